@@ -1,0 +1,52 @@
+package evolve
+
+import "github.com/evolane/evolane/algorithms/genome"
+
+// Request asks for one true evaluation. It is all that a simulator needs
+// besides the task, so it can be sent to another machine.
+type Request struct {
+	Genome *genome.Genome
+	// Seed is the first episode's seed. Those of the others derive from it.
+	Seed     uint64
+	Episodes int
+	// Stage is the curriculum's stage.
+	Stage int
+	// Learning, if set, lets the weights learn through the episodes.
+	Learning *Learning
+	// Observe asks for [Result.Observed].
+	Observe bool
+}
+
+// Learning holds the constants of lifetime learning.
+type Learning struct {
+	Rate        float64 `json:"rate" help:"step of backpropagation"`
+	Discount    float64 `json:"discount" help:"γ, the weight of the next state's value"`
+	Noise       float64 `json:"noise" help:"exploration adds a uniform number within ± this to each output"`
+	RewardScale float64 `json:"reward_scale" help:"factor that fits returns into the value output's range"`
+}
+
+// FailedFitness is the score of an evaluation in which a number was not finite
+// or the simulator failed. It ranks below any real fitness.
+const FailedFitness = -1e300
+
+// Result answers a [Request].
+type Result struct {
+	// Fitness is the mean of the episodes' summed rewards. It is always finite.
+	Fitness float64
+	// Steps counts the task steps of all episodes.
+	Steps int
+	// Rate is the mean of the task's own figure, such as success, from 0 to 1.
+	Rate float64
+	// Failed says that Fitness is [FailedFitness].
+	Failed bool
+	// Learned replaces the genome's values after lifetime learning.
+	Learned []float64
+	// Observed summarises the observations, if the request asked for that.
+	Observed *Observed
+}
+
+// Observed holds sums over the observations of an evaluation, for each input.
+type Observed struct {
+	Count        int
+	Sum, Squares []float64
+}

@@ -1,0 +1,66 @@
+// Package cores shares a fixed number of cores between trials. Each running
+// trial holds one, and borrows those that are idle for work that divides.
+package cores
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+)
+
+// Pool is a set of cores. A nil pool has no idle ones, so work stays on the caller.
+type Pool struct{ busy chan struct{} }
+
+// NewPool returns a pool of n cores.
+func NewPool(n int) *Pool { return &Pool{busy: make(chan struct{}, n)} }
+
+// Size returns the number of cores.
+func (p *Pool) Size() int {
+	if p == nil {
+		return 1
+	}
+	return cap(p.busy)
+}
+
+// Hold runs work once a core is free. Waiting callers go before borrowers.
+func (p *Pool) Hold(ctx context.Context, work func() error) error {
+	select {
+	case p.busy <- struct{}{}:
+		defer func() { <-p.busy }()
+		return work()
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}
+
+// Spread runs work on the caller, and at the same time on up to most−1 idle cores.
+func (p *Pool) Spread(most int, work func()) {
+	var borrowed sync.WaitGroup
+	for n := 1; n < min(most, p.Size()) && p.borrow(); n++ {
+		borrowed.Go(func() {
+			defer func() { <-p.busy }()
+			work()
+		})
+	}
+	work()
+	borrowed.Wait()
+}
+
+// Each calls work for every i in [0, n), in any order, on the caller and on idle cores.
+func (p *Pool) Each(n int, work func(i int)) {
+	var next atomic.Int64
+	p.Spread(n, func() {
+		for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
+			work(i)
+		}
+	})
+}
+
+func (p *Pool) borrow() bool {
+	select {
+	case p.busy <- struct{}{}:
+		return true
+	default:
+		return false
+	}
+}

@@ -1,0 +1,56 @@
+// Package envs defines what a task is. The packages below it hold the built-in
+// tasks and the bridges to outside simulators. None of them knows an algorithm.
+package envs
+
+import "context"
+
+// Task is a problem that controllers are evolved for. It is immutable and safe
+// for concurrent use, and is either a [Stepper] or a [Scorer].
+type Task interface {
+	Spec() Spec
+}
+
+// Stepper is a task that is controlled one step at a time.
+type Stepper interface {
+	Task
+	// Open starts a simulator, which one goroutine uses for many episodes.
+	Open(ctx context.Context) (Simulator, error)
+}
+
+// Scorer is a task that takes a whole network and returns its fitness.
+type Scorer interface {
+	Task
+	// OpenJudge starts a judge, which one goroutine uses for many episodes.
+	OpenJudge(ctx context.Context) (Judge, error)
+}
+
+// Judge runs whole episodes.
+type Judge interface {
+	// Score runs one episode of a network in the exported JSON format.
+	Score(ctx context.Context, network []byte, episode Episode) (fitness float64, steps int, err error)
+	Close() error
+}
+
+// Spec describes a task.
+type Spec struct {
+	Name string `json:"name"`
+	// Version rises whenever the same seed and actions would give other bits.
+	Version      int         `json:"version"`
+	Observations int         `json:"observations"`
+	Actions      ActionSpace `json:"actions"`
+	// MaxSteps cuts an episode off. The caller counts the steps.
+	MaxSteps int `json:"max_steps"`
+	// Rate names what [Frame.Rate] measures, such as "success_rate". Empty if nothing.
+	Rate string `json:"rate,omitempty"`
+	// Stages holds a figure for each stage of a curriculum, easiest first.
+	Stages []float64 `json:"stages,omitempty"`
+	// Software maps what an outside simulator is made of to its version.
+	Software map[string]string `json:"software,omitempty"`
+}
+
+// Episode is everything that an episode depends on besides the controller.
+type Episode struct {
+	Seed uint64
+	// Stage indexes [Spec.Stages].
+	Stage int
+}
