@@ -1,6 +1,10 @@
 package evolve
 
-import "github.com/evolane/evolane/algorithms/genome"
+import (
+	"cmp"
+
+	"github.com/evolane/evolane/algorithms/genome"
+)
 
 // Request asks for one true evaluation. It is all that a simulator needs
 // besides the task, so it can be sent to another machine.
@@ -23,6 +27,16 @@ type Learning struct {
 	Discount    float64 `json:"discount" help:"γ, the weight of the next state's value"`
 	Noise       float64 `json:"noise" help:"exploration adds a uniform number within ± this to each output"`
 	RewardScale float64 `json:"reward_scale" help:"factor that fits returns into the value output's range"`
+}
+
+// Validate checks the settings.
+func (l Learning) Validate() error {
+	return cmp.Or(
+		Within("learning.rate", l.Rate, 0, largest),
+		Within("learning.discount", l.Discount, 0, 1),
+		Within("learning.noise", l.Noise, 0, 1),
+		Within("learning.reward_scale", l.RewardScale, 0, largest),
+	)
 }
 
 // FailedFitness is the score of an evaluation in which a number was not finite

@@ -2,6 +2,9 @@
 package evolve
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/evolane/evolane/algorithms/genome"
 	"github.com/evolane/evolane/internal/rng"
 )
@@ -51,14 +54,9 @@ type Problem struct {
 	StepRewards bool
 }
 
-// Mutation holds the settings that all evolvers share.
-type Mutation struct {
-	Step        float64 `json:"step" help:"standard deviation of a mutation; the first one if it adapts"`
-	MinStep     float64 `json:"min_step" help:"lower limit of a self-adaptive step"`
-	MaxStep     float64 `json:"max_step" help:"upper limit of a self-adaptive step"`
-	InitialSD   float64 `json:"initial_sd" help:"standard deviation of the first weights and biases"`
-	WeightLimit float64 `json:"weight_limit" help:"weights and biases stay within ± this"`
-	WeightRate  float64 `json:"weight_rate" help:"chance that each weight and bias mutates"`
-	AddNode     float64 `json:"add_node" help:"chance of adding a node"`
-	AddLink     float64 `json:"add_link" help:"chance of adding a link"`
+// Ranked returns the members, fittest first. Equals keep their order.
+func Ranked(members []Member) []Member {
+	ranked := slices.Clone(members)
+	slices.SortStableFunc(ranked, func(a, b Member) int { return cmp.Compare(b.Fitness, a.Fitness) })
+	return ranked
 }

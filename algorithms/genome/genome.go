@@ -16,8 +16,21 @@ const (
 	Recurrent
 )
 
+func (w Wiring) String() string {
+	switch w {
+	case Operons:
+		return "operons"
+	case FeedForward:
+		return "feed-forward"
+	case Recurrent:
+		return "recurrent"
+	}
+	return "unknown"
+}
+
 // Node is an output or a hidden node. Inputs have the IDs from 0, outputs the
-// next ones, and a hidden node has its innovation number.
+// next ones, and a hidden node has its innovation number, which may be any
+// larger int32.
 type Node struct {
 	ID     int32
 	Operon int32

@@ -34,6 +34,7 @@ type Step struct {
 
 // Evaluation is the log's entry for one request. Its result goes beside it.
 type Evaluation struct {
+	// Number counts from 1. A curriculum's test has 0, and its parent is the tested genome.
 	Number  int
 	Genome  [sha256.Size]byte
 	Seed    uint64

@@ -1,12 +1,7 @@
 // Package rng has keyed random streams that give the same bits on every CPU.
 package rng
 
-import (
-	"math"
-	"math/bits"
-
-	"github.com/evolane/evolane/internal/exact"
-)
+import "math/bits"
 
 // Key names a random stream. Keys derived along different paths are independent.
 type Key uint64
@@ -56,14 +51,4 @@ func (s *Stream) Chance(p float64) bool { return s.Float() < p }
 func (s *Stream) Intn(n int) int {
 	high, _ := bits.Mul64(s.Uint64(), uint64(n))
 	return int(high)
-}
-
-// Normal returns a number from N(0, 1).
-func (s *Stream) Normal() float64 {
-	for {
-		u, v := s.Uniform(-1, 1), s.Uniform(-1, 1)
-		if r := float64(u*u) + float64(v*v); r > 0 && r < 1 {
-			return float64(u * math.Sqrt(-2*exact.Log(r)/r))
-		}
-	}
 }

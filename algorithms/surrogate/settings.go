@@ -1,0 +1,39 @@
+package surrogate
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/evolane/evolane/algorithms/evolve"
+)
+
+// Settings holds the constants of the model and of the loop around it.
+type Settings struct {
+	WarmUp        int     `json:"warm_up" help:"T: generations 0 to T are evaluated truly before the model is used"`
+	Infill        int     `json:"infill" help:"n: true evaluations in a round"`
+	Stagnation    int     `json:"stagnation" help:"infill evaluations without a new best that empty the training set"`
+	TrainingSet   int     `json:"training_set" help:"N: the model learns from this many of the newest evaluations; at least the population"`
+	Generations   int     `json:"generations" help:"generations bred in a round"`
+	Kappa         float64 `json:"kappa" help:"κ in the approximate fitness μ + κσ"`
+	RefitEvery    int     `json:"refit_every" help:"rounds between fits of the kernel's hyperparameters"`
+	ResetBred     bool    `json:"reset_bred" help:"a stagnation reset evaluates the last generation bred on the model, not the current population"`
+	FixedFallback bool    `json:"fixed_fallback" help:"the fallback mutates with mutation.step, not with self-adaptive steps"`
+}
+
+// maxTrainingSet keeps the model's N×N matrices to a few gigabytes.
+const maxTrainingSet = 10_000
+
+// Validate checks the settings for a population of the given size.
+func (s Settings) Validate(population int) error {
+	return cmp.Or(
+		evolve.Within("surrogate.warm_up", s.WarmUp, 0, math.MaxInt32),
+		evolve.AtMost("surrogate.infill", s.Infill, "population", population),
+		evolve.Within("surrogate.infill", s.Infill, 1, population),
+		evolve.Within("surrogate.stagnation", s.Stagnation, 1, math.MaxInt32),
+		evolve.AtLeast("surrogate.training_set", s.TrainingSet, "population", population),
+		evolve.Within("surrogate.training_set", s.TrainingSet, 2, maxTrainingSet),
+		evolve.Within("surrogate.generations", s.Generations, 1, 1000),
+		evolve.Within("surrogate.kappa", s.Kappa, -100, 100),
+		evolve.Within("surrogate.refit_every", s.RefitEvery, 1, math.MaxInt32),
+	)
+}

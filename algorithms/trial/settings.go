@@ -1,0 +1,46 @@
+package trial
+
+import (
+	"math"
+
+	"github.com/evolane/evolane/algorithms/evolve"
+	"github.com/evolane/evolane/algorithms/mbeann"
+	"github.com/evolane/evolane/algorithms/surrogate"
+)
+
+// Settings holds every constant of every algorithm. Each reads the sections of its parts.
+type Settings struct {
+	Population int                `json:"population" help:"M, the genomes in a generation"`
+	Episodes   int                `json:"episodes" help:"episodes whose mean reward is one evaluation"`
+	Mutation   evolve.Mutation    `json:"mutation" help:"mutation of weights and structure"`
+	MBEANN     mbeann.Settings    `json:"mbeann" help:"the MBEANN evolver"`
+	Surrogate  surrogate.Settings `json:"surrogate" help:"the surrogate loop of sa-mbeann and sa-neat"`
+	Learning   evolve.Learning    `json:"learning" help:"lifetime learning in the dneat family"`
+	Curriculum Curriculum         `json:"curriculum" help:"promotion through the stages of a task that has them"`
+}
+
+// Defaults returns settings for a task that has no preset. They follow Komura's,
+// with a step that shrinks as the network grows.
+func Defaults(algorithm string, p evolve.Problem) Settings {
+	weights := max(1, p.Inputs*p.Outputs)
+	thousandths := min(500, math.Ceil(2000/float64(weights)))
+	s := Settings{
+		Population: 200,
+		Episodes:   1,
+		Mutation: evolve.Mutation{
+			Step: thousandths / 1000, MinStep: thousandths / 10_000, MaxStep: thousandths / 100, InitialSD: thousandths / 1000,
+			WeightLimit: 5, WeightRate: 1, AddNode: 0.03, AddLink: 0.3,
+		},
+		MBEANN: mbeann.Settings{Tournament: 20, Adaptation: 1},
+		Surrogate: surrogate.Settings{
+			WarmUp: min(20, weights/10), Infill: 20, Stagnation: 200, TrainingSet: 600,
+			Generations: 4, Kappa: 1, RefitEvery: 10,
+		},
+		Learning:   evolve.Learning{Rate: 0.1, Discount: 0.99, Noise: 0.2, RewardScale: 0.01},
+		Curriculum: Curriculum{Every: 10, Episodes: 100, Promote: 0.6},
+	}
+	if a := find(algorithm); a.family != nil && a.family.defaults != nil {
+		a.family.defaults(a, p, &s)
+	}
+	return s
+}

@@ -1,0 +1,197 @@
+// Package trial runs one algorithm with one seed, as a machine that takes steps:
+// [Trial.Plan] asks for evaluations, and [Trial.Apply] takes their results. It
+// never runs a simulator and knows no budget.
+package trial
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/evolane/evolane/algorithms/evolve"
+	"github.com/evolane/evolane/algorithms/genome"
+	"github.com/evolane/evolane/cores"
+	"github.com/evolane/evolane/internal/rng"
+)
+
+// Trial is not safe for concurrent use.
+type Trial struct {
+	config    Config
+	algorithm Algorithm
+	pool      *cores.Pool
+	evolver   evolve.Evolver
+	state     state
+}
+
+// state is what a snapshot holds, with the evolver's own.
+type state struct {
+	Progress Progress
+	Champion *Champion
+	// Phase is that of the next step, unless Testing puts a curriculum's test first.
+	Phase   Phase
+	Testing bool
+	// Rows counts the generations and rounds that have ended, and Bred the calls to the evolver.
+	Rows, Bred int
+	// Population has true fitness. Pending waits for it.
+	Population, Pending []evolve.Member
+}
+
+// New returns a trial at its start. It borrows idle cores from pool, which may be nil.
+func New(config Config, pool *cores.Pool) (*Trial, error) {
+	if err := config.Validate(); err != nil {
+		return nil, err
+	}
+	a := find(config.Algorithm)
+	t := &Trial{config: config, algorithm: a, pool: pool, evolver: a.family.evolver(a, config, pool)}
+	t.state.Phase = Evolution
+	return t, nil
+}
+
+// Phase returns the phase of the next step.
+func (t *Trial) Phase() Phase {
+	if t.state.Testing {
+		return CurriculumTest
+	}
+	return t.state.Phase
+}
+
+// Progress returns where the trial stands.
+func (t *Trial) Progress() Progress { return t.state.Progress }
+
+// Champion returns the best genome so far, or nil while no evaluation has succeeded.
+func (t *Trial) Champion() *Champion { return t.state.Champion }
+
+// Plan returns the evaluations that the next step needs, and the same ones until
+// [Trial.Apply]. Surrogate evolution needs none.
+func (t *Trial) Plan() []evolve.Request {
+	s := &t.state
+	if s.Testing {
+		return []evolve.Request{t.planTest()}
+	}
+	if len(s.Pending) == 0 {
+		s.Pending = t.breed(s.Population)
+	}
+	seeds := t.config.key().For("episodes")
+	requests := make([]evolve.Request, len(s.Pending))
+	for i, member := range s.Pending {
+		requests[i] = evolve.Request{
+			Genome:   member.Genome,
+			Seed:     uint64(seeds.At(s.Progress.Evaluations + 1 + i)),
+			Episodes: t.config.Settings.Episodes,
+			Stage:    s.Progress.Stage,
+		}
+		if t.algorithm.learning {
+			requests[i].Learning = &t.config.Settings.Learning
+		}
+	}
+	return requests
+}
+
+// Apply takes the step. It panics unless results lines up with [Trial.Plan].
+func (t *Trial) Apply(results []evolve.Result) Step {
+	requests := t.Plan()
+	if len(results) != len(requests) {
+		panic(fmt.Sprintf("trial: %d results for %d requests", len(results), len(requests)))
+	}
+	if t.state.Testing {
+		return t.applyTest(requests[0], results)
+	}
+	step, scored := t.record(requests, results)
+	t.state.Population = scored
+	t.endRow(&step)
+	return step
+}
+
+// breed returns the generation after a scored one, or the first.
+func (t *Trial) breed(scored []evolve.Member) []evolve.Member {
+	key := t.breedingKey()
+	if len(scored) == 0 {
+		return t.evolver.First(key, t.config.Start)
+	}
+	return t.evolver.Next(key, scored)
+}
+
+func (t *Trial) breedingKey() rng.Key {
+	t.state.Bred++
+	return t.config.key().For("breeding").At(t.state.Bred)
+}
+
+// record gives the pending members their true fitness, and logs it.
+func (t *Trial) record(requests []evolve.Request, results []evolve.Result) (Step, []evolve.Member) {
+	s := &t.state
+	step := Step{Phase: s.Phase, Evaluations: make([]Evaluation, len(requests))}
+	scored := slices.Clone(s.Pending)
+	s.Pending = nil
+	t.pool.Each(len(requests), func(i int) { step.Evaluations[i].Genome = requests[i].Genome.Hash() })
+	for i, result := range results {
+		s.Progress.Evaluations++
+		s.Progress.Steps += result.Steps
+		member, entry := &scored[i], &step.Evaluations[i]
+		member.Number, member.Fitness = s.Progress.Evaluations, result.Fitness
+		entry.Number, entry.Seed, entry.Parents = member.Number, requests[i].Seed, member.Parents
+		if failed(result) {
+			member.Fitness = evolve.FailedFitness
+			s.Progress.Failures++
+			continue
+		}
+		var born *genome.Genome
+		if len(result.Learned) > 0 {
+			learned := *member.Genome
+			learned.Values = result.Learned
+			born, member.Genome = member.Genome, &learned
+		}
+		if best := s.Champion; best == nil || best.Stage < s.Progress.Stage || member.Fitness > best.Fitness {
+			step.Champion = &Champion{Genome: member.Genome, Born: born, Number: member.Number, Seed: entry.Seed, Stage: s.Progress.Stage, Fitness: member.Fitness}
+			t.crown(step.Champion)
+		}
+	}
+	s.Progress.Digest = Chain(s.Progress.Digest, step.Phase, step.Evaluations, results)
+	return step, scored
+}
+
+// failed also covers a fitness that is not a number, or too large to do sums with.
+func failed(result evolve.Result) bool {
+	return result.Failed || !(math.Abs(result.Fitness) < -evolve.FailedFitness)
+}
+
+func (t *Trial) crown(champion *Champion) {
+	p := &t.state.Progress
+	t.state.Champion = champion
+	p.Champion, p.Best = champion.Number, champion.Fitness
+	p.Nodes, p.Links = champion.Genome.Shape.Size()
+}
+
+// endRow closes a generation or round.
+func (t *Trial) endRow(step *Step) {
+	s := &t.state
+	s.Rows++
+	s.Testing = t.testIsDue()
+
+	row := Row{Progress: s.Progress, Phase: step.Phase, Species: t.evolver.Species()}
+	succeeded := 0
+	for _, member := range s.Population {
+		nodes, links := member.Genome.Shape.Size()
+		row.MeanNodes += float64(nodes)
+		row.MeanLinks += float64(links)
+		row.MeanStep += member.Genome.Step
+		if member.Fitness != evolve.FailedFitness {
+			row.MeanFitness += member.Fitness
+			succeeded++
+		}
+	}
+	size := float64(len(s.Population))
+	row.MeanNodes, row.MeanLinks, row.MeanStep = row.MeanNodes/size, row.MeanLinks/size, row.MeanStep/size
+	row.MeanFitness /= float64(max(1, succeeded))
+	step.Row = &row
+}
+
+// HeldOut returns a request for each of a champion's test episodes, without
+// learning, on seeds from a stream that the trial never uses.
+func HeldOut(config Config, champion *genome.Genome, stage, episodes int) []evolve.Request {
+	seeds := config.key().For("held out")
+	requests := make([]evolve.Request, episodes)
+	for i := range requests {
+		requests[i] = evolve.Request{Genome: champion, Seed: uint64(seeds.At(i)), Episodes: 1, Stage: stage}
+	}
+	return requests
+}
