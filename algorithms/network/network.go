@@ -1,0 +1,52 @@
+package network
+
+import (
+	"math"
+
+	"github.com/evolane/evolane/algorithms/genome"
+	"github.com/evolane/evolane/internal/exact"
+)
+
+// Network runs one genome, one step at a time.
+type Network struct {
+	*Plan
+	// Values is the genome's own slice. Replace it with a copy before changing it.
+	Values  []float64
+	Scaling *genome.Scaling
+	// State holds the value of each slot.
+	State []float64
+
+	sums []float64
+}
+
+// New returns the network of a genome, ready for an episode.
+func New(g *genome.Genome) *Network {
+	plan := Compile(g.Shape)
+	return &Network{Plan: plan, Values: g.Values, Scaling: g.Scaling, State: make([]float64, plan.Slots), sums: make([]float64, plan.Slots)}
+}
+
+// Reset forgets the episode so far.
+func (n *Network) Reset() { clear(n.State) }
+
+// Step returns the outputs for an observation. They are part of State.
+func (n *Network) Step(observation []float64) []float64 {
+	copy(n.State[:n.Inputs], observation)
+	if n.Scaling != nil {
+		for i, x := range n.State[:n.Inputs] {
+			n.State[i] = (x - n.Scaling.Shift[i]) * n.Scaling.Scale[i]
+		}
+	}
+	for _, stage := range n.Stages {
+		for i, node := range stage {
+			sum := n.BiasSign * n.Values[node.Bias]
+			for _, link := range node.Links {
+				sum = math.FMA(n.Values[link.Weight], n.State[link.Source], sum)
+			}
+			n.sums[i] = n.Gain * sum
+		}
+		for i, node := range stage {
+			n.State[node.Slot] = exact.Sigmoid(n.sums[i])
+		}
+	}
+	return n.State[n.Inputs : n.Inputs+n.Outputs]
+}

@@ -1,0 +1,127 @@
+// Package network says what a genome computes. A [Plan] is the one definition:
+// the evaluators here and every export follow it.
+package network
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/evolane/evolane/algorithms/genome"
+)
+
+// Plan is a shape compiled to the order in which it is evaluated.
+//
+// A network's state is a row of slots: the inputs, the outputs, then the hidden
+// nodes, all 0 at an episode's start. One step loads the inputs and runs the
+// stages in order. The nodes of a stage all read before any of them writes.
+// A node starts its sum from BiasSign·bias, adds its links in order with fused
+// multiply-adds, and takes the value sigmoid(Gain·sum).
+type Plan struct {
+	Inputs, Outputs, Slots int
+	Gain, BiasSign         float64
+	Stages                 [][]Node
+}
+
+// Node is an output or a hidden node.
+type Node struct {
+	Slot int32
+	// Bias indexes the genome's values.
+	Bias  int32
+	Links []Link
+}
+
+// Link is an enabled link into a node.
+type Link struct {
+	// Source is a slot, and Weight indexes the genome's values.
+	Source, Weight int32
+}
+
+// Compile returns the plan of a shape that [Check] accepts.
+func Compile(shape *genome.Shape) *Plan {
+	plan := &Plan{Inputs: shape.Inputs, Outputs: shape.Outputs, Slots: shape.Inputs + len(shape.Nodes), Gain: 5, BiasSign: 1}
+	nodes := connect(shape)
+	switch shape.Wiring {
+	case genome.Operons:
+		plan.Gain, plan.BiasSign = 4.62974, -1
+		if hidden := nodes[shape.Outputs:]; len(hidden) > 0 {
+			plan.Stages = append(plan.Stages, hidden)
+		}
+		plan.Stages = append(plan.Stages, nodes[:shape.Outputs])
+	case genome.FeedForward:
+		plan.Stages, _ = layer(shape, nodes)
+	case genome.Recurrent:
+		plan.Stages = [][]Node{nodes}
+	}
+	return plan
+}
+
+// connect returns the nodes in the shape's order, each with its enabled links.
+func connect(shape *genome.Shape) []Node {
+	nodes := make([]Node, len(shape.Nodes))
+	links := make([]Link, 0, len(shape.Links))
+	next := 0
+	for i, node := range shape.Nodes {
+		first := len(links)
+		for ; next < len(shape.Links) && shape.Links[next].To == node.ID; next++ {
+			if link := shape.Links[next]; !link.Disabled {
+				source, _ := slotOf(shape, link.From)
+				links = append(links, Link{Source: source, Weight: int32(len(nodes) + next)})
+			}
+		}
+		nodes[i] = Node{Slot: int32(shape.Inputs + i), Bias: int32(i), Links: links[first:]}
+	}
+	return nodes
+}
+
+func slotOf(shape *genome.Shape, id int32) (slot int32, found bool) {
+	if int(id) < shape.Inputs+shape.Outputs {
+		return id, id >= 0
+	}
+	i, found := slices.BinarySearchFunc(shape.Nodes, id, func(node genome.Node, id int32) int { return cmp.Compare(node.ID, id) })
+	return int32(shape.Inputs + i), found
+}
+
+// layer puts each node in the first stage after all of its sources. Outputs that
+// feed nothing wait for the last stage, so that relatives have them in one place.
+func layer(shape *genome.Shape, nodes []Node) (stages [][]Node, acyclic bool) {
+	waiting := make([]int, len(nodes))
+	feeds := make([][]int32, len(nodes))
+	var ready, last []Node
+	placed := 0
+	release := func(i int32) {
+		placed++
+		if int(i) < shape.Outputs && len(feeds[i]) == 0 {
+			last = append(last, nodes[i])
+		} else {
+			ready = append(ready, nodes[i])
+		}
+	}
+	for i, node := range nodes {
+		for _, link := range node.Links {
+			if source := int(link.Source) - shape.Inputs; source >= 0 {
+				waiting[i]++
+				feeds[source] = append(feeds[source], int32(i))
+			}
+		}
+	}
+	for i := range nodes {
+		if waiting[i] == 0 {
+			release(int32(i))
+		}
+	}
+	for len(ready) > 0 {
+		stage := ready
+		stages, ready = append(stages, stage), nil
+		for _, node := range stage {
+			for _, i := range feeds[node.Bias] {
+				if waiting[i]--; waiting[i] == 0 {
+					release(i)
+				}
+			}
+		}
+	}
+	if len(last) > 0 {
+		stages = append(stages, last)
+	}
+	return stages, placed == len(nodes)
+}

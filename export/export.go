@@ -1,0 +1,71 @@
+// Package export writes a controller in forms that run without evolane, and
+// reads its own JSON format back.
+package export
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/evolane/evolane/algorithms/genome"
+	"github.com/evolane/evolane/algorithms/network"
+	"github.com/evolane/evolane/envs"
+)
+
+// Controller is a network with the task's rule for turning outputs into actions.
+type Controller struct {
+	Genome *genome.Genome
+	Spec   envs.Spec
+	// Origin is optional.
+	Origin *Origin
+}
+
+// Origin says where a champion comes from.
+type Origin struct {
+	Batch     string  `json:"batch,omitempty"`
+	Algorithm string  `json:"algorithm"`
+	Trial     int     `json:"trial"`
+	Fitness   float64 `json:"fitness"`
+}
+
+var writers = map[string]func(io.Writer, Controller) error{
+	"json": writeJSON,
+}
+
+// Formats returns the names that [Write] accepts.
+func Formats() []string { return slices.Sorted(maps.Keys(writers)) }
+
+// Write writes a controller in one of the [Formats].
+func Write(w io.Writer, format string, c Controller) error {
+	write, ok := writers[format]
+	if !ok {
+		return fmt.Errorf("unknown format %q: choose from %s", format, strings.Join(Formats(), ", "))
+	}
+	if err := c.check(); err != nil {
+		return err
+	}
+	return write(w, c)
+}
+
+func (c Controller) check() error {
+	if err := network.Check(c.Genome); err != nil {
+		return err
+	}
+	if err := c.Spec.Actions.Check(); err != nil {
+		return err
+	}
+	return Fits(c.Genome, c.Spec)
+}
+
+// Fits says why a genome cannot control a task, if it cannot. It may have one
+// output more than the actions need: the state value of lifetime learning.
+func Fits(g *genome.Genome, spec envs.Spec) error {
+	shape, outputs := g.Shape, spec.Actions.Outputs()
+	if shape.Inputs != spec.Observations || shape.Outputs != outputs && shape.Outputs != outputs+1 {
+		return fmt.Errorf("the network has %d inputs and %d outputs, but task %q needs %d and %d",
+			shape.Inputs, shape.Outputs, spec.Name, spec.Observations, outputs)
+	}
+	return nil
+}

@@ -1,0 +1,198 @@
+// Package rollout evaluates genomes on a task. A result depends only on its
+// request: not on the lane, the core or the other requests.
+package rollout
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+
+	"github.com/evolane/evolane/algorithms/evolve"
+	"github.com/evolane/evolane/cores"
+	"github.com/evolane/evolane/envs"
+	"github.com/evolane/evolane/export"
+)
+
+// Problem returns what an algorithm needs to know of a task.
+func Problem(task envs.Task) evolve.Problem {
+	spec := task.Spec()
+	_, stepped := task.(envs.Stepper)
+	return evolve.Problem{Inputs: spec.Observations, Outputs: spec.Actions.Outputs(), Stages: len(spec.Stages), StepRewards: stepped}
+}
+
+// Runner evaluates requests on one task. It is safe for concurrent use, and
+// keeps its simulators open between calls.
+type Runner struct {
+	task    envs.Task
+	spec    envs.Spec
+	pool    *cores.Pool
+	options Options
+
+	mutex             sync.Mutex
+	idle              []player
+	closed            bool
+	evaluated, failed int
+}
+
+// player is an open simulator or judge.
+type player interface {
+	lanes() int
+	// play evaluates the jobs that it takes from q until there are none. With an
+	// error it returns the unfinished ones, and is of no further use.
+	play(watch *watchdog, q *queue) (unfinished []job, err error)
+	Close() error
+}
+
+// New returns a runner that borrows the pool's idle cores. The pool may be nil.
+func New(task envs.Task, pool *cores.Pool, options Options) *Runner {
+	return &Runner{task: task, spec: task.Spec(), pool: pool, options: options}
+}
+
+// Evaluate answers every request, and calls done as each ends, in any order and
+// possibly at the same time. It stops at the first error, also one from done. A
+// simulator's failure is a [*SimulatorError]. The caller holds one core.
+func (r *Runner) Evaluate(ctx context.Context, requests []evolve.Request, done func(i int, result evolve.Result) error) error {
+	if len(requests) == 0 {
+		return nil
+	}
+	for _, request := range requests {
+		if err := r.check(request); err != nil {
+			return err
+		}
+	}
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	q := newQueue(requests, func(i int, result evolve.Result) {
+		r.countEvaluation()
+		if err := done(i, result); err != nil {
+			stop(err)
+		}
+	})
+	first, err := r.acquire(ctx)
+	if err != nil {
+		return err
+	}
+	vectors := (len(requests) + first.lanes() - 1) / first.lanes()
+	r.release(first)
+	r.pool.Spread(vectors, func() {
+		if err := r.work(ctx, q); err != nil {
+			stop(err)
+		}
+	})
+	return context.Cause(ctx)
+}
+
+// Results is [Runner.Evaluate] for callers that only want the results, in order.
+func (r *Runner) Results(ctx context.Context, requests []evolve.Request) ([]evolve.Result, error) {
+	results := make([]evolve.Result, len(requests))
+	err := r.Evaluate(ctx, requests, func(i int, result evolve.Result) error {
+		results[i] = result
+		return nil
+	})
+	return results, err
+}
+
+func (r *Runner) check(request evolve.Request) error {
+	if _, stepped := r.task.(envs.Stepper); !stepped && (request.Learning != nil || request.Observe) {
+		return fmt.Errorf("task %q scores whole episodes, so it shows no steps to learn from or to scale observations by", r.spec.Name)
+	}
+	return export.Fits(request.Genome, r.spec)
+}
+
+// work empties the queue on one core.
+func (r *Runner) work(ctx context.Context, q *queue) error {
+	for !q.empty() {
+		suspects, err := r.attempt(ctx, q)
+		if len(suspects) == 0 && err != nil {
+			return err
+		}
+		for _, suspect := range suspects {
+			if err := r.retry(ctx, q, suspect, err, len(suspects) == 1); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// attempt plays the queue on one simulator. If that fails, suspects are the jobs it was running.
+func (r *Runner) attempt(ctx context.Context, q *queue) (suspects []job, err error) {
+	p, err := r.acquire(ctx)
+	if err != nil {
+		return nil, err
+	}
+	watch := newWatchdog(ctx, r.options.Timeout)
+	suspects, err = p.play(watch, q)
+	if err = watch.stop(err); err == nil {
+		r.release(p)
+		return nil, nil
+	}
+	_ = p.Close() // The first error is the one that explains.
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
+	return suspects, err
+}
+
+// acquire returns an idle player, or opens one. A simulator that does not start
+// is no controller's fault, so that is an error whatever OnFailure says.
+func (r *Runner) acquire(ctx context.Context) (player, error) {
+	r.mutex.Lock()
+	if n := len(r.idle); n > 0 {
+		defer r.mutex.Unlock()
+		p := r.idle[n-1]
+		r.idle = r.idle[:n-1]
+		return p, nil
+	}
+	r.mutex.Unlock()
+	for tries := 1; ; tries++ {
+		watch := newWatchdog(ctx, r.options.Timeout)
+		p, err := r.open(watch.ctx)
+		switch err = watch.stop(err); {
+		case err == nil:
+			return p, nil
+		case ctx.Err() != nil:
+			return nil, context.Cause(ctx)
+		case tries > r.options.Retries:
+			return nil, &SimulatorError{Task: r.spec.Name, What: "did not start", Err: err}
+		}
+	}
+}
+
+func (r *Runner) open(ctx context.Context) (player, error) {
+	switch task := r.task.(type) {
+	case envs.Stepper:
+		simulator, err := task.Open(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return newStepper(r.spec, simulator), nil
+	case envs.Scorer:
+		judge, err := task.OpenJudge(ctx)
+		return &scorer{spec: r.spec, Judge: judge}, err
+	}
+	return nil, errors.New("the task is neither an envs.Stepper nor an envs.Scorer")
+}
+
+func (r *Runner) release(p player) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if r.closed {
+		_ = p.Close() // Close has returned, so nobody is left to tell.
+		return
+	}
+	r.idle = append(r.idle, p)
+}
+
+// Close ends the simulators. Those in use end when their evaluations do.
+func (r *Runner) Close() error {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	var err error
+	for _, p := range r.idle {
+		err = errors.Join(err, p.Close())
+	}
+	r.idle, r.closed = nil, true
+	return err
+}

@@ -1,0 +1,48 @@
+package rollout
+
+import (
+	"context"
+
+	"github.com/evolane/evolane/algorithms/evolve"
+	"github.com/evolane/evolane/algorithms/network"
+	"github.com/evolane/evolane/envs"
+	"github.com/evolane/evolane/export"
+)
+
+// scorer plays jobs on a judge, which takes whole networks.
+type scorer struct {
+	envs.Judge
+	spec envs.Spec
+}
+
+func (s *scorer) lanes() int { return 1 }
+
+func (s *scorer) play(watch *watchdog, q *queue) ([]job, error) {
+	for jobs := q.take(1); len(jobs) > 0; jobs = q.take(1) {
+		var sums evolve.Result
+		if err := guard(func() error { return s.score(watch, jobs[0], &sums) }); err != nil {
+			return jobs, err
+		}
+		q.done(jobs[0].index, jobs[0].conclude(sums))
+	}
+	return nil, nil
+}
+
+func (s *scorer) score(watch *watchdog, j job, sums *evolve.Result) error {
+	controller, err := export.Controller{Genome: j.Genome, Spec: s.spec}.MarshalJSON()
+	if err != nil {
+		return err
+	}
+	for n := 0; n < j.episodes() && network.InRange(sums.Fitness); n++ {
+		if err := context.Cause(watch.ctx); err != nil {
+			return err
+		}
+		fitness, steps, err := s.Score(watch.call(), controller, j.episode(n))
+		if err != nil {
+			return err
+		}
+		sums.Fitness += fitness
+		sums.Steps += steps
+	}
+	return nil
+}
