@@ -25,8 +25,8 @@ func (s ActionSpace) Check() error {
 	if len(s.Low) != len(s.High) {
 		return fmt.Errorf("the actions have %d lower and %d upper bounds", len(s.Low), len(s.High))
 	}
-	if (len(s.Low) == 0) == (len(s.Choices) == 0) {
-		return errors.New("the actions need either bounds or choices, and not both")
+	if s.Size() == 0 {
+		return errors.New("the actions have neither bounds nor choices")
 	}
 	for i, low := range s.Low {
 		if width := s.High[i] - low; !(width >= 0 && width < math.MaxFloat32) {

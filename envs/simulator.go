@@ -19,6 +19,8 @@ type Simulator interface {
 // at index i*Lanes+lane, so that vector code reads a value of all lanes at once.
 type Frame struct {
 	Lanes int
+	// Sequential says that the lanes take turns, so that an idle one costs nothing.
+	Sequential bool
 
 	// Active and Action are the caller's to write.
 	Active []bool
@@ -31,6 +33,8 @@ type Frame struct {
 
 	// The remaining fields are nil unless the task has a use for them.
 
+	// Truncated says that the simulator cut the episode off, as [Spec.MaxSteps] does.
+	Truncated []bool
 	// Legal says, for each network output, whether it may be chosen next.
 	Legal []bool
 	// Lesson replaces Reward as the signal for lifetime learning.

@@ -1,7 +1,7 @@
 package envs
 
 // ActionSpace says how a network's outputs, each from 0 to 1, become an action.
-// It has either bounds or choices.
+// If it has both bounds and choices, the continuous values come first.
 type ActionSpace struct {
 	// Low and High bound continuous actions: action i is low + (high − low)·output.
 	Low  []float64 `json:"low,omitempty"`
@@ -26,4 +26,23 @@ func (s ActionSpace) Outputs() int {
 		n += choice.Count
 	}
 	return n
+}
+
+// Layout says how a flat list of numbers nests in a Gymnasium space.
+type Layout struct {
+	// Kind is "numbers", "choices", "tuple" or "dict".
+	Kind string `json:"kind"`
+	// Shape is that of an array of numbers or choices, and empty for a single one.
+	Shape []int `json:"shape,omitempty"`
+	// Choices has an entry for each element. In an observation, each becomes a one-hot run of inputs.
+	Choices []Choice `json:"choices,omitempty"`
+	// Parts are the members of a tuple or dict in order, and Keys the dict's names for them.
+	Parts []Layout `json:"parts,omitempty"`
+	Keys  []string `json:"keys,omitempty"`
+}
+
+// Layouts holds the layouts of a task's two spaces.
+type Layouts struct {
+	Observation Layout `json:"observation"`
+	Action      Layout `json:"action"`
 }

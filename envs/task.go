@@ -38,6 +38,8 @@ type Spec struct {
 	Version      int         `json:"version"`
 	Observations int         `json:"observations"`
 	Actions      ActionSpace `json:"actions"`
+	// Layouts is nil if observations and actions are flat.
+	Layouts *Layouts `json:"layouts,omitempty"`
 	// MaxSteps cuts an episode off. The caller counts the steps.
 	MaxSteps int `json:"max_steps"`
 	// Rate names what [Frame.Rate] measures, such as "success_rate". Empty if nothing.

@@ -11,7 +11,7 @@ func act(space envs.ActionSpace, outputs []float64, frame *envs.Frame) {
 			actions[lane] = low + float64(width*y)
 		}
 	}
-	first := 0
+	first := len(space.Low)
 	for i, choice := range space.Choices {
 		for lane := range lanes {
 			best, largest := 0, -1e300
@@ -21,7 +21,7 @@ func act(space envs.ActionSpace, outputs []float64, frame *envs.Frame) {
 					best, largest = k, y
 				}
 			}
-			frame.Action[i*lanes+lane] = float64(choice.Start + best)
+			frame.Action[(len(space.Low)+i)*lanes+lane] = float64(choice.Start + best)
 		}
 		first += choice.Count
 	}

@@ -33,7 +33,7 @@ func (r *Runner) retry(ctx context.Context, q *queue, j job, cause error, wasAlo
 	}
 	for ; failures <= r.options.Retries; failures++ {
 		var suspects []job
-		if suspects, cause = r.attempt(ctx, &queue{jobs: []job{j}, done: q.done}); len(suspects) == 0 {
+		if suspects, cause = r.attempt(ctx, &queue{jobs: []job{j}, done: q.done, width: 1}); len(suspects) == 0 {
 			return cause
 		}
 	}

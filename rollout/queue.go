@@ -37,13 +37,15 @@ func (j job) conclude(sums evolve.Result) evolve.Result {
 // queue hands the jobs of one call to the cores that work on it.
 type queue struct {
 	done func(i int, result evolve.Result)
+	// width is the most jobs that one core plays at once.
+	width int
 
 	mutex sync.Mutex
 	jobs  []job
 }
 
 func newQueue(requests []evolve.Request, done func(int, evolve.Result)) *queue {
-	q := &queue{done: done, jobs: make([]job, len(requests))}
+	q := &queue{done: done, width: 1, jobs: make([]job, len(requests))}
 	for i := range requests {
 		q.jobs[i] = job{&requests[i], i}
 	}

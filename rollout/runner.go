@@ -37,7 +37,8 @@ type Runner struct {
 
 // player is an open simulator or judge.
 type player interface {
-	lanes() int
+	// width returns how many jobs to play at once, when each core has this share of them.
+	width(share int) int
 	// play evaluates the jobs that it takes from q until there are none. With an
 	// error it returns the unfinished ones, and is of no further use.
 	play(watch *watchdog, q *queue) (unfinished []job, err error)
@@ -73,9 +74,9 @@ func (r *Runner) Evaluate(ctx context.Context, requests []evolve.Request, done f
 	if err != nil {
 		return err
 	}
-	vectors := (len(requests) + first.lanes() - 1) / first.lanes()
+	q.width = first.width((len(requests) + r.pool.Size() - 1) / r.pool.Size())
 	r.release(first)
-	r.pool.Spread(vectors, func() {
+	r.pool.Spread((len(requests)+q.width-1)/q.width, func() {
 		if err := r.work(ctx, q); err != nil {
 			stop(err)
 		}

@@ -15,7 +15,7 @@ type scorer struct {
 	spec envs.Spec
 }
 
-func (s *scorer) lanes() int { return 1 }
+func (s *scorer) width(int) int { return 1 }
 
 func (s *scorer) play(watch *watchdog, q *queue) ([]job, error) {
 	for jobs := q.take(1); len(jobs) > 0; jobs = q.take(1) {

@@ -50,14 +50,22 @@ func newStepper(spec envs.Spec, simulator envs.Simulator) *stepper {
 
 func (s *stepper) lanes() int { return s.frame.Lanes }
 
+func (s *stepper) width(share int) int {
+	if s.frame.Sequential {
+		// Below a few lanes, the round trips would cost more than further cores gain.
+		return min(s.lanes(), max(share, 4))
+	}
+	return s.lanes()
+}
+
 func (s *stepper) play(watch *watchdog, q *queue) (unfinished []job, err error) {
 	err = guard(func() error {
 		for more := true; ; {
 			if err := context.Cause(watch.ctx); err != nil {
 				return err
 			}
-			if more && s.busy < s.lanes() {
-				jobs := q.take(s.lanes() - s.busy)
+			if more && s.busy < q.width {
+				jobs := q.take(q.width - s.busy)
 				more = len(jobs) > 0
 				if err := s.fill(watch, q, jobs); err != nil {
 					return err
@@ -159,7 +167,8 @@ func (s *stepper) step(watch *watchdog, q *queue) error {
 		if seat.learner != nil && !failed {
 			s.teach(lane, boundary)
 		}
-		if failed || frame.Terminated[lane] || seat.steps >= s.spec.MaxSteps {
+		truncated := seat.steps >= s.spec.MaxSteps || frame.Truncated != nil && frame.Truncated[lane]
+		if failed || truncated || frame.Terminated[lane] {
 			if err := s.end(watch, q, lane, failed); err != nil {
 				return err
 			}

@@ -2,6 +2,7 @@ package rollout
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"sync/atomic"
 	"time"
@@ -52,11 +53,11 @@ func (w *watchdog) call() context.Context {
 	return w.ctx
 }
 
-// stop ends the watch. If err came of the cancellation, it returns the cause of that.
+// stop ends the watch. If err came of the cancellation, the result names the cause of that.
 func (w *watchdog) stop(err error) error {
 	defer w.cancel(nil)
-	if err != nil && w.ctx.Err() != nil {
-		return context.Cause(w.ctx)
+	if cause := context.Cause(w.ctx); err != nil && cause != nil && !errors.Is(err, cause) {
+		return cause
 	}
 	return err
 }

@@ -1,0 +1,249 @@
+"""Serves a Gymnasium environment to evolane, which embeds this file (see gym.go)."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+import pickle
+import random
+import statistics
+import sys
+import time
+import traceback
+from array import array
+from binascii import a2b_base64, b2a_base64
+from collections.abc import Callable, Iterator
+from importlib import metadata
+from itertools import islice
+from typing import Any, BinaryIO
+
+Json = dict[str, Any]
+LANES = 32
+ENGINES = ("gymnasium", "numpy", "mujoco", "Box2D", "pybullet", "ale_py", "dm_control", "jax")
+
+
+def take_streams() -> tuple[BinaryIO, BinaryIO]:
+    """Moves the protocol to private descriptors, where not even C code can disturb it."""
+    streams = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    return streams
+
+
+REQUESTS, REPLIES = take_streams()
+try:
+    import gymnasium
+    import numpy as np
+    from gymnasium import spaces
+except ImportError as missing:
+    sys.exit(f"{missing}: set EVOLANE_PYTHON to a Python that has gymnasium")
+
+
+class RefusedError(Exception):
+    """A fault that needs no traceback."""
+
+
+def layout_of(space: Any, role: str, leaves: list[Any]) -> Json:
+    """Describes a space as envs.Layout does, and adds its Box parts to leaves."""
+    if isinstance(space, spaces.Tuple):
+        return {"kind": "tuple", "parts": [layout_of(part, role, leaves) for part in space.spaces]}
+    if isinstance(space, spaces.Dict) and all(isinstance(key, str) for key in space.spaces):
+        parts = [layout_of(part, role, leaves) for part in space.spaces.values()]
+        return {"kind": "dict", "keys": list(space.spaces), "parts": parts}
+    if isinstance(space, (spaces.Discrete, spaces.MultiDiscrete)):
+        starts, counts = space.start, space.n if isinstance(space, spaces.Discrete) else space.nvec
+    elif not isinstance(space, (spaces.Box, spaces.MultiBinary)):
+        raise RefusedError(
+            f"the {role} space {space} is not supported: a network needs a fixed number of values, "
+            "as Box, Discrete, MultiDiscrete, MultiBinary, and Tuple or Dict of them have"
+        )
+    elif role == "observation":
+        return {"kind": "numbers", "shape": space.shape}
+    elif isinstance(space, spaces.MultiBinary):
+        starts, counts = np.zeros(space.shape), np.full(space.shape, 2)
+    elif not space.is_bounded():
+        raise RefusedError(f"the action space {space} is unbounded: outputs are scaled to bounds")
+    elif np.issubdtype(space.dtype, np.floating):
+        leaves.append(space)
+        return {"kind": "numbers", "shape": space.shape}
+    else:
+        starts, counts = space.low, space.high.astype(float) - space.low + 1
+    pairs = zip(np.ravel(starts), np.ravel(counts))
+    choices = [{"start": int(start), "count": int(count)} for start, count in pairs]
+    return {"kind": "choices", "shape": space.shape, "choices": choices}
+
+
+def choices_of(layout: Json) -> list[Json]:
+    nested = [choice for part in layout.get("parts", ()) for choice in choices_of(part)]
+    return [*layout.get("choices", ()), *nested]
+
+
+def nest(space: Any, numbers: Iterator[float], choices: Iterator[float]) -> Any:
+    """Builds one action from its flat values."""
+    if isinstance(space, spaces.Tuple):
+        return tuple(nest(part, numbers, choices) for part in space.spaces)
+    if isinstance(space, spaces.Dict):
+        return {key: nest(part, numbers, choices) for key, part in space.spaces.items()}
+    if isinstance(space, spaces.Discrete):
+        return int(next(choices))
+    source = numbers if np.issubdtype(space.dtype, np.floating) else choices
+    values = list(islice(source, int(np.prod(space.shape))))
+    return np.array(values).astype(space.dtype).reshape(space.shape)
+
+
+def version_of(name: str) -> str:
+    """A package's version, or for a module that has none, a hash of its file."""
+    module = sys.modules[name]
+    try:
+        return str(getattr(module, "__version__", None) or metadata.version(name))
+    except metadata.PackageNotFoundError:
+        path = getattr(module, "__file__", None)
+    with open(path or os.devnull, "rb") as source:
+        return "sha256:" + hashlib.sha256(source.read()).hexdigest()[:16]
+
+
+def global_generators() -> bytes:
+    return pickle.dumps((random.getstate(), np.random.get_state()))
+
+
+class Server:
+    """The copies of one environment, a lane each."""
+
+    def __init__(self, arguments: Json) -> None:
+        self.id: str = arguments["id"]
+        self.keywords: Json = {"disable_env_checker": True, **arguments["keywords"]}
+        if arguments["max_steps"] > 0:
+            self.keywords["max_episode_steps"] = arguments["max_steps"]
+        self.envs: list[Any] = []
+        env = self.env(0)
+        self.observation_space, self.action_space = env.observation_space, env.action_space
+        boxes: list[Any] = []
+        self.layouts = {
+            "observation": layout_of(self.observation_space, "observation", []),
+            "action": layout_of(self.action_space, "action", boxes),
+        }
+        self.low = [float(x) for box in boxes for x in box.low.flat]
+        self.high = np.array([float(x) for box in boxes for x in box.high.flat])
+        self.choices = choices_of(self.layouts["action"])
+        self.columns = 1 + len(self.low) + len(self.choices)
+        self.flatten = self.flattener()
+
+    def env(self, lane: int) -> Any:
+        while len(self.envs) <= lane:
+            try:
+                self.envs.append(gymnasium.make(self.id, **self.keywords))
+            except (gymnasium.error.Error, ModuleNotFoundError) as error:
+                raise RefusedError(f"cannot make {self.id!r}: {error}") from error
+        return self.envs[lane]
+
+    def flattener(self) -> Callable[[Any], bytes]:
+        space = self.observation_space
+        if isinstance(space, spaces.Box):
+            return lambda observation: np.asarray(observation, np.float64).tobytes()
+        return lambda observation: np.asarray(spaces.flatten(space, observation), np.float64).tobytes()
+
+    def describe(self) -> Json:
+        env = self.envs[0]
+        own = [type(env.unwrapped).__module__, self.id.rpartition(":")[0]]
+        names = {*ENGINES, *(name.partition(".")[0] for name in own)} & set(sys.modules)
+        software = {name: version_of(name) for name in names}
+        return {
+            "protocol": 1,
+            "observations": spaces.flatdim(self.observation_space),
+            "actions": {"low": self.low, "high": self.high.tolist(), "choices": self.choices},
+            "layouts": self.layouts,
+            "max_steps": env.spec and env.spec.max_episode_steps,
+            "software": {"python": "{}.{}".format(*sys.version_info), **software},
+        }
+
+    def reset(self, lane: int, lanes: int, seed: int) -> bytes:
+        env = self.env(lane)
+        if lanes == 1:  # An environment that draws from the global generators gets a process to itself.
+            random.seed(seed)
+            np.random.seed(seed)
+        return self.flatten(env.reset(seed=seed)[0])
+
+    def actions(self, rows: Any) -> Any:
+        """Turns rows of flat values into actions."""
+        space, continuous = self.action_space, len(self.low)
+        if isinstance(space, spaces.Discrete):
+            return map(int, rows[:, 0].tolist())
+        numbers = np.minimum(rows[:, :continuous], self.high)  # Scaling may round past a bound.
+        if isinstance(space, spaces.Box) and continuous:
+            return numbers.astype(space.dtype).reshape(-1, *space.shape)
+        return [nest(space, iter(a), iter(b)) for a, b in zip(numbers, rows[:, continuous:])]
+
+    def step(self, packed: bytes) -> bytes:
+        rows = np.frombuffer(packed).reshape(-1, self.columns)
+        envs, flatten = self.envs, self.flatten
+        observations, outcomes = [], []
+        for lane, action in zip(rows[:, 0].tolist(), self.actions(rows[:, 1:])):
+            observation, reward, terminated, truncated, _ = envs[int(lane)].step(action)
+            observations.append(flatten(observation))
+            if type(reward) is np.ndarray:
+                reward = reward.item()
+            outcomes += (reward, 1.0 if terminated else 0.0, 1.0 if truncated else 0.0)
+        return b"".join(observations) + array("d", outcomes).tobytes()
+
+    def probe(self) -> int:
+        """Lanes are for fast environments whose episodes do not disturb one another."""
+        space, first = self.action_space, self.envs[0]
+        space.seed(0)
+        actions = [space.sample() for _ in range(100)]
+        generators = global_generators()
+
+        def episode(env: Any, seed: int) -> Iterator[bytes]:
+            yield self.flatten(env.reset(seed=seed)[0])
+            for action in actions:
+                observation, reward, terminated, truncated, _ = env.step(action)
+                yield self.flatten(observation) + repr(reward).encode()
+                if terminated or truncated:
+                    yield self.flatten(env.reset(seed=seed)[0])
+
+        alone, times = [], [time.perf_counter()]
+        for moment in episode(first, 0):
+            alone.append(moment)
+            times.append(time.perf_counter())
+            if len(alone) >= 4 and statistics.median(np.diff(times)) > 0.001:
+                return 1
+        started = time.process_time()
+        second = self.env(1)
+        if time.process_time() - started > 0.1:
+            return 1
+        together = [moment for moment, _ in zip(episode(first, 0), episode(second, 1))]
+        independent = together == alone[: len(together)] and global_generators() == generators
+        return LANES if independent else 1
+
+
+def send(line: bytes) -> None:
+    REPLIES.write(line + b"\n")
+    REPLIES.flush()
+
+
+def serve() -> None:
+    server = Server(json.loads(REQUESTS.readline())["arguments"])
+    send(json.dumps(server.describe()).encode())
+    try:
+        for line in REQUESTS:
+            request = json.loads(line.decode())
+            if request["request"] == "step":
+                packed = server.step(a2b_base64(request["packed"]))
+            elif request["request"] == "reset":
+                packed = server.reset(request.get("lane", 0), request["lanes"], request["seed"])
+            else:
+                send(b'{"lanes":%d}' % server.probe())
+                continue
+            send(b'{"packed":"%s"}' % b2a_base64(packed, newline=False))
+    finally:
+        for env in server.envs:
+            env.close()
+
+
+if __name__ == "__main__":
+    try:
+        serve()
+    except RefusedError as refusal:
+        send(json.dumps({"error": str(refusal)}).encode())
+    except Exception:
+        send(json.dumps({"error": traceback.format_exc()}).encode())

@@ -1,0 +1,147 @@
+// Package bridge runs simulators that live in other processes: Gymnasium
+// environments, and any program that speaks the protocol in docs/simulators.md.
+package bridge
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"strings"
+	"sync"
+	"time"
+)
+
+const (
+	maxLine = 64 << 20
+	// grace is how long a program has to exit once its input has ended.
+	grace = 2 * time.Second
+)
+
+// defaultEnvironment suits processes that each have one core and must repeat
+// themselves. The user's own variables win.
+var defaultEnvironment = []string{"OMP_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1", "PYTHONHASHSEED=0", "PYTHONUNBUFFERED=1"}
+
+// process is a running simulator that answers each line with a line.
+type process struct {
+	name     string
+	input    io.WriteCloser
+	requests *json.Encoder
+	output   *os.File
+	replies  *bufio.Scanner
+	printed  tail
+	// kill ends the process and all that it started.
+	kill func()
+	// exited is closed once status is set.
+	exited chan struct{}
+	status *os.ProcessState
+}
+
+func start(command []string, directory string) (*process, error) {
+	cmd := exec.Command(command[0], command[1:]...)
+	p := &process{name: command[0], exited: make(chan struct{})}
+	cmd.Dir, cmd.Stderr, cmd.WaitDelay = directory, &p.printed, grace/4
+	cmd.Env = append(append([]string{}, defaultEnvironment...), cmd.Environ()...)
+	// Unlike cmd.StdoutPipe, this pipe can still be read after the process has exited.
+	output, theirs, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	defer theirs.Close()
+	cmd.Stdout = theirs
+	if p.input, err = cmd.StdinPipe(); err == nil {
+		p.kill, err = startTethered(cmd)
+	}
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("cannot start %q: %w", p.name, err), output.Close())
+	}
+	p.kill = sync.OnceFunc(p.kill)
+	p.requests, p.output, p.replies = json.NewEncoder(p.input), output, bufio.NewScanner(output)
+	p.requests.SetEscapeHTML(false)
+	p.replies.Buffer(make([]byte, 64<<10), maxLine)
+	go func() {
+		_ = cmd.Wait() // The state says more than the error.
+		p.status = cmd.ProcessState
+		p.kill()
+		close(p.exited)
+	}()
+	return p, nil
+}
+
+// call sends a request and returns the reply. An error ends the process.
+func (p *process) call(ctx context.Context, r request) (*reply, error) {
+	defer context.AfterFunc(ctx, func() {
+		p.kill()
+		_ = p.output.Close() // A daemon may have left the group with the other end.
+	})()
+	// A failed write means that the program is gone, and its last words say why.
+	_ = p.requests.Encode(r)
+	for p.replies.Scan() {
+		answer, err := parseReply(p.replies.Bytes())
+		switch {
+		case err != nil:
+			return nil, p.fail(r, err)
+		case answer == nil:
+			_, _ = fmt.Fprintf(&p.printed, "%s\n", p.replies.Bytes())
+		case answer.Error != "":
+			return nil, p.fail(r, errors.New(strings.TrimSpace(answer.Error)))
+		default:
+			return answer, nil
+		}
+	}
+	switch {
+	case ctx.Err() != nil:
+		return nil, p.fail(r, context.Cause(ctx))
+	case errors.Is(p.replies.Err(), bufio.ErrTooLong):
+		return nil, p.fail(r, fmt.Errorf("a line is longer than %d MiB", maxLine>>20))
+	}
+	_ = p.Close()
+	return nil, p.fail(r, fmt.Errorf("it ended without a reply (%v)", p.status))
+}
+
+// fail ends the process, and adds what it last printed to the cause.
+func (p *process) fail(r request, cause error) error {
+	_ = p.Close()
+	if printed := p.printed.String(); printed != "" {
+		cause = fmt.Errorf("%w\nits last output was:\n%s", cause, printed)
+	}
+	return fmt.Errorf("%s, asked to %s: %w", p.name, r.Request, cause)
+}
+
+// Close ends the program's input, and kills it if it does not take the hint.
+func (p *process) Close() error {
+	_ = p.input.Close()
+	select {
+	case <-p.exited:
+	case <-time.After(grace):
+		p.kill()
+		<-p.exited
+	}
+	_ = p.output.Close() // A cancelled call has closed it already.
+	return nil
+}
+
+// tail keeps the end of what is written to it.
+type tail struct {
+	mutex sync.Mutex
+	text  []byte
+}
+
+func (t *tail) Write(data []byte) (int, error) {
+	const keep = 2000
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	t.text = append(t.text, data[max(0, len(data)-keep):]...)
+	t.text = t.text[max(0, len(t.text)-keep):]
+	return len(data), nil
+}
+
+func (t *tail) String() string {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	return strings.TrimSpace(strings.ToValidUTF8(string(t.text), "?"))
+}

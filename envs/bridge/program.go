@@ -1,0 +1,101 @@
+package bridge
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/evolane/evolane/envs"
+)
+
+// ProgramOptions name a program that speaks the JSON-lines protocol.
+type ProgramOptions struct {
+	Command      []string        `json:"command" help:"the program and its command-line arguments, as a list; no shell reads them"`
+	Directory    string          `json:"directory" help:"folder that the program runs in"`
+	Arguments    json.RawMessage `json:"arguments,omitempty" help:"sent to the program exactly as written"`
+	MaxSteps     int             `json:"max_steps" help:"step limit of an episode; 0 takes the program's own, or 10000"`
+	StartTimeout time.Duration   `json:"start_timeout" help:"time limit of the program's first reply; 0s is 2m"`
+}
+
+// Program runs a program once, to ask what it simulates. The task is a
+// [envs.Stepper] or a [envs.Scorer], as the program chooses.
+func Program(ctx context.Context, options ProgramOptions) (envs.Task, error) {
+	if len(options.Command) == 0 {
+		return nil, errors.New("the task needs a command, such as [python3, simulator.py]")
+	}
+	arguments, err := checkArguments(options.Arguments)
+	if err != nil {
+		return nil, err
+	}
+	l := &launcher{command: options.Command, directory: options.Directory, arguments: arguments}
+	p, err := l.first(ctx, "program", options.MaxSteps, options.StartTimeout)
+	if err != nil {
+		return nil, err
+	}
+	defer p.Close()
+	switch mode := l.description.Mode; mode {
+	case "step":
+		return envs.Single(l.spec, func(ctx context.Context) (envs.Environment, error) {
+			p, err := l.launch(ctx)
+			return program{p}, err
+		}), nil
+	case "episode":
+		return scorer{l}, nil
+	default:
+		return nil, p.fail(request{Request: "describe"}, fmt.Errorf(`"mode" is %q, not "step" or "episode"`, mode))
+	}
+}
+
+type scorer struct{ *launcher }
+
+func (s scorer) OpenJudge(ctx context.Context) (envs.Judge, error) {
+	p, err := s.launch(ctx)
+	return program{p}, err
+}
+
+// program is an [envs.Environment] and an [envs.Judge].
+type program struct{ *process }
+
+func (p program) Reset(ctx context.Context, seed uint64) ([]float64, error) {
+	answer, err := p.call(ctx, request{Request: "reset", Seed: seedOf(seed)})
+	if err != nil {
+		return nil, err
+	}
+	return values(answer.Observation), nil
+}
+
+func (p program) Step(ctx context.Context, action []float64) (envs.Outcome, error) {
+	r := request{Request: "step", Action: action}
+	answer, err := p.call(ctx, r)
+	if err != nil {
+		return envs.Outcome{}, err
+	}
+	if !answer.Reward.given {
+		return envs.Outcome{}, p.fail(r, errors.New(`the reply has no "reward"`))
+	}
+	return envs.Outcome{Observation: values(answer.Observation), Reward: answer.Reward.value, Terminated: answer.Terminated, Truncated: answer.Truncated}, nil
+}
+
+func (p program) Score(ctx context.Context, network []byte, episode envs.Episode) (fitness float64, steps int, err error) {
+	r := request{Request: "score", Seed: seedOf(episode.Seed), Network: network}
+	answer, err := p.call(ctx, r)
+	switch {
+	case err != nil:
+		return 0, 0, err
+	case !answer.Fitness.given:
+		return 0, 0, p.fail(r, errors.New(`the reply has no "fitness"`))
+	case answer.Steps < 0:
+		return 0, 0, p.fail(r, fmt.Errorf(`"steps" is %d`, answer.Steps))
+	}
+	return answer.Fitness.value, answer.Steps, nil
+}
+
+func values(numbers []number) []float64 {
+	list := make([]float64, len(numbers))
+	for i, n := range numbers {
+		list[i] = n.value
+	}
+	return list
+}

@@ -1,0 +1,87 @@
+package envs
+
+import (
+	"context"
+	"fmt"
+	"io"
+)
+
+// Environment runs one episode at a time, and is the easiest way to write a
+// task: see [Single]. If it is also an [io.Closer], it is closed after use.
+// A call that may take long should return when its context ends.
+type Environment interface {
+	// Reset starts an episode that depends on nothing but the seed.
+	Reset(ctx context.Context, seed uint64) (observation []float64, err error)
+	// Step applies an action, which it must not keep.
+	Step(ctx context.Context, action []float64) (Outcome, error)
+}
+
+// Outcome is what follows an action.
+type Outcome struct {
+	Observation []float64
+	Reward      float64
+	// Terminated ends the episode by the task's own rule, and Truncated cuts it off.
+	Terminated, Truncated bool
+}
+
+// Single returns a task whose simulators have one lane. It calls open for each
+// of them, so that no two goroutines share an environment.
+func Single(spec Spec, open func(context.Context) (Environment, error)) Stepper {
+	return singleTask{spec, open}
+}
+
+type singleTask struct {
+	spec Spec
+	open func(context.Context) (Environment, error)
+}
+
+func (t singleTask) Spec() Spec { return t.spec }
+
+func (t singleTask) Open(ctx context.Context) (Simulator, error) {
+	environment, err := t.open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	frame := NewFrame(t.spec, 1)
+	frame.Truncated = make([]bool, 1)
+	return singleLane{environment, frame}, nil
+}
+
+type singleLane struct {
+	environment Environment
+	frame       *Frame
+}
+
+func (s singleLane) Frame() *Frame { return s.frame }
+
+func (s singleLane) Reset(ctx context.Context, _ int, episode Episode) error {
+	observation, err := s.environment.Reset(ctx, episode.Seed)
+	if err != nil {
+		return err
+	}
+	return s.observe(observation)
+}
+
+func (s singleLane) Step(ctx context.Context) error {
+	outcome, err := s.environment.Step(ctx, s.frame.Action)
+	if err != nil {
+		return err
+	}
+	s.frame.Reward[0], s.frame.Terminated[0], s.frame.Truncated[0] = outcome.Reward, outcome.Terminated, outcome.Truncated
+	return s.observe(outcome.Observation)
+}
+
+func (s singleLane) observe(observation []float64) error {
+	if want := len(s.frame.Observation); len(observation) != want {
+		return fmt.Errorf("an observation has %d values, and the task declares %d", len(observation), want)
+	}
+	copy(s.frame.Observation, observation)
+	return nil
+}
+
+func (s singleLane) Close() error {
+	if closer, ok := s.environment.(io.Closer); ok {
+		return closer.Close()
+	}
+	return nil
+}

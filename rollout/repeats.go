@@ -1,0 +1,56 @@
+package rollout
+
+import (
+	"context"
+	"fmt"
+	"reflect"
+
+	"github.com/evolane/evolane/algorithms/evolve"
+	"github.com/evolane/evolane/algorithms/genome"
+	"github.com/evolane/evolane/envs"
+	"github.com/evolane/evolane/internal/rng"
+)
+
+// Repeats plays one controller on one seed twice in a row, and returns how the
+// two episodes differ, or "" if they do not. That shows noise which ignores the
+// seed, and state which survives a reset.
+func Repeats(ctx context.Context, task envs.Task, options Options) (difference string, err error) {
+	runner := New(task, nil, options)
+	defer runner.Close()
+	problem := Problem(task)
+	request := evolve.Request{Genome: probe(problem), Seed: 1, Observe: problem.StepRewards}
+	var twice [2]evolve.Result
+	for i := range twice {
+		results, err := runner.Results(ctx, []evolve.Request{request})
+		if err != nil {
+			return "", err
+		}
+		twice[i] = results[0]
+	}
+	switch first, second := twice[0], twice[1]; {
+	case first.Failed != second.Failed:
+		return "the same controller and seed failed once in two episodes", nil
+	case first.Fitness != second.Fitness || first.Steps != second.Steps:
+		return fmt.Sprintf("the same controller and seed scored %v in %d steps, then %v in %d steps", first.Fitness, first.Steps, second.Fitness, second.Steps), nil
+	case !reflect.DeepEqual(first.Observed, second.Observed):
+		return "the same controller and seed saw different observations", nil
+	}
+	return "", nil
+}
+
+// probe returns a controller whose actions depend mildly on every observation.
+func probe(problem evolve.Problem) *genome.Genome {
+	shape := &genome.Shape{Inputs: problem.Inputs, Outputs: problem.Outputs}
+	for to := range int32(problem.Outputs) {
+		shape.Nodes = append(shape.Nodes, genome.Node{ID: int32(problem.Inputs) + to})
+		for from := range int32(problem.Inputs) {
+			shape.Links = append(shape.Links, genome.Link{From: from, To: int32(problem.Inputs) + to})
+		}
+	}
+	g := &genome.Genome{Shape: shape, Values: make([]float64, len(shape.Nodes)+len(shape.Links))}
+	random := rng.Key(0).For("probe").Stream()
+	for i := range g.Values {
+		g.Values[i] = random.Uniform(-0.1, 0.1)
+	}
+	return g
+}
