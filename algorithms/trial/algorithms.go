@@ -32,6 +32,9 @@ func Algorithms() []Algorithm {
 // Version returns an algorithm's behaviour version, or 0 if it is unknown.
 func Version(algorithm string) int { return find(algorithm).version }
 
+// UsesSurrogate reports whether an algorithm runs inside the surrogate loop.
+func UsesSurrogate(algorithm string) bool { return find(algorithm).surrogate }
+
 func find(name string) Algorithm {
 	for _, a := range Algorithms() {
 		if a.Name == name {

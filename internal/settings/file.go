@@ -1,0 +1,67 @@
+package settings
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// parserFor returns the parser that a file's extension asks for, or nil.
+func parserFor(path string) func(source string, content []byte) (*node, error) {
+	switch strings.ToLower(filepath.Ext(path)) {
+	case ".yaml", ".yml":
+		return parseYAML
+	case ".toml":
+		return parseTOML
+	case ".json":
+		return parseJSON
+	}
+	return nil
+}
+
+// readExperiment returns the top level of an experiment file.
+func readExperiment(path string) (*node, error) {
+	content, err := readFile(path, maxFileBytes)
+	if err != nil {
+		return nil, err
+	}
+	root, err := parserFor(path)(path, content)
+	if err == nil && root.kind != mapping {
+		err = root.from.errorf("an experiment file holds keys with values, such as \"task\", and this one holds %s", root.describe())
+	}
+	return root, err
+}
+
+// readFile returns a text file in UTF-8, without a byte-order mark.
+func readFile(path string, most int) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	content, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), int64(most)+1))
+	switch {
+	case err != nil:
+		return nil, err
+	case len(content) > most:
+		return nil, fmt.Errorf("%s is larger than %d MiB", path, most>>20)
+	case !utf8.Valid(content):
+		return nil, fmt.Errorf("%s is not UTF-8 text: save it as UTF-8", path)
+	}
+	return content, nil
+}
+
+// resolvePath reads a path from the folder of the file that names it, and
+// otherwise from the working folder.
+func resolvePath(path string, from origin) string {
+	if from.line == 0 || filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(filepath.Dir(from.source), filepath.FromSlash(path))
+}

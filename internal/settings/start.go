@@ -1,0 +1,53 @@
+package settings
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/evolane/evolane/algorithms/genome"
+	"github.com/evolane/evolane/experiment"
+	"github.com/evolane/evolane/export"
+)
+
+// loadStart reads a path, a batch's name, or an exported network that is written in place.
+func loadStart(ctx context.Context, start *node, in Input) (*genome.Genome, error) {
+	if start.kind == mapping {
+		var content bytes.Buffer
+		if err := start.writeJSON(&content); err != nil {
+			return nil, err
+		}
+		controller, err := export.Read(content.Bytes())
+		return controller.Genome, err
+	}
+	if start.kind == list {
+		return nil, errors.New("one network is needed, not a list")
+	}
+	if batch, ok := strings.CutPrefix(start.text, "batch:"); ok {
+		if in.Champion == nil {
+			return nil, fmt.Errorf("there is no store to read the batch %s from", quote(batch))
+		}
+		return in.Champion(ctx, batch)
+	}
+	path := resolvePath(start.text, start.from)
+	content, err := readFile(path, export.MaxFileSize)
+	if err != nil {
+		return nil, err
+	}
+	controller, err := export.Read(content)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return controller.Genome, nil
+}
+
+func startNode(e experiment.Experiment) (*node, error) {
+	content, err := json.Marshal(export.Controller{Genome: e.Start, Spec: e.Spec})
+	if err != nil {
+		return nil, err
+	}
+	return parseJSON("start", content)
+}

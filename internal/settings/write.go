@@ -1,0 +1,57 @@
+package settings
+
+import (
+	"errors"
+
+	"github.com/evolane/evolane/experiment"
+)
+
+// File returns an experiment as one YAML file that loads to the same
+// experiment. It spells out every setting, and holds any model or network itself.
+func File(e experiment.Experiment) ([]byte, error) {
+	kind, err := experiment.Find(e.Task.Name)
+	if err != nil {
+		return nil, err
+	}
+	options, err := kind.DecodeOptions(e.Task)
+	if err != nil {
+		return nil, err
+	}
+	s := shared{
+		Trials: e.Trials, Seed: e.Seed, Stop: e.Stop, HeldOut: e.HeldOut, Simulator: e.Simulator,
+		Columns: append([]string{}, e.VariedKeys()...),
+	}
+	if e.Start != nil {
+		if s.Start, err = startNode(e); err != nil {
+			return nil, err
+		}
+	}
+	var common, varying schema
+	for _, f := range schemaOf(settingsType, "") {
+		if differs(f, e.Variants) {
+			varying = append(varying, f)
+		} else {
+			common = append(common, f)
+		}
+	}
+	root := &node{kind: mapping, children: []*node{{kind: text, key: "task", text: e.Task.Name}}}
+	variants := &node{kind: list}
+	problems := []error{
+		root.addFields(optionsSchema(kind), options),
+		root.addFields(schemaOf(sharedType, ""), s),
+		root.addFields(common, e.Variants[0].Settings),
+		root.add("variants", variants),
+	}
+	for _, v := range e.Variants {
+		n := &node{kind: mapping, children: []*node{
+			{kind: text, key: "label", text: v.Label},
+			{kind: text, key: algorithmKey, text: v.Algorithm},
+		}}
+		problems = append(problems, n.addFields(varying, v.Settings))
+		variants.children = append(variants.children, n)
+	}
+	if err := errors.Join(problems...); err != nil {
+		return nil, err
+	}
+	return root.yaml(3)
+}
