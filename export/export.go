@@ -50,8 +50,11 @@ func Write(w io.Writer, format string, c Controller) error {
 }
 
 func (c Controller) check() error {
-	if err := network.Check(c.Genome); err != nil {
+	if err := c.Genome.Validate(); err != nil {
 		return err
+	}
+	if s := c.Genome.Scaling; !network.AllInRange(c.Genome.Values) || s != nil && !network.AllInRange(slices.Concat(s.Shift, s.Scale)) {
+		return fmt.Errorf("a weight, bias, shift or scale is not within ±%g", network.Limit)
 	}
 	if err := c.Spec.Actions.Check(); err != nil {
 		return err

@@ -149,9 +149,6 @@ func (d document) controller() (Controller, error) {
 	if d.Inputs > maxInputs || d.Outputs > maxInputs {
 		return Controller{}, fmt.Errorf("a network may have at most %d inputs and as many outputs", maxInputs)
 	}
-	if d.Step < 0 {
-		return Controller{}, fmt.Errorf("mutation_step %g is negative", d.Step)
-	}
 	shape := &genome.Shape{Wiring: genome.Wiring(wiring), Inputs: d.Inputs, Outputs: d.Outputs}
 	g := &genome.Genome{Shape: shape, Step: d.Step, Scaling: (*genome.Scaling)(d.Scaling)}
 	slices.SortFunc(d.Nodes, func(a, b node) int { return cmp.Compare(a.ID, b.ID) })

@@ -40,13 +40,7 @@ func Repeats(ctx context.Context, task envs.Task, options Options) (difference s
 
 // probe returns a controller whose actions depend mildly on every observation.
 func probe(problem evolve.Problem) *genome.Genome {
-	shape := &genome.Shape{Inputs: problem.Inputs, Outputs: problem.Outputs}
-	for to := range int32(problem.Outputs) {
-		shape.Nodes = append(shape.Nodes, genome.Node{ID: int32(problem.Inputs) + to})
-		for from := range int32(problem.Inputs) {
-			shape.Links = append(shape.Links, genome.Link{From: from, To: int32(problem.Inputs) + to})
-		}
-	}
+	shape := genome.Dense(genome.Operons, problem.Inputs, problem.Outputs)
 	g := &genome.Genome{Shape: shape, Values: make([]float64, len(shape.Nodes)+len(shape.Links))}
 	random := rng.Key(0).For("probe").Stream()
 	for i := range g.Values {

@@ -128,7 +128,7 @@ func (s *stepper) begin(watch *watchdog, q *queue, lane int) error {
 	if err := s.Reset(watch.call(), lane, episode); err != nil {
 		return err
 	}
-	if !allInRange(s.observe(lane)) {
+	if !network.AllInRange(s.observe(lane)) {
 		seat.sums.Failed = true
 		s.finish(q, lane)
 	}
@@ -248,7 +248,7 @@ func (s *stepper) finish(q *queue, lane int) {
 	}
 	if finished.learner != nil {
 		finished.sums.Learned = finished.learner.learned()
-		finished.sums.Failed = finished.sums.Failed || !allInRange(finished.sums.Learned)
+		finished.sums.Failed = finished.sums.Failed || !network.AllInRange(finished.sums.Learned)
 	}
 	q.done(finished.index, finished.conclude(finished.sums))
 }
@@ -257,8 +257,4 @@ func (s *stepper) finish(q *queue, lane int) {
 func (s *stepper) observe(lane int) []float64 {
 	s.observation = column(s.observation, s.frame.Observation, s.lanes(), lane)
 	return s.observation
-}
-
-func allInRange(values []float64) bool {
-	return !slices.ContainsFunc(values, func(x float64) bool { return !network.InRange(x) })
 }

@@ -2,10 +2,23 @@ package network
 
 import (
 	"math"
+	"slices"
 
 	"github.com/evolane/evolane/algorithms/genome"
 	"github.com/evolane/evolane/internal/exact"
 )
+
+// Limit bounds the numbers that a network is given. Within it no input
+// overflows, so no node can become NaN.
+const Limit = 1e100
+
+// InRange reports whether x is within ±[Limit], which NaN is not.
+func InRange(x float64) bool { return math.Abs(x) <= Limit }
+
+// AllInRange reports whether every value is [InRange].
+func AllInRange(values []float64) bool {
+	return !slices.ContainsFunc(values, func(x float64) bool { return !InRange(x) })
+}
 
 // Network runs one genome, one step at a time.
 type Network struct {

@@ -15,14 +15,13 @@ import (
 )
 
 type referenceNode struct {
-	ID   int32
-	Kind string
-	Bias float64
+	ID, Operon int32
+	Bias       float64
 }
 
 type referenceLink struct {
-	From, To int32
-	Weight   float64
+	From, To, Operon int32
+	Weight           float64
 }
 
 type reference struct {
@@ -36,11 +35,11 @@ func (r reference) genome() *genome.Genome {
 	slices.SortFunc(r.Nodes, func(a, b referenceNode) int { return cmp.Compare(a.ID, b.ID) })
 	slices.SortFunc(r.Links, func(a, b referenceLink) int { return cmp.Or(cmp.Compare(a.To, b.To), cmp.Compare(a.From, b.From)) })
 	for _, node := range r.Nodes[g.Shape.Inputs:] {
-		g.Shape.Nodes = append(g.Shape.Nodes, genome.Node{ID: node.ID})
+		g.Shape.Nodes = append(g.Shape.Nodes, genome.Node{ID: node.ID, Operon: node.Operon})
 		g.Values = append(g.Values, node.Bias)
 	}
 	for _, link := range r.Links {
-		g.Shape.Links = append(g.Shape.Links, genome.Link{From: link.From, To: link.To})
+		g.Shape.Links = append(g.Shape.Links, genome.Link{From: link.From, To: link.To, Operon: link.Operon})
 		g.Values = append(g.Values, link.Weight)
 	}
 	return g
@@ -63,7 +62,7 @@ func TestMatchesPyMBEANN(t *testing.T) {
 			t.Fatal(err)
 		}
 		g := r.genome()
-		if err := Check(g); err != nil {
+		if err := g.Validate(); err != nil {
 			t.Fatal(err)
 		}
 		n := New(g)
@@ -123,7 +122,7 @@ func naiveStep(g *genome.Genome, values map[int32]float64, observation []float64
 func TestMatchesNaiveEvaluator(t *testing.T) {
 	for seed := range 300 {
 		g := genometest.Random(rng.Key(seed), genometest.Wirings[seed%3], 3, 2)
-		if err := Check(g); err != nil {
+		if err := g.Validate(); err != nil {
 			t.Fatalf("seed %d: %v", seed, err)
 		}
 		n, random := New(g), rng.Key(seed).For("observations").Stream()

@@ -2,12 +2,7 @@
 // the evaluators here and every export follow it.
 package network
 
-import (
-	"cmp"
-	"slices"
-
-	"github.com/evolane/evolane/algorithms/genome"
-)
+import "github.com/evolane/evolane/algorithms/genome"
 
 // Plan is a shape compiled to the order in which it is evaluated.
 //
@@ -36,7 +31,7 @@ type Link struct {
 	Source, Weight int32
 }
 
-// Compile returns the plan of a shape that [Check] accepts.
+// Compile returns the plan of a shape that is valid.
 func Compile(shape *genome.Shape) *Plan {
 	plan := &Plan{Inputs: shape.Inputs, Outputs: shape.Outputs, Slots: shape.Inputs + len(shape.Nodes), Gain: 5, BiasSign: 1}
 	nodes := connect(shape)
@@ -48,7 +43,7 @@ func Compile(shape *genome.Shape) *Plan {
 		}
 		plan.Stages = append(plan.Stages, nodes[:shape.Outputs])
 	case genome.FeedForward:
-		plan.Stages, _ = layer(shape, nodes)
+		plan.Stages = layer(shape, nodes)
 	case genome.Recurrent:
 		plan.Stages = [][]Node{nodes}
 	}
@@ -64,8 +59,7 @@ func connect(shape *genome.Shape) []Node {
 		first := len(links)
 		for ; next < len(shape.Links) && shape.Links[next].To == node.ID; next++ {
 			if link := shape.Links[next]; !link.Disabled {
-				source, _ := slotOf(shape, link.From)
-				links = append(links, Link{Source: source, Weight: int32(len(nodes) + next)})
+				links = append(links, Link{Source: slotOf(shape, link.From), Weight: int32(len(nodes) + next)})
 			}
 		}
 		nodes[i] = Node{Slot: int32(shape.Inputs + i), Bias: int32(i), Links: links[first:]}
@@ -73,23 +67,21 @@ func connect(shape *genome.Shape) []Node {
 	return nodes
 }
 
-func slotOf(shape *genome.Shape, id int32) (slot int32, found bool) {
+func slotOf(shape *genome.Shape, id int32) int32 {
 	if int(id) < shape.Inputs+shape.Outputs {
-		return id, id >= 0
+		return id
 	}
-	i, found := slices.BinarySearchFunc(shape.Nodes, id, func(node genome.Node, id int32) int { return cmp.Compare(node.ID, id) })
-	return int32(shape.Inputs + i), found
+	i, _ := shape.FindNode(id)
+	return int32(shape.Inputs + i)
 }
 
 // layer puts each node in the first stage after all of its sources. Outputs that
 // feed nothing wait for the last stage, so that relatives have them in one place.
-func layer(shape *genome.Shape, nodes []Node) (stages [][]Node, acyclic bool) {
+func layer(shape *genome.Shape, nodes []Node) (stages [][]Node) {
 	waiting := make([]int, len(nodes))
 	feeds := make([][]int32, len(nodes))
 	var ready, last []Node
-	placed := 0
 	release := func(i int32) {
-		placed++
 		if int(i) < shape.Outputs && len(feeds[i]) == 0 {
 			last = append(last, nodes[i])
 		} else {
@@ -123,5 +115,5 @@ func layer(shape *genome.Shape, nodes []Node) (stages [][]Node, acyclic bool) {
 	if len(last) > 0 {
 		stages = append(stages, last)
 	}
-	return stages, placed == len(nodes)
+	return stages
 }

@@ -15,6 +15,12 @@ func Random(key rng.Key, wiring genome.Wiring, inputs, outputs int) *genome.Geno
 	random := key.Stream()
 	shape := &genome.Shape{Wiring: wiring, Inputs: inputs, Outputs: outputs}
 	hidden := random.Float()
+	operon := func(id int32) int32 {
+		if wiring == genome.Operons && int(id) >= inputs+outputs {
+			return 1
+		}
+		return 0
+	}
 	var sources []int32
 	rank := map[int32]float64{} // A feed-forward link goes to a higher rank.
 	for id := range int32(inputs + outputs + 12) {
@@ -23,7 +29,7 @@ func Random(key rng.Key, wiring genome.Wiring, inputs, outputs int) *genome.Geno
 		}
 		sources = append(sources, id)
 		if int(id) >= inputs {
-			shape.Nodes = append(shape.Nodes, genome.Node{ID: id})
+			shape.Nodes = append(shape.Nodes, genome.Node{ID: id, Operon: operon(id)})
 			rank[id] = 1 + random.Float()
 		}
 	}
@@ -31,7 +37,7 @@ func Random(key rng.Key, wiring genome.Wiring, inputs, outputs int) *genome.Geno
 		density := random.Uniform(-0.1, 0.9)
 		for _, from := range sources {
 			if random.Chance(density) && (wiring != genome.FeedForward || rank[from] < rank[node.ID]) {
-				shape.Links = append(shape.Links, genome.Link{From: from, To: node.ID, Disabled: random.Chance(0.1)})
+				shape.Links = append(shape.Links, genome.Link{From: from, To: node.ID, Operon: max(operon(from), node.Operon), Disabled: random.Chance(0.1)})
 			}
 		}
 	}
