@@ -8,6 +8,8 @@ type ActionSpace struct {
 	High []float64 `json:"high,omitempty"`
 	// Choices are discrete actions. Each reads Count outputs, and the first largest wins.
 	Choices []Choice `json:"choices,omitempty"`
+	// Masked says that the task forbids some choices at each step, through [Frame.Legal].
+	Masked bool `json:"masked,omitempty"`
 }
 
 // Choice is a discrete action with the values Start to Start+Count−1.

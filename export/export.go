@@ -31,7 +31,12 @@ type Origin struct {
 }
 
 var writers = map[string]func(io.Writer, Controller) error{
-	"json": writeJSON,
+	"json":   writeJSON,
+	"c":      writeSource("policy.c.tmpl"),
+	"go":     writeSource("policy.go.tmpl"),
+	"python": writeSource("policy.py.tmpl"),
+	"onnx":   writeONNX,
+	"dot":    writeDot,
 }
 
 // Formats returns the names that [Write] accepts.

@@ -51,18 +51,19 @@ type scaling struct {
 	Scale []float64 `json:"scale"`
 }
 
+// The pointers of node and link tell a forgotten field from a zero.
 type node struct {
-	ID     int32   `json:"id"`
-	Bias   float64 `json:"bias"`
-	Operon int32   `json:"operon,omitempty"`
+	ID     int32    `json:"id"`
+	Bias   *float64 `json:"bias"`
+	Operon int32    `json:"operon,omitempty"`
 }
 
 type link struct {
-	From     int32   `json:"from"`
-	To       int32   `json:"to"`
-	Weight   float64 `json:"weight"`
-	Operon   int32   `json:"operon,omitempty"`
-	Disabled bool    `json:"disabled,omitempty"`
+	From     *int32   `json:"from"`
+	To       *int32   `json:"to"`
+	Weight   *float64 `json:"weight"`
+	Operon   int32    `json:"operon,omitempty"`
+	Disabled bool     `json:"disabled,omitempty"`
 }
 
 // MarshalJSON returns the json format on one line.
@@ -81,10 +82,10 @@ func (c Controller) MarshalJSON() ([]byte, error) {
 		d.Stages = append(d.Stages, ids)
 	}
 	for i, n := range shape.Nodes {
-		d.Nodes = append(d.Nodes, node{n.ID, g.Biases()[i], n.Operon})
+		d.Nodes = append(d.Nodes, node{n.ID, &g.Biases()[i], n.Operon})
 	}
 	for i, l := range shape.Links {
-		d.Links = append(d.Links, link{l.From, l.To, g.Weights()[i], l.Operon, l.Disabled})
+		d.Links = append(d.Links, link{&l.From, &l.To, &g.Weights()[i], l.Operon, l.Disabled})
 	}
 	return json.Marshal(d)
 }
@@ -141,7 +142,27 @@ func describe(data []byte, err error) error {
 	return err
 }
 
+func (d document) checkComplete() error {
+	for _, n := range d.Nodes {
+		if n.Bias == nil {
+			return fmt.Errorf("node %d has no bias", n.ID)
+		}
+	}
+	for i, l := range d.Links {
+		if l.From == nil || l.To == nil {
+			return fmt.Errorf(`link %d needs "from" and "to"`, i+1)
+		}
+		if l.Weight == nil {
+			return fmt.Errorf("link %d→%d has no weight", *l.From, *l.To)
+		}
+	}
+	return nil
+}
+
 func (d document) controller() (Controller, error) {
+	if err := d.checkComplete(); err != nil {
+		return Controller{}, err
+	}
 	wiring := slices.Index(wiringNames, d.Wiring)
 	if wiring < 0 {
 		return Controller{}, fmt.Errorf("unknown wiring %q: choose from %q", d.Wiring, wiringNames)
@@ -154,12 +175,12 @@ func (d document) controller() (Controller, error) {
 	slices.SortFunc(d.Nodes, func(a, b node) int { return cmp.Compare(a.ID, b.ID) })
 	for _, n := range d.Nodes {
 		shape.Nodes = append(shape.Nodes, genome.Node{ID: n.ID, Operon: n.Operon})
-		g.Values = append(g.Values, n.Bias)
+		g.Values = append(g.Values, *n.Bias)
 	}
-	slices.SortFunc(d.Links, func(a, b link) int { return cmp.Or(cmp.Compare(a.To, b.To), cmp.Compare(a.From, b.From)) })
+	slices.SortFunc(d.Links, func(a, b link) int { return cmp.Or(cmp.Compare(*a.To, *b.To), cmp.Compare(*a.From, *b.From)) })
 	for _, l := range d.Links {
-		shape.Links = append(shape.Links, genome.Link{From: l.From, To: l.To, Operon: l.Operon, Disabled: l.Disabled})
-		g.Values = append(g.Values, l.Weight)
+		shape.Links = append(shape.Links, genome.Link{From: *l.From, To: *l.To, Operon: l.Operon, Disabled: l.Disabled})
+		g.Values = append(g.Values, *l.Weight)
 	}
 	c := Controller{Genome: g, Spec: envs.Spec{Name: d.Task, Observations: d.Inputs, Actions: d.Actions, Layouts: d.Layouts}, Origin: d.Origin}
 	if err := c.check(); err != nil {

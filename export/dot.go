@@ -1,0 +1,48 @@
+package export
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"strings"
+)
+
+// writeDot draws the enabled links for Graphviz: blue if positive, red if
+// negative, and the wider the heavier.
+func writeDot(w io.Writer, c Controller) error {
+	g, shape := c.Genome, c.Genome.Shape
+	var dot strings.Builder
+	line := func(format string, values ...any) { fmt.Fprintf(&dot, format+"\n", values...) }
+	line("// %s\ndigraph controller {\n\trankdir=LR\n\tnode [fontsize=10]\n\t{\n\t\trank=source", c.title())
+	for i := range shape.Inputs {
+		line("\t\t%d [shape=box, label=\"in %d\"]", i, i)
+	}
+	line("\t}\n\t{\n\t\trank=sink")
+	for i, node := range shape.Nodes[:shape.Outputs] {
+		line("\t\t%d [shape=box, style=rounded, label=\"out %d\\nbias %.3g\"]", node.ID, i, g.Biases()[i])
+	}
+	line("\t}")
+	for i, node := range shape.Nodes[shape.Outputs:] {
+		operon := ""
+		if node.Operon > 0 {
+			operon = fmt.Sprintf("operon %d\\n", node.Operon)
+		}
+		line("\t%d [label=\"%sbias %.3g\"]", node.ID, operon, g.Biases()[shape.Outputs+i])
+	}
+	heaviest := math.SmallestNonzeroFloat64
+	for _, weight := range g.Weights() {
+		heaviest = max(heaviest, math.Abs(weight))
+	}
+	for i, link := range shape.Links {
+		weight, colour := g.Weights()[i], "#0072b2"
+		if weight < 0 {
+			colour = "#d55e00"
+		}
+		if !link.Disabled {
+			line("\t%d -> %d [color=%q, penwidth=%.2f, tooltip=\"%g\"]", link.From, link.To, colour, 0.2+3*math.Abs(weight)/heaviest, weight)
+		}
+	}
+	line("}")
+	_, err := io.WriteString(w, dot.String())
+	return err
+}
