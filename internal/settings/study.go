@@ -155,7 +155,8 @@ func (a *assignment) algorithms() ([]string, error) {
 		name = strings.TrimSpace(name)
 		switch lower := strings.ToLower(name); {
 		case !slices.Contains(known, lower):
-			return nil, a.written.from.errorf("unknown algorithm %s%s (the algorithms are %s)", quote(name), spelling.Hint(name, known), strings.Join(known, ", "))
+			// The trial knows why some combinations of parts do not exist.
+			return nil, a.written.from.errorf("%w%s", trial.Config{Algorithm: name}.Validate(), spelling.Hint(name, known))
 		case slices.Contains(names, lower):
 			return nil, a.written.from.errorf("the algorithm %q is named twice", name)
 		default:
