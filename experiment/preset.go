@@ -108,6 +108,7 @@ func (p Preset) Settings(algorithm string, population int) (trial.Settings, erro
 func resize(s *trial.Settings, population int) {
 	s.Population = population
 	s.MBEANN.Tournament = min(s.MBEANN.Tournament, max(2, population/2))
+	s.NEAT.Elites = min(s.NEAT.Elites, population/2)
 	s.Surrogate.Infill = min(s.Surrogate.Infill, max(1, population/2))
 	s.Surrogate.TrainingSet = max(s.Surrogate.TrainingSet, population)
 }

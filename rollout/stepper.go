@@ -23,13 +23,13 @@ type stepper struct {
 	// onAct and onStep, if set, see the frame before and after each step.
 	onAct, onStep func()
 
-	observation, action []float64
+	observation []float64
 }
 
 // seat is a job's progress in its lane.
 type seat struct {
 	job
-	learner learner
+	learner *learner
 	// played counts the finished episodes, and steps and reward are the current one's.
 	played, steps int
 	reward        float64
@@ -165,7 +165,7 @@ func (s *stepper) step(watch *watchdog, q *queue) error {
 			s.bank.Reset(lane)
 		}
 		if seat.learner != nil && !failed {
-			s.teach(lane, boundary)
+			seat.learner.learn(frame, lane, s.observe(lane))
 		}
 		truncated := seat.steps >= s.spec.MaxSteps || frame.Truncated != nil && frame.Truncated[lane]
 		if failed || truncated || frame.Terminated[lane] {
@@ -204,21 +204,11 @@ func (s *stepper) attend(outputs []float64) {
 			}
 		}
 		if seat.learner != nil {
-			for i, y := range seat.learner.outputs(observation)[:len(outputs)/s.lanes()] {
+			for i, y := range seat.learner.Act(observation) {
 				outputs[i*s.lanes()+lane] = y
 			}
 		}
 	}
-}
-
-func (s *stepper) teach(lane int, boundary bool) {
-	frame := s.frame
-	s.action = column(s.action, frame.Action, frame.Lanes, lane)
-	step := outcome{action: s.action, observation: s.observe(lane), lesson: frame.Reward[lane], final: boundary || frame.Terminated[lane]}
-	if frame.Lesson != nil {
-		step.lesson = frame.Lesson[lane]
-	}
-	s.seats[lane].learner.learn(step)
 }
 
 // end closes a lane's episode, and goes on to the next or finishes the job.
@@ -247,7 +237,7 @@ func (s *stepper) finish(q *queue, lane int) {
 		s.attended--
 	}
 	if finished.learner != nil {
-		finished.sums.Learned = finished.learner.learned()
+		finished.sums.Learned = finished.learner.Values()
 		finished.sums.Failed = finished.sums.Failed || !network.AllInRange(finished.sums.Learned)
 	}
 	q.done(finished.index, finished.conclude(finished.sums))

@@ -23,7 +23,8 @@ type Request struct {
 
 // Learning holds the constants of lifetime learning.
 type Learning struct {
-	Rate        float64 `json:"rate" help:"step of backpropagation"`
+	Rate        float64 `json:"rate" help:"step of backpropagation from the state's value"`
+	ActorRate   float64 `json:"actor_rate" help:"step of backpropagation from the action's outputs"`
 	Discount    float64 `json:"discount" help:"γ, the weight of the next state's value"`
 	Noise       float64 `json:"noise" help:"exploration adds a uniform number within ± this to each output"`
 	RewardScale float64 `json:"reward_scale" help:"factor that fits returns into the value output's range"`
@@ -33,6 +34,7 @@ type Learning struct {
 func (l Learning) Validate() error {
 	return cmp.Or(
 		Within("learning.rate", l.Rate, 0, largest),
+		Within("learning.actor_rate", l.ActorRate, 0, largest),
 		Within("learning.discount", l.Discount, 0, 1),
 		Within("learning.noise", l.Noise, 0, 1),
 		Within("learning.reward_scale", l.RewardScale, 0, largest),

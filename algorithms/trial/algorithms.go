@@ -19,6 +19,7 @@ type Algorithm struct {
 	surrogate bool
 	// learning lets weights learn during evaluations.
 	learning bool
+	pruning  pruning
 }
 
 // Algorithms returns every algorithm that a trial can run.
@@ -26,6 +27,12 @@ func Algorithms() []Algorithm {
 	return []Algorithm{
 		{Name: "mbeann", Summary: "MBEANN with a fixed mutation step", version: 1, family: &mbeannFamily},
 		{Name: "mbeann-adaptive", Summary: "MBEANN with a self-adaptive mutation step", version: 1, family: &mbeannFamily, adaptive: true},
+		{Name: "neat", Summary: "NEAT: species, crossover and a fixed mutation step", version: 1, family: &neatFamily},
+		{Name: "sa-neat", Summary: "NEAT inside the surrogate loop", version: 1, family: &neatFamily, surrogate: true},
+		{Name: "neat-prune", Summary: "NEAT with random removal of small links", version: 1, family: &neatFamily, pruning: someSmall},
+		{Name: "dneat", Summary: "NEAT whose weights learn during each evaluation", version: 1, family: &neatFamily, learning: true},
+		{Name: "dneat-prune", Summary: "dneat with removal of all small links", version: 1, family: &neatFamily, learning: true, pruning: allSmall},
+		{Name: "dneat-c", Summary: "dneat-prune that adds links to genomes whose structure exists", version: 1, family: &neatFamily, learning: true, pruning: recombining},
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/algorithms/mbeann"
+	"github.com/evolane/evolane/algorithms/neat"
 	"github.com/evolane/evolane/algorithms/surrogate"
 )
 
@@ -14,8 +15,10 @@ type Settings struct {
 	Episodes   int                `json:"episodes" help:"episodes whose mean reward is one evaluation"`
 	Mutation   evolve.Mutation    `json:"mutation" help:"mutation of weights and structure"`
 	MBEANN     mbeann.Settings    `json:"mbeann" help:"the MBEANN evolver"`
+	NEAT       neat.Settings      `json:"neat" help:"the NEAT evolver"`
 	Surrogate  surrogate.Settings `json:"surrogate" help:"the surrogate loop of sa-mbeann and sa-neat"`
 	Learning   evolve.Learning    `json:"learning" help:"lifetime learning in the dneat family"`
+	Pruning    neat.Pruning       `json:"pruning" help:"removal of small links, and recombination"`
 	Curriculum Curriculum         `json:"curriculum" help:"promotion through the stages of a task that has them"`
 }
 
@@ -32,11 +35,13 @@ func Defaults(algorithm string, p evolve.Problem) Settings {
 			WeightLimit: 5, WeightRate: 1, AddNode: 0.03, AddLink: 0.3,
 		},
 		MBEANN: mbeann.Settings{Tournament: 20, Adaptation: 1},
+		NEAT:   neat.DefaultSettings(),
 		Surrogate: surrogate.Settings{
 			WarmUp: min(20, weights/10), Infill: 20, Stagnation: 200, TrainingSet: 600,
 			Generations: 4, Kappa: 1, RefitEvery: 10,
 		},
-		Learning:   evolve.Learning{Rate: 0.1, Discount: 0.99, Noise: 0.2, RewardScale: 0.01},
+		Learning:   evolve.Learning{Rate: 0.1, ActorRate: 0.1, Discount: 0.99, Noise: 0.2, RewardScale: 0.01},
+		Pruning:    neat.Pruning{Rate: 0.01, Threshold: 0.1, Additions: 5},
 		Curriculum: Curriculum{Every: 10, Episodes: 100, Promote: 0.6},
 	}
 	if a := find(algorithm); a.family != nil && a.family.defaults != nil {

@@ -1,0 +1,29 @@
+# Akaike et al.'s trials, generations and mutation rates. The rest is our choice.
+algorithm: dneat-c
+trials: 10
+evaluations: 22500 # 150 generations
+held_out: 1000
+overrides:
+  - settings:
+      population: 150
+      episodes: 5
+      mutation:
+        step: 0.2
+        min_step: 0.01
+        max_step: 1
+        initial_sd: 0.5
+        weight_limit: 5
+        weight_rate: 0.8
+        add_node: 0.1
+        add_link: 0.3
+      neat:
+        target_species: 12
+      learning:
+        discount: 0.99
+        reward_scale: 0.2
+      pruning:
+        threshold: 0.1
+  - algorithms: [dneat, dneat-prune, dneat-c]
+    settings:
+      mutation:
+        weight_rate: 0.1

@@ -1,0 +1,29 @@
+# Akaike et al.'s trials, generations and mutation rates. The rest is our choice.
+algorithm: dneat-c
+trials: 5
+evaluations: 7500 # 50 generations
+held_out: 5000 # 10,000 games against each opponent
+overrides:
+  - settings:
+      population: 150
+      episodes: 1
+      mutation:
+        step: 0.1
+        min_step: 0.01
+        max_step: 1
+        initial_sd: 0.2
+        weight_limit: 5
+        weight_rate: 0.75
+        add_node: 0.05
+        add_link: 0.1
+      neat:
+        target_species: 12
+      learning:
+        discount: 0.9
+        reward_scale: 0.04
+      pruning:
+        threshold: 0.1
+  - algorithms: [dneat, dneat-prune, dneat-c]
+    settings:
+      mutation:
+        weight_rate: 0.1
