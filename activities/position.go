@@ -1,0 +1,101 @@
+package activities
+
+import (
+	"context"
+	"time"
+
+	"github.com/evolane/evolane/algorithms/evolve"
+	"github.com/evolane/evolane/algorithms/trial"
+	"github.com/evolane/evolane/artifacts"
+)
+
+// Besides its algorithm's phases, a trial has these.
+const (
+	HeldOut trial.Phase = "held-out"
+	Done    trial.Phase = "done"
+)
+
+// Status is what Temporal's history holds of a trial. The store holds the rest.
+type Status struct {
+	Trial artifacts.TrialID
+	// Head is the number of the trial's newest record.
+	Head        int
+	Next        trial.Phase
+	Evaluations int
+	Best        float64
+	Digest      string
+	// Spread, if set, must be evaluated before the next phase can go on.
+	Spread *Spread `json:",omitempty"`
+}
+
+// Spread is a step's evaluations, to be done by any workers in shares of a size.
+type Spread struct {
+	Requests    artifacts.Ref[[]evolve.Request]
+	Count, Size int
+}
+
+// position is a trial at its newest head.
+type position struct {
+	id   artifacts.TrialID
+	link artifacts.Link
+	head artifacts.Head
+	// checkpoint is nil or behind the head until a step needs it.
+	checkpoint *artifacts.Checkpoint
+	// snapshotSize is that of the last snapshot encoded, or 0.
+	snapshotSize int
+}
+
+// read returns a trial's position in the store.
+func (s *Session) read(ctx context.Context, id artifacts.TrialID) (*position, error) {
+	head, err := s.batch.Heads(id).Last(ctx)
+	if err != nil || head.Number > 0 {
+		return &position{id: id, link: head.Link, head: head.Value}, err
+	}
+	config := s.batch.Experiment.Config(id.Variant, id.Number)
+	fresh, err := trial.New(config, s.machine.Pool)
+	if err != nil {
+		return nil, err
+	}
+	head.Value.Phase = fresh.Phase()
+	if survey := s.batch.Manifest.Survey; survey != nil {
+		head.Value.Pace = survey.EpisodeSeconds * float64(config.Settings.Episodes)
+	}
+	return &position{id: id, link: head.Link, head: head.Value}, nil
+}
+
+// find returns a trial's position, from memory if this worker wrote the head that
+// the workflow knows. If that is stale, the next write finds out.
+func (s *Session) find(ctx context.Context, known Status) (*position, error) {
+	parked := s.take(known.Trial)
+	if parked != nil && parked.link.Number == known.Head {
+		return parked, nil
+	}
+	p, err := s.read(ctx, known.Trial)
+	if err != nil {
+		return nil, err
+	}
+	if p.link.Number < known.Head {
+		return nil, &artifacts.DamageError{Key: s.batch.Heads(p.id).Key(known.Head), Problem: artifacts.Missing}
+	}
+	if parked != nil {
+		p.checkpoint, p.snapshotSize = parked.checkpoint, parked.snapshotSize
+	}
+	return p, nil
+}
+
+func (s *Session) status(p *position) Status {
+	progress := p.head.Progress
+	return Status{Trial: p.id, Head: p.link.Number, Next: s.next(p.head), Evaluations: progress.Evaluations, Best: progress.Best, Digest: progress.Digest}
+}
+
+// next returns what a trial has to do at a head.
+func (s *Session) next(head artifacts.Head) trial.Phase {
+	late := !s.plan.Deadline.IsZero() && time.Now().After(s.plan.Deadline)
+	switch {
+	case s.batch.Done(s.plan, head):
+		return Done
+	case head.AtRow && (late || s.batch.Reached(s.plan, head.Progress)):
+		return HeldOut
+	}
+	return head.Phase
+}

@@ -1,0 +1,129 @@
+package activities
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/evolane/evolane/algorithms/trial"
+	"github.com/evolane/evolane/artifacts"
+	"github.com/evolane/evolane/artifacts/store"
+	"github.com/evolane/evolane/internal/provenance"
+)
+
+const (
+	// snapshotBytes is the most that snapshots may add to the store for each evaluation.
+	snapshotBytes = 3000
+	// longestBacklog is the number of heads after which reading them is the cost of a replay.
+	longestBacklog = 32
+)
+
+// segment gathers the steps since a trial's newest head, and the head that will record them.
+type segment struct {
+	head      artifacts.Head
+	began     time.Time
+	log       []artifacts.Step
+	curve     []trial.Row
+	champions []trial.Champion
+	snapshot  []byte
+}
+
+func newSegment(p *position) *segment {
+	old := p.head
+	head := artifacts.Head{
+		Progress: old.Progress, Phase: old.Phase, Steps: old.Steps, AtRow: old.AtRow, Spent: map[trial.Phase]int{},
+		LastChampions: old.LastChampions, Backlog: old.Backlog, Seconds: old.Seconds, Pace: old.Pace,
+	}
+	maps.Copy(head.Spent, old.Spent)
+	return &segment{head: head, began: time.Now()}
+}
+
+// add notes a step that t has just taken, and how long replaying it would take.
+func (g *segment) add(t *trial.Trial, step trial.Step, logged artifacts.Step, replay time.Duration) {
+	h, spent := &g.head, t.Progress().Evaluations-g.head.Progress.Evaluations
+	h.Progress, h.Phase, h.AtRow = t.Progress(), t.Phase(), step.Row != nil
+	h.Steps++
+	h.Spent[step.Phase] += spent
+	h.Backlog.Evaluations += spent
+	h.Backlog.Seconds += replay.Seconds()
+	g.log = append(g.log, logged)
+	if step.Row != nil {
+		g.curve = append(g.curve, *step.Row)
+	}
+	if step.Champion != nil {
+		g.champions = append(g.champions, *step.Champion)
+	}
+}
+
+// addSnapshot saves the trial's whole state with the segment, once a replay has
+// grown slow and enough evaluations share the snapshot's size.
+func (s *Session) addSnapshot(p *position, g *segment) error {
+	backlog, number := g.head.Backlog, p.link.Number+1
+	wanted := backlog.Seconds >= s.pacing.Snapshot.Seconds() || number-backlog.Base >= longestBacklog
+	if !wanted || p.snapshotSize > backlog.Evaluations*snapshotBytes {
+		return nil
+	}
+	snapshot, err := p.checkpoint.Trial.Snapshot()
+	if err != nil {
+		return err
+	}
+	if len(snapshot) <= backlog.Evaluations*snapshotBytes {
+		g.snapshot, g.head.Backlog = snapshot, artifacts.Backlog{Base: number}
+	}
+	// The margin is for growth, so that few snapshots are encoded in vain.
+	p.snapshotSize = len(snapshot) + len(snapshot)/8
+	return nil
+}
+
+// commit stores a segment's objects and then its head, and starts the next segment.
+func (s *Session) commit(ctx context.Context, p *position, g *segment) (*segment, error) {
+	h := &g.head
+	if len(g.log) == 0 && h.HeldOut == nil {
+		return g, nil
+	}
+	var writes errgroup.Group
+	putAny(ctx, &writes, s.batch, g.log, &h.Log)
+	putAny(ctx, &writes, s.batch, g.curve, &h.Curve)
+	putAny(ctx, &writes, s.batch, g.champions, &h.Champions)
+	putAny(ctx, &writes, s.batch, g.snapshot, &h.Snapshot)
+	if err := writes.Wait(); err != nil {
+		return nil, err
+	}
+	if h.Champions != "" {
+		h.LastChampions = h.Champions
+	}
+	h.Session, h.Origin, h.Time = s.number, provenance.Here(), time.Now().UTC()
+	h.Seconds += time.Since(g.began).Seconds()
+	record, err := s.batch.Heads(p.id).Append(ctx, p.link, *h)
+	if errors.Is(err, store.ErrExists) {
+		return nil, errOvertaken
+	} else if err != nil {
+		return nil, err
+	}
+
+	meter := &s.machine.Meter
+	meter.Heads.Add(1)
+	meter.Evaluations.Add(int64(h.Progress.Evaluations - p.head.Progress.Evaluations))
+	meter.Steps.Add(int64(h.Progress.Steps - p.head.Progress.Steps))
+	if isSlow(p.head) {
+		_ = s.batch.Journal(p.id, p.link.Number).Clear(ctx) // Nothing reads one that is left.
+	}
+	if p.checkpoint != nil && p.checkpoint.At == p.link {
+		p.checkpoint.At = record.Link
+	}
+	p.link, p.head = record.Link, *h
+	return newSegment(p), nil
+}
+
+// putAny starts to store a list, unless it is empty.
+func putAny[T any](ctx context.Context, writes *errgroup.Group, b *artifacts.Batch, list []T, ref *artifacts.Ref[[]T]) {
+	if len(list) > 0 {
+		writes.Go(func() (err error) {
+			*ref, err = artifacts.Put(ctx, b, list)
+			return err
+		})
+	}
+}

@@ -1,0 +1,169 @@
+// Package activities does a batch's work: it loads a trial's checkpoint, advances
+// it, runs the simulators and stores the next checkpoint. Every activity may run
+// twice, even at once on two machines: the first record wins.
+package activities
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/evolane/evolane/artifacts"
+	"github.com/evolane/evolane/cores"
+	"github.com/evolane/evolane/experiment"
+	"github.com/evolane/evolane/rollout"
+)
+
+// Machine is what the sessions of one process share.
+type Machine struct {
+	Pool   *cores.Pool
+	Access experiment.Access
+	// Warn tells the user of trouble that the work got past.
+	Warn  func(string)
+	Meter Meter
+}
+
+// Meter counts the work that a machine has stored.
+type Meter struct {
+	Evaluations, Steps atomic.Int64
+	// Heads counts the records that won, and Adopted those that lost to another worker's.
+	Heads, Adopted atomic.Int64
+}
+
+// Pacing says how work is cut up. It never changes a result.
+type Pacing struct {
+	// Segment is the most work that a kill can lose, unless one step is longer.
+	Segment time.Duration
+	// Activity is how long one activity carries a trial.
+	Activity time.Duration
+	// Snapshot is how long a replay from the last snapshot may take.
+	Snapshot time.Duration
+	// Spread lets slow evaluations go to other workers.
+	Spread bool
+}
+
+// LocalPacing suits a single process.
+func LocalPacing() Pacing {
+	return Pacing{Segment: time.Second, Activity: 5 * time.Second, Snapshot: time.Second / 2}
+}
+
+// ClusterPacing has longer activities, since a trial that changes worker must be restored.
+func ClusterPacing() Pacing {
+	return Pacing{Segment: time.Second, Activity: 15 * time.Second, Snapshot: time.Second / 2, Spread: true}
+}
+
+// Session holds the activities of one run or resumption of a batch.
+type Session struct {
+	machine  *Machine
+	batch    *artifacts.Batch
+	number   int
+	plan     artifacts.Plan
+	pacing   Pacing
+	runner   *rollout.Runner
+	restorer artifacts.Restorer
+	draining atomic.Bool
+	shared   atomic.Pointer[shared]
+
+	mu sync.Mutex
+	// parked holds trials between activities, the longest unused first.
+	parked []*position
+}
+
+// NewSession returns the activities of the session that an event started. They
+// evaluate with the runner, which stays the caller's to close.
+func NewSession(m *Machine, b *artifacts.Batch, start artifacts.Record[artifacts.Event], runner *rollout.Runner, pacing Pacing) *Session {
+	return &Session{
+		machine: m, batch: b, number: start.Number, plan: start.Value.Plan, pacing: pacing, runner: runner,
+		restorer: artifacts.Restorer{Batch: b, Pool: m.Pool, Simulate: runner.Results, Skipped: func(err error) {
+			m.Warn(fmt.Sprintf("%v: going on from an earlier checkpoint", err))
+		}},
+	}
+}
+
+// Drain makes each activity end after its current step.
+func (s *Session) Drain() { s.draining.Store(true) }
+
+// Page selects trials in the order that they are scheduled: the first of each
+// variant, then the second, so that an unfinished batch can already be compared.
+type Page struct{ From, Size int }
+
+// Located holds the unfinished trials of a page.
+type Located struct {
+	Trials []Status
+	// More says that another page follows.
+	More bool
+}
+
+// Locate reads where a page's trials stand.
+func (s *Session) Locate(ctx context.Context, page Page) (Located, error) {
+	variants := len(s.batch.Experiment.Variants)
+	left := variants*s.plan.Trials - page.From
+	trials, err := artifacts.Gather(ctx, min(page.Size, left), func(ctx context.Context, i int) (Status, error) {
+		n := page.From + i
+		p, err := s.read(ctx, artifacts.TrialID{Variant: n % variants, Number: n/variants + 1})
+		if err != nil {
+			return Status{}, err
+		}
+		return s.status(p), nil
+	})
+	return Located{slices.DeleteFunc(trials, func(t Status) bool { return t.Next == Done }), left > page.Size}, err
+}
+
+// Finish closes a batch whose trials are done, and returns its digest.
+func (s *Session) Finish(ctx context.Context) (artifacts.Hash, error) {
+	ids := s.batch.Trials(s.plan)
+	heads := make([]artifacts.Head, len(ids))
+	links, err := artifacts.Gather(ctx, len(ids), func(ctx context.Context, i int) (artifacts.Link, error) {
+		head, err := s.batch.Heads(ids[i]).Last(ctx)
+		if err == nil && !s.batch.Done(s.plan, head.Value) {
+			err = fmt.Errorf("trial %s is not done", ids[i])
+		}
+		heads[i] = head.Value
+		return head.Link, err
+	})
+	if err != nil {
+		return "", err
+	}
+	event := artifacts.Event{Kind: artifacts.Finished, Heads: map[string]artifacts.Link{}}
+	for i, id := range ids {
+		event.Heads[id.String()] = links[i]
+	}
+	if event.Digest, err = s.batch.Digest(s.plan, heads); err != nil {
+		return "", err
+	}
+	return event.Digest, s.batch.EndSession(ctx, s.number, event)
+}
+
+// Fail ends the session with a reason.
+func (s *Session) Fail(ctx context.Context, reason string) error {
+	return s.batch.EndSession(ctx, s.number, artifacts.Event{Kind: artifacts.Failed, Error: reason})
+}
+
+// take returns a parked trial for the caller's sole use, or nil.
+func (s *Session) take(id artifacts.TrialID) *position {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	i := slices.IndexFunc(s.parked, func(p *position) bool { return p.id == id })
+	if i < 0 {
+		return nil
+	}
+	p := s.parked[i]
+	s.parked = slices.Delete(s.parked, i, i+1)
+	return p
+}
+
+func (s *Session) park(p *position) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(s.parked) >= max(16, 2*s.machine.Pool.Size()) {
+		s.parked = slices.Delete(s.parked, 0, 1)
+	}
+	s.parked = append(s.parked, p)
+}
+
+// errOvertaken says that another run of the activity wrote the next head first.
+var errOvertaken = errors.New("another worker advanced the trial")

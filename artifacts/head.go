@@ -1,0 +1,134 @@
+package artifacts
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/evolane/evolane/algorithms/evolve"
+	"github.com/evolane/evolane/algorithms/trial"
+	"github.com/evolane/evolane/internal/provenance"
+)
+
+// TrialID names a trial within its batch.
+type TrialID struct {
+	// Variant indexes the experiment's variants. Number counts from 1 within it.
+	Variant, Number int
+}
+
+func (id TrialID) String() string { return fmt.Sprintf("%d-%d", id.Variant, id.Number) }
+
+// Trials returns the trials of a plan, variant by variant.
+func (b *Batch) Trials(plan Plan) []TrialID {
+	ids := make([]TrialID, 0, len(b.Experiment.Variants)*plan.Trials)
+	for variant := range b.Experiment.Variants {
+		for number := 1; number <= plan.Trials; number++ {
+			ids = append(ids, TrialID{variant, number})
+		}
+	}
+	return ids
+}
+
+// Heads returns a trial's history.
+func (b *Batch) Heads(id TrialID) Sequence[Head] { return sequence[Head](b, "trials/"+id.String()+"/") }
+
+// Head records a segment of a trial: the steps since the head before it, and where they led.
+type Head struct {
+	Progress trial.Progress `json:"progress"`
+	// Phase is that of the next step.
+	Phase trial.Phase `json:"phase"`
+	// Steps counts the trial's steps, not the task's.
+	Steps int `json:"steps"`
+	// AtRow says that the last step ended a generation or round.
+	AtRow bool `json:"at_row"`
+	// Spent counts the evaluations of each phase that has taken a step.
+	Spent map[trial.Phase]int `json:"spent"`
+
+	// Log, Curve and Champions hold only what the segment added.
+	Log       Ref[[]Step]           `json:"log,omitempty"`
+	Curve     Ref[[]trial.Row]      `json:"curve,omitempty"`
+	Champions Ref[[]trial.Champion] `json:"champions,omitempty"`
+	// Snapshot, where set, is the trial's whole state after the segment.
+	Snapshot Ref[[]byte] `json:"snapshot,omitempty"`
+
+	// LastChampions is the newest Champions of any head. It ends with the trial's champion.
+	LastChampions Ref[[]trial.Champion] `json:"last_champions,omitempty"`
+	// Backlog is what a reader must replay after the newest snapshot.
+	Backlog Backlog `json:"backlog"`
+	// HeldOut is set when the trial has stopped here and its champion was tested.
+	HeldOut *HeldOut `json:"held_out,omitempty"`
+	// Deadline is the plan's, if that is what stopped the trial.
+	Deadline time.Time `json:"deadline,omitzero"`
+
+	// Session is the number of the batch's Started event.
+	Session int               `json:"session"`
+	Origin  provenance.Origin `json:"origin"`
+	Time    time.Time         `json:"time"`
+	// Seconds is the time spent on the trial in all segments.
+	Seconds float64 `json:"seconds"`
+	// Pace is the seconds that one core needs for an evaluation in a user's own simulator.
+	Pace float64 `json:"pace,omitempty"`
+}
+
+// Backlog measures the steps since a snapshot, or since the trial's start.
+type Backlog struct {
+	// Base is the number of the head with that snapshot, or 0.
+	Base        int `json:"base"`
+	Evaluations int `json:"evaluations"`
+	// Seconds is how long they would take to replay.
+	Seconds float64 `json:"seconds"`
+}
+
+// HeldOut is a champion's score on fresh episodes.
+type HeldOut struct {
+	// Episodes counts them, and Failures those that failed. The means leave failures out.
+	Episodes int     `json:"episodes"`
+	Failures int     `json:"failures"`
+	Mean     float64 `json:"mean"`
+	Rate     float64 `json:"rate"`
+	// Digest is the hash of every episode's result.
+	Digest  Hash         `json:"digest"`
+	Results Ref[[]Entry] `json:"results,omitempty"`
+}
+
+// Summarise returns the figures of held-out episodes.
+func Summarise(results []evolve.Result) HeldOut {
+	h := HeldOut{Episodes: len(results)}
+	for _, result := range results {
+		if result.Failed {
+			h.Failures++
+			continue
+		}
+		h.Mean += result.Fitness
+		h.Rate += result.Rate
+	}
+	succeeded := float64(max(1, h.Episodes-h.Failures))
+	h.Mean, h.Rate = h.Mean/succeeded, h.Rate/succeeded
+	h.Digest = Hash(trial.Chain("", "held-out", make([]trial.Evaluation, len(results)), results))
+	return h
+}
+
+// Reached says whether a trial that has ended a row there meets one of the plan's
+// rules, the deadline aside. A target counts only in a curriculum's last stage.
+func (b *Batch) Reached(plan Plan, p trial.Progress) bool {
+	stop := plan.Stop
+	onTarget := stop.Target != nil && p.Champion != 0 && p.Best >= *stop.Target && p.Stage >= len(b.Experiment.Spec.Stages)-1
+	return p.Evaluations >= stop.Evaluations || stop.Steps > 0 && p.Steps >= stop.Steps || onTarget
+}
+
+// Done says whether a plan asks no more of a trial.
+func (b *Batch) Done(plan Plan, head Head) bool {
+	timedOut := !head.Deadline.IsZero() && head.Deadline.Equal(plan.Deadline)
+	return head.HeldOut != nil && (timedOut || b.Reached(plan, head.Progress))
+}
+
+// Begun returns the trials that have a folder of heads, by [TrialID.String].
+func (b *Batch) Begun(ctx context.Context) (map[string]bool, error) {
+	folders, err := b.Store.List(ctx, b.Folder()+"trials/")
+	begun := map[string]bool{}
+	for _, folder := range folders {
+		begun[strings.TrimSuffix(folder, "/")] = true
+	}
+	return begun, err
+}

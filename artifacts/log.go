@@ -1,0 +1,75 @@
+package artifacts
+
+import (
+	"crypto/sha256"
+
+	"github.com/evolane/evolane/algorithms/evolve"
+	"github.com/evolane/evolane/algorithms/trial"
+)
+
+// Step is a trial's step in the log. With the settings and the seed, its results
+// are the recipe for everything that the step bred and fitted.
+type Step struct {
+	_       struct{} `cbor:",toarray"`
+	Phase   trial.Phase
+	Entries []Entry
+	// Resimulate says that the weights learned in the step were left out, as
+	// they are cheaper to simulate again than to store.
+	Resimulate bool
+}
+
+// Entry is one true evaluation.
+type Entry struct {
+	_         struct{} `cbor:",toarray"`
+	Number    int
+	Genome    [sha256.Size]byte
+	Seed      uint64
+	Parents   [2]int
+	Predicted float64
+	Fitness   float64
+	Steps     int
+	Rate      float64
+	Failed    bool
+	Learned   []float64
+	Observed  *evolve.Observed
+}
+
+// NewStep returns the log's form of a step of the batch.
+func (b *Batch) NewStep(step trial.Step, results []evolve.Result) Step {
+	logged := Step{Phase: step.Phase, Entries: Entries(results)}
+	for i, e := range step.Evaluations {
+		entry := &logged.Entries[i]
+		entry.Number, entry.Genome, entry.Seed, entry.Parents, entry.Predicted = e.Number, e.Genome, e.Seed, e.Parents, e.Predicted
+		if len(entry.Learned) > 0 && b.Manifest.Survey == nil {
+			entry.Learned, logged.Resimulate = nil, true
+		}
+	}
+	return logged
+}
+
+// Entries returns entries that hold results alone.
+func Entries(results []evolve.Result) []Entry {
+	entries := make([]Entry, len(results))
+	for i, r := range results {
+		entries[i] = Entry{Fitness: r.Fitness, Steps: r.Steps, Rate: r.Rate, Failed: r.Failed, Learned: r.Learned, Observed: r.Observed}
+	}
+	return entries
+}
+
+// Results returns the results that entries hold.
+func Results(entries []Entry) []evolve.Result {
+	results := make([]evolve.Result, len(entries))
+	for i, e := range entries {
+		results[i] = evolve.Result{Fitness: e.Fitness, Steps: e.Steps, Rate: e.Rate, Failed: e.Failed, Learned: e.Learned, Observed: e.Observed}
+	}
+	return results
+}
+
+// Chain returns a trial's digest after the step, given the one before it.
+func (s Step) Chain(previous string) string {
+	evaluations := make([]trial.Evaluation, len(s.Entries))
+	for i, e := range s.Entries {
+		evaluations[i] = trial.Evaluation{Number: e.Number, Genome: e.Genome, Seed: e.Seed}
+	}
+	return trial.Chain(previous, s.Phase, evaluations, Results(s.Entries))
+}

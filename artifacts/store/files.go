@@ -1,0 +1,139 @@
+package store
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+)
+
+// Files is a store in the named directory, which the first write creates.
+type Files string
+
+// Create writes a temporary file, syncs it and links it into place: unlike a
+// rename, a link fails if the name is taken.
+func (f Files) Create(_ context.Context, key string, data []byte) error {
+	path, err := f.path(key)
+	if err != nil {
+		return err
+	}
+	dir := filepath.Dir(path)
+	if err := makeDurableDir(dir); err != nil {
+		return err
+	}
+	temporary := filepath.Join(dir, ".tmp-"+rand.Text())
+	defer func() { _ = os.Remove(temporary) }() // List hides one that is left behind.
+	if err := writeDurably(temporary, data); err != nil {
+		return err
+	}
+	linked := os.Link(temporary, path)
+	// The loser of a race syncs too, as it goes on to rely on the winner's file.
+	if err := syncDir(dir); err != nil {
+		return err
+	}
+	if errors.Is(linked, fs.ErrExist) {
+		return fmt.Errorf("%s: %w", key, ErrExists)
+	}
+	return linked
+}
+
+// Get implements [Store].
+func (f Files) Get(_ context.Context, key string) ([]byte, error) {
+	path, err := f.path(key)
+	if err != nil {
+		return nil, err
+	}
+	data, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%s: %w", key, ErrNotFound)
+	}
+	return data, err
+}
+
+// List leaves out hidden files, such as temporary ones and a file manager's.
+func (f Files) List(_ context.Context, folder string) ([]string, error) {
+	path, err := f.path(folder)
+	if err != nil {
+		return nil, err
+	}
+	entries, err := os.ReadDir(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	var names []string
+	for _, entry := range entries {
+		switch name := entry.Name(); {
+		case strings.HasPrefix(name, "."):
+		case entry.IsDir():
+			names = append(names, name+"/")
+		default:
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names, nil
+}
+
+// Delete implements [Store].
+func (f Files) Delete(_ context.Context, key string) error {
+	path, err := f.path(key)
+	if err != nil {
+		return err
+	}
+	return os.RemoveAll(path)
+}
+
+func (f Files) String() string { return string(f) }
+
+func (f Files) path(key string) (string, error) {
+	local, err := filepath.Localize(strings.TrimSuffix(key, "/"))
+	if err != nil {
+		return "", fmt.Errorf("key %q: %w", key, err)
+	}
+	return filepath.Join(string(f), local), nil
+}
+
+func writeDurably(path string, data []byte) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	if _, err = file.Write(data); err == nil {
+		err = file.Sync()
+	}
+	return errors.Join(err, file.Close())
+}
+
+// makeDurableDir is MkdirAll for directories that must outlive a power cut.
+func makeDurableDir(dir string) error {
+	if _, err := os.Stat(dir); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	parent := filepath.Dir(dir)
+	if parent != dir {
+		if err := makeDurableDir(parent); err != nil {
+			return err
+		}
+	}
+	if err := os.Mkdir(dir, 0o777); err != nil && !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	return syncDir(parent)
+}
+
+func syncDir(dir string) error {
+	if runtime.GOOS == "windows" {
+		return nil // It cannot sync a directory, and NTFS journals them.
+	}
+	file, err := os.Open(dir)
+	if err != nil {
+		return err
+	}
+	return errors.Join(file.Sync(), file.Close())
+}

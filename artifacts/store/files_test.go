@@ -1,0 +1,48 @@
+package store_test
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/evolane/evolane/artifacts/store"
+	"github.com/evolane/evolane/artifacts/store/storetest"
+)
+
+func TestFilesConform(t *testing.T) {
+	storetest.Conformance(t, func(t *testing.T) store.Store { return store.Files(filepath.Join(t.TempDir(), "new", "data")) })
+}
+
+func TestFilesStayInTheirFolder(t *testing.T) {
+	parent := t.TempDir()
+	s := store.Files(filepath.Join(parent, "data"))
+	for _, key := range []string{"../escaped", "/absolute", "a/../../escaped", ""} {
+		if s.Create(t.Context(), key, nil) == nil || s.Delete(t.Context(), key) == nil {
+			t.Errorf("key %q was taken", key)
+		}
+	}
+	if entries, _ := os.ReadDir(parent); len(entries) != 0 {
+		t.Errorf("left %v", entries)
+	}
+}
+
+type overwriting struct{ store.Store }
+
+func (overwriting) Create(context.Context, string, []byte) error { return nil }
+
+func TestProbeRefusesAStoreThatOverwrites(t *testing.T) {
+	err := store.Probe(t.Context(), overwriting{store.Files(t.TempDir())})
+	if err == nil || !strings.Contains(err.Error(), "If-None-Match") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestS3AddressesNeverEchoSecrets(t *testing.T) {
+	for _, c := range [][2]string{{"s3://b/p", "https://me:hunter2@host"}, {"s3://me:hunter2@b/p", ""}, {"b/p", ""}, {"s3://b", "host:9000"}} {
+		if _, err := store.ParseS3(c[0], c[1]); err == nil || strings.Contains(err.Error(), "hunter2") {
+			t.Errorf("%q: got %v", c, err)
+		}
+	}
+}

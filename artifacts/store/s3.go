@@ -1,0 +1,197 @@
+package store
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/minio/minio-go/v7"
+	"github.com/minio/minio-go/v7/pkg/credentials"
+)
+
+// S3 is a store under a prefix of a bucket.
+type S3 struct {
+	client         *minio.Client
+	bucket, prefix string
+}
+
+const (
+	// connectTimeout bounds the first call, so that a dead endpoint shows within seconds.
+	connectTimeout = 5 * time.Second
+	// callTimeout bounds the others, against a server that stops in the middle of an answer.
+	callTimeout = 5 * time.Minute
+)
+
+// OpenS3 connects to a location of the form s3://BUCKET/PREFIX. An empty endpoint
+// means Amazon's. Credentials come from the usual AWS variables and files.
+func OpenS3(ctx context.Context, location, endpoint string) (*S3, error) {
+	address, err := ParseS3(location, endpoint)
+	if err != nil {
+		return nil, err
+	}
+	providers := []credentials.Provider{&credentials.EnvAWS{}, &credentials.FileAWSCredentials{}}
+	region := os.Getenv("AWS_REGION")
+	if region == "" {
+		region = os.Getenv("AWS_DEFAULT_REGION")
+	}
+	if endpoint == "" {
+		// An instance's role is Amazon's own, and is never offered to another server.
+		providers = append(providers, &credentials.IAM{Client: &http.Client{Timeout: 2 * time.Second}})
+	} else if region == "" {
+		region = "us-east-1"
+	}
+	client, err := minio.New(address.host, &minio.Options{
+		Creds: credentials.NewChainCredentials(providers), Secure: address.secure, Region: region, MaxRetries: 3,
+	})
+	if err != nil {
+		return nil, fmt.Errorf("S3 endpoint %q: %w", address.host, err)
+	}
+	s := &S3{client: client, bucket: address.bucket, prefix: address.prefix}
+	ctx, cancel := context.WithTimeout(ctx, connectTimeout)
+	defer cancel()
+	// A listing, unlike a HEAD request, says why it was refused.
+	if _, err := s.List(ctx, "queues/"); err != nil {
+		return nil, fmt.Errorf("cannot use %s at %s%s: %w", s, address.host, adviceOn(err), err)
+	}
+	return s, nil
+}
+
+// S3Address is a checked location and endpoint.
+type S3Address struct {
+	host, bucket, prefix string
+	secure               bool
+}
+
+// ParseS3 checks the arguments of [OpenS3] without connecting.
+func ParseS3(location, endpoint string) (S3Address, error) {
+	if strings.Contains(endpoint, "@") || strings.Contains(location, "@") {
+		// The text is not quoted, as it may hold a secret.
+		return S3Address{}, errors.New("an S3 address must not hold credentials: set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY")
+	}
+	rest, ok := strings.CutPrefix(location, "s3://")
+	bucket, prefix, _ := strings.Cut(rest, "/")
+	if !ok || bucket == "" {
+		return S3Address{}, fmt.Errorf("store %q is not of the form s3://BUCKET/PREFIX", location)
+	}
+	address := S3Address{host: "s3.amazonaws.com", secure: true, bucket: bucket}
+	if prefix = strings.Trim(prefix, "/"); prefix != "" {
+		address.prefix = prefix + "/"
+	}
+	if endpoint == "" {
+		return address, nil
+	}
+	u, err := url.Parse(endpoint)
+	if err != nil || u.Host == "" || (u.Scheme != "http" && u.Scheme != "https") || strings.Trim(u.Path, "/") != "" {
+		return S3Address{}, fmt.Errorf("S3 endpoint %q is not of the form https://HOST:PORT or http://HOST:PORT", endpoint)
+	}
+	address.host, address.secure = u.Host, u.Scheme == "https"
+	return address, nil
+}
+
+func adviceOn(err error) string {
+	var response minio.ErrorResponse
+	errors.As(err, &response)
+	switch {
+	case response.Code == minio.NoSuchBucket:
+		return " (create the bucket first)"
+	case response.StatusCode == http.StatusForbidden:
+		return " (check the credentials in AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY)"
+	}
+	return ""
+}
+
+// Create is a single PUT with If-None-Match.
+func (s *S3) Create(ctx context.Context, key string, data []byte) error {
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
+	options := minio.PutObjectOptions{DisableMultipart: true, SendContentMd5: true, DisableContentSha256: true}
+	options.SetMatchETagExcept("*")
+	_, err := s.client.PutObject(ctx, s.bucket, s.prefix+key, bytes.NewReader(data), int64(len(data)), options)
+	return translate(key, err)
+}
+
+// Get implements [Store].
+func (s *S3) Get(ctx context.Context, key string) ([]byte, error) {
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
+	body, _, _, err := minio.Core{Client: s.client}.GetObject(ctx, s.bucket, s.prefix+key, minio.GetObjectOptions{})
+	if err != nil {
+		return nil, translate(key, err)
+	}
+	data, err := io.ReadAll(body)
+	return data, translate(key, errors.Join(err, body.Close()))
+}
+
+// List implements [Store].
+func (s *S3) List(ctx context.Context, folder string) ([]string, error) {
+	names, err := s.list(ctx, minio.ListObjectsOptions{Prefix: s.prefix + folder})
+	slices.Sort(names)
+	return names, translate(folder, err)
+}
+
+func (s *S3) list(ctx context.Context, options minio.ListObjectsOptions) ([]string, error) {
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
+	var names []string
+	for object := range s.client.ListObjectsIter(ctx, s.bucket, options) {
+		if object.Err != nil {
+			return nil, object.Err
+		}
+		if name := strings.TrimPrefix(object.Key, options.Prefix); name != "" {
+			names = append(names, name)
+		}
+	}
+	// A listing that is cut short ends without an error of its own.
+	return names, ctx.Err()
+}
+
+// Delete implements [Store].
+func (s *S3) Delete(ctx context.Context, key string) error {
+	if !isFolder(key) {
+		return translate(key, s.client.RemoveObject(ctx, s.bucket, s.prefix+key, minio.RemoveObjectOptions{}))
+	}
+	names, err := s.list(ctx, minio.ListObjectsOptions{Prefix: s.prefix + key, Recursive: true})
+	if err != nil {
+		return translate(key, err)
+	}
+	objects := make(chan minio.ObjectInfo, len(names))
+	for _, name := range names {
+		objects <- minio.ObjectInfo{Key: s.prefix + key + name}
+	}
+	close(objects)
+	for failure := range s.client.RemoveObjects(ctx, s.bucket, objects, minio.RemoveObjectsOptions{}) {
+		err = failure.Err
+	}
+	return translate(key, err)
+}
+
+func (s *S3) String() string { return "s3://" + s.bucket + "/" + strings.TrimSuffix(s.prefix, "/") }
+
+// translate turns the client's errors into those of [Store].
+func translate(key string, err error) error {
+	var response minio.ErrorResponse
+	var network net.Error
+	errors.As(err, &response)
+	switch {
+	case err == nil:
+		return nil
+	case response.Code == minio.NoSuchKey:
+		return fmt.Errorf("%s: %w", key, ErrNotFound)
+	case response.StatusCode == http.StatusPreconditionFailed:
+		return fmt.Errorf("%s: %w", key, ErrExists)
+	case errors.As(err, &network), errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, io.EOF),
+		response.StatusCode == http.StatusConflict, response.StatusCode == http.StatusTooManyRequests,
+		response.StatusCode >= 500 && response.StatusCode != http.StatusInsufficientStorage:
+		return fmt.Errorf("%w: %w", ErrUnavailable, err)
+	}
+	return err
+}

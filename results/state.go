@@ -1,0 +1,75 @@
+package results
+
+import (
+	"time"
+
+	"github.com/evolane/evolane/artifacts"
+	"github.com/evolane/evolane/artifacts/store"
+	"github.com/evolane/evolane/internal/provenance"
+	"github.com/evolane/evolane/internal/runlock"
+)
+
+// State says in a word how a batch is doing.
+type State string
+
+// The states besides the kinds of event that end a session.
+const (
+	Running     State = "running"
+	Interrupted       = State(artifacts.Interrupted)
+	Finished          = State(artifacts.Finished)
+	// Submitted is a batch on an outside Temporal server that has stored nothing lately.
+	Submitted State = "submitted"
+)
+
+// recent is how long a session that cannot be seen from here counts as running after a record.
+const recent = time.Minute
+
+// State returns the batch's state. Data is the folder that holds this machine's locks.
+func (b *Batch) State(data string) State {
+	event := b.Event.Value
+	held, known := runlock.Held(data, b.Stored.Manifest.ID)
+	switch {
+	case event.Kind == artifacts.Imported && event.Digest != "":
+		return Finished
+	case event.Kind == "" && held:
+		return Running
+	case event.Kind == "" || event.Kind == artifacts.Imported:
+		return Interrupted
+	case event.Kind != artifacts.Started:
+		return State(event.Kind)
+	case held:
+		return Running
+	}
+	lately := time.Since(b.Updated()) < recent
+	if event.Scheduler == nil || event.Scheduler.Embedded {
+		// A file store's locks are in the store, so they are always the right ones.
+		_, files := b.Stored.Store.(store.Files)
+		if files || known && event.Origin.Host == provenance.Here().Host || !lately {
+			return Interrupted
+		}
+	} else if !lately {
+		return Submitted
+	}
+	return Running
+}
+
+// Updated returns the time of the batch's newest record.
+func (b *Batch) Updated() time.Time {
+	newest := b.Event.Value.Time
+	for _, t := range b.Trials {
+		if t.Head.Time.After(newest) {
+			newest = t.Head.Time
+		}
+	}
+	return newest
+}
+
+// HistoryURL returns a trial's page in Temporal's web UI, or "" if none is known
+// to be up. State is the batch's.
+func (b *Batch) HistoryURL(state State, t Trial) string {
+	scheduler := b.Event.Value.Scheduler
+	if scheduler == nil || scheduler.UI == "" || state == Interrupted || t.Head.Session != b.Event.Number {
+		return ""
+	}
+	return scheduler.UI + "/namespaces/" + scheduler.Namespace + "/workflows/" + b.Stored.Ticket(b.Event.Number).TrialWorkflow(t.ID)
+}
