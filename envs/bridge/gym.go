@@ -29,7 +29,7 @@ const (
 // GymOptions say how a Gymnasium environment is made.
 type GymOptions struct {
 	Arguments    json.RawMessage `json:"arguments,omitempty" help:"keyword arguments of gymnasium.make, passed exactly as written"`
-	Directory    string          `json:"directory" help:"folder that Python runs in and imports your module from"`
+	Directory    string          `json:"directory" help:"folder that Python runs in and imports your module from; empty is the current one"`
 	MaxSteps     int             `json:"max_steps" help:"step limit of an episode; 0 takes the environment's own, or 10000"`
 	Lanes        int             `json:"lanes" help:"copies of the environment in one Python process; 0 takes 32 if they are fast and independent, else 1"`
 	StartTimeout time.Duration   `json:"start_timeout" help:"time limit for importing and making the environment; 0s is 2m"`

@@ -32,6 +32,8 @@ def take_streams() -> tuple[BinaryIO, BinaryIO]:
 
 
 REQUESTS, REPLIES = take_streams()
+if os.path.isdir(os.path.join(sys.prefix, "conda-meta")):
+    os.environ["CONDA_PREFIX"] = sys.prefix  # conda's MuJoCo needs it, and nothing activated it.
 try:
     import gymnasium
     import numpy as np

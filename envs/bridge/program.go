@@ -13,7 +13,7 @@ import (
 // ProgramOptions name a program that speaks the JSON-lines protocol.
 type ProgramOptions struct {
 	Command      []string        `json:"command" help:"the program and its command-line arguments, as a list; no shell reads them"`
-	Directory    string          `json:"directory" help:"folder that the program runs in"`
+	Directory    string          `json:"directory" help:"folder that the program runs in; empty is the current one"`
 	Arguments    json.RawMessage `json:"arguments,omitempty" help:"sent to the program exactly as written"`
 	MaxSteps     int             `json:"max_steps" help:"step limit of an episode; 0 takes the program's own, or 10000"`
 	StartTimeout time.Duration   `json:"start_timeout" help:"time limit of the program's first reply; 0s is 2m"`

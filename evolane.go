@@ -1,0 +1,144 @@
+// Package evolane evolves a neural-network controller for a task in one function
+// call, with no server and no files. For batches that are stored, resume and can
+// be audited, register the task with the command line: see package cli.
+package evolane
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+
+	"github.com/evolane/evolane/algorithms/evolve"
+	"github.com/evolane/evolane/algorithms/genome"
+	"github.com/evolane/evolane/algorithms/trial"
+	"github.com/evolane/evolane/cores"
+	"github.com/evolane/evolane/envs"
+	"github.com/evolane/evolane/experiment"
+	"github.com/evolane/evolane/export"
+	"github.com/evolane/evolane/rollout"
+)
+
+// Options change the task's defaults, which a zero field keeps.
+type Options struct {
+	// Algorithm is one of [trial.Algorithms].
+	Algorithm string
+	// Evaluations is the budget of true evaluations, and Target a fitness that ends the run sooner.
+	Evaluations int
+	Target      *float64
+	Population  int
+	// Seed is used as it is, 0 included. The run equals trial 1 of a batch with this seed.
+	Seed uint64
+	// HeldOut counts the fresh episodes that score the champion.
+	HeldOut int
+	// Workers is the number of cores to use, and does not change the result.
+	Workers int
+	// Start is a network to make the first generation from.
+	Start *genome.Genome
+	// Simulator says what to do about crashes and hangs.
+	Simulator *rollout.Options
+	// Configure may change any of the algorithm's settings.
+	Configure func(*trial.Settings)
+	// Progress is called after each generation or round.
+	Progress func(trial.Row)
+}
+
+// Result is what a run found.
+type Result struct {
+	// Controller is the champion, for [export.Write] or [rollout.NewPolicy].
+	Controller export.Controller
+	// Progress has the champion's fitness in training, the counts and the digest.
+	trial.Progress
+	// HeldOut is the champion's mean over fresh episodes.
+	HeldOut float64
+}
+
+// Evolve runs one trial. If the context ends or the simulator fails, it returns
+// the champion so far, if there is one, beside the error.
+func Evolve(ctx context.Context, task envs.Task, options Options) (Result, error) {
+	e, err := options.resolve(task)
+	if err != nil {
+		return Result{}, err
+	}
+	pool, config := cores.NewPool(cmp.Or(options.Workers, runtime.GOMAXPROCS(0))), e.Config(0, 1)
+	t, err := trial.New(config, pool)
+	if err != nil {
+		return Result{}, err
+	}
+	runner := rollout.New(task, pool, e.Simulator)
+	defer runner.Close()
+
+	var result Result
+	err = pool.Hold(ctx, func() error {
+		if err := advance(ctx, t, runner, e.Stop, options.Progress); err != nil {
+			return err
+		}
+		champion := t.Champion()
+		if champion == nil {
+			return errors.New("every evaluation failed, so there is no champion")
+		}
+		episodes, err := runner.Results(ctx, trial.HeldOut(config, champion.Genome, t.Progress().Stage, e.HeldOut))
+		result.HeldOut = mean(episodes)
+		return err
+	})
+	result.Progress = t.Progress()
+	if champion := t.Champion(); champion != nil {
+		origin := &export.Origin{Algorithm: config.Algorithm, Trial: config.Number, Fitness: champion.Fitness}
+		result.Controller = export.Controller{Genome: champion.Genome, Spec: e.Spec, Origin: origin}
+	}
+	return result, err
+}
+
+func (o Options) resolve(task envs.Task) (experiment.Experiment, error) {
+	e := experiment.Experiment{Spec: task.Spec(), Problem: rollout.Problem(task), Seed: o.Seed, Trials: 1, Start: o.Start}
+	if err := e.Spec.Check(); err != nil {
+		return e, err
+	}
+	if o.Workers < 0 {
+		return e, fmt.Errorf("cannot use %d workers", o.Workers)
+	}
+	preset, err := experiment.PresetFor(e.Spec.Name, e.Problem)
+	if err != nil {
+		return e, err
+	}
+	variant := experiment.Variant{Algorithm: cmp.Or(o.Algorithm, preset.Algorithm)}
+	if variant.Settings, err = preset.Settings(variant.Algorithm, o.Population); err != nil {
+		return e, err
+	}
+	if o.Configure != nil {
+		o.Configure(&variant.Settings)
+	}
+	e.Variants, e.HeldOut = []experiment.Variant{variant}, cmp.Or(o.HeldOut, preset.HeldOut)
+	e.Stop = experiment.Stop{Evaluations: cmp.Or(o.Evaluations, preset.Evaluations), Target: o.Target}
+	e.Simulator = *cmp.Or(o.Simulator, new(rollout.DefaultOptions()))
+	return e, e.Validate()
+}
+
+// advance takes steps until a generation or round meets a stopping rule.
+func advance(ctx context.Context, t *trial.Trial, runner *rollout.Runner, stop experiment.Stop, report func(trial.Row)) error {
+	for {
+		results, err := runner.Results(ctx, t.Plan())
+		if err != nil {
+			return err
+		}
+		row := t.Apply(results).Row
+		if row == nil {
+			continue
+		}
+		if report != nil {
+			report(*row)
+		}
+		if row.Evaluations >= stop.Evaluations || stop.Target != nil && t.Champion() != nil && row.Best >= *stop.Target {
+			return nil
+		}
+	}
+}
+
+func mean(results []evolve.Result) float64 {
+	sum := 0.0
+	for _, result := range results {
+		sum += result.Fitness
+	}
+	return sum / float64(len(results))
+}

@@ -1,0 +1,44 @@
+package experiment
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/evolane/evolane/envs"
+	"github.com/evolane/evolane/envs/bridge"
+)
+
+func init() {
+	Register(Kind{
+		Name:    "gym:ID",
+		Summary: "any Gymnasium environment, such as gym:Pendulum-v1 or gym:my_module:MyEnv-v0",
+		Options: func() any { return &bridge.GymOptions{} },
+		Open: func(ctx context.Context, name string, given any, access Access) (envs.Task, error) {
+			id, options := strings.TrimPrefix(name, "gym:"), *given.(*bridge.GymOptions)
+			// Python imports from its folder first, so naming one names code too.
+			if module, _, imports := strings.Cut(id, ":"); imports && !access.AllowCommand {
+				return nil, needsConsent("imports the Python module", module)
+			} else if options.Directory != "" && !access.AllowCommand {
+				return nil, needsConsent("imports Python code from the folder", options.Directory)
+			}
+			return bridge.Gym(ctx, access.Python, id, options)
+		},
+	})
+	Register(Kind{
+		Name:    "program",
+		Summary: "any simulator that reads and writes JSON lines, named by options.command",
+		Options: func() any { return &bridge.ProgramOptions{} },
+		Open: func(ctx context.Context, _ string, given any, access Access) (envs.Task, error) {
+			options := *given.(*bridge.ProgramOptions)
+			if !access.AllowCommand {
+				return nil, needsConsent("runs the command", options.Command)
+			}
+			return bridge.Program(ctx, options)
+		},
+	})
+}
+
+func needsConsent(does string, culprit any) error {
+	return fmt.Errorf("the task %s %q: pass --allow-command if you trust it", does, culprit)
+}

@@ -1,0 +1,23 @@
+package experiment
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestStoredCodeNeedsConsent(t *testing.T) {
+	for culprit, task := range map[string]TaskDefinition{
+		`"no-such-simulator"`: {Name: "program", Options: []byte(`{"command": ["no-such-simulator"]}`)},
+		`"my_module"`:         {Name: "gym:my_module:Mine-v0"},
+		`"elsewhere"`:         {Name: "gym:CartPole-v1", Options: []byte(`{"directory": "elsewhere"}`)},
+	} {
+		access := Access{Python: "no-such-python"}
+		if _, err := OpenTask(t.Context(), task, access); err == nil || !strings.Contains(err.Error(), "--allow-command") || !strings.Contains(err.Error(), culprit) {
+			t.Errorf("%s without consent: %v", task.Name, err)
+		}
+		access.AllowCommand = true
+		if _, err := OpenTask(t.Context(), task, access); err == nil || !strings.Contains(err.Error(), `"no-such-`) {
+			t.Errorf("%s with consent did not get as far as starting: %v", task.Name, err)
+		}
+	}
+}

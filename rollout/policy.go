@@ -1,0 +1,30 @@
+package rollout
+
+import (
+	"github.com/evolane/evolane/algorithms/network"
+	"github.com/evolane/evolane/envs"
+	"github.com/evolane/evolane/export"
+)
+
+// Policy runs a controller in a Go program's own loop, with the bits of an evaluation.
+type Policy struct {
+	network *network.Network
+	space   envs.ActionSpace
+	frame   *envs.Frame
+}
+
+// NewPolicy returns a policy that is ready for an episode.
+func NewPolicy(c export.Controller) *Policy {
+	return &Policy{network.New(c.Genome), c.Spec.Actions, envs.NewFrame(c.Spec, 1)}
+}
+
+// Reset readies the policy for another episode.
+func (p *Policy) Reset() { p.network.Reset() }
+
+// Act returns the action for an observation, which is valid until the next call.
+// A masked task says which choices are legal; nil allows all.
+func (p *Policy) Act(observation []float64, legal []bool) []float64 {
+	p.frame.Legal = legal
+	act(p.space, p.network.Step(observation), p.frame)
+	return p.frame.Action
+}
