@@ -117,3 +117,6 @@ func SinCos(x Value) (sin, cos Value) {
 	turnSin := FMA(quarters, turnCos, quarters)
 	return FMA(s, turnCos, c.Mul(turnSin)), FMA(s.Neg(), turnSin, c.Mul(turnCos))
 }
+
+// Round returns the whole number nearest to x, for |x| below 2⁵¹.
+func Round(x Value) Value { return x.Rounded().Plus(rounder).Plus(-rounder) }

@@ -1,0 +1,143 @@
+// Package vectored makes a task of a kernel that steps one episode in each lane.
+package vectored
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/evolane/evolane/envs"
+	"github.com/evolane/evolane/internal/lanes"
+	"github.com/evolane/evolane/internal/rng"
+)
+
+// Task is an [envs.Stepper] and an [envs.Probe], whose simulators draw.
+type Task struct {
+	About envs.Spec
+	// Public is the length of the state that a probe shows. The kernel has Rows rows of state.
+	Public, Rows int
+	// NewKernel returns a kernel for one goroutine.
+	NewKernel func() Kernel
+	// Start draws the public state in which an episode starts.
+	Start func(random *rng.Stream) []float64
+	// Enter returns the first rows of the kernel's state for a public one, and what
+	// is observed there. The remaining rows start at 0.
+	Enter func(public []float64) (state, observation []float64)
+	Draw  func(public []float64) []envs.Capsule
+}
+
+// Spec describes the task.
+func (t *Task) Spec() envs.Spec { return t.About }
+
+// Open starts a simulator.
+func (t *Task) Open(context.Context) (envs.Simulator, error) { return t.NewSimulator(), nil }
+
+// StepFrom takes one step from a state.
+func (t *Task) StepFrom(state, action []float64) (envs.Transition, error) {
+	if len(state) != t.Public {
+		return envs.Transition{}, fmt.Errorf("the state has %d values, and %s needs %d", len(state), t.About.Name, t.Public)
+	}
+	if size := t.About.Actions.Size(); len(action) != size {
+		return envs.Transition{}, fmt.Errorf("the action has %d values, and %s needs %d", len(action), t.About.Name, size)
+	}
+	for i, choice := range t.About.Actions.Choices {
+		x := action[len(t.About.Actions.Low)+i]
+		if n := int(x); float64(n) != x || n < choice.Start || n >= choice.Start+choice.Count {
+			return envs.Transition{}, fmt.Errorf("the action %g is no whole number from %d to %d", x, choice.Start, choice.Start+choice.Count-1)
+		}
+	}
+	s := t.NewSimulator()
+	s.Place(0, state)
+	s.frame.Active[0] = true
+	SetLane(s.frame.Action, 0, action)
+	s.step()
+	return s.Transition(0), nil
+}
+
+// Simulator runs one vector of episodes.
+type Simulator struct {
+	task          *Task
+	kernel        Kernel
+	frame         *envs.Frame
+	state         []float64
+	active, ended [lanes.Width]float64
+}
+
+// NewSimulator returns a simulator with idle lanes.
+func (t *Task) NewSimulator() *Simulator {
+	return &Simulator{
+		task: t, kernel: t.NewKernel(), frame: envs.NewFrame(t.About, lanes.Width),
+		state: make([]float64, t.Rows*lanes.Width),
+	}
+}
+
+// Frame returns the simulator's frame.
+func (s *Simulator) Frame() *envs.Frame { return s.frame }
+
+// Reset starts an episode in a lane.
+func (s *Simulator) Reset(_ context.Context, lane int, episode envs.Episode) error {
+	random := rng.Key(episode.Seed).Stream()
+	s.Place(lane, s.task.Start(&random))
+	return nil
+}
+
+// Place starts an episode from a public state.
+func (s *Simulator) Place(lane int, public []float64) {
+	state, observation := s.task.Enter(public)
+	SetLane(s.state, lane, slices.Concat(state, make([]float64, s.task.Rows-len(state))))
+	SetLane(s.frame.Observation, lane, observation)
+}
+
+// Step applies the frame's actions.
+func (s *Simulator) Step(context.Context) error {
+	s.step()
+	return nil
+}
+
+func (s *Simulator) step() {
+	frame := s.frame
+	for lane, active := range frame.Active[:lanes.Width] {
+		s.active[lane] = 0
+		if active {
+			s.active[lane] = 1
+		}
+	}
+	s.kernel(lanes.Width, s.active[:], s.state, frame.Action, frame.Observation, frame.Reward, s.ended[:])
+	for lane, ended := range &s.ended {
+		frame.Terminated[lane] = ended != 0
+	}
+}
+
+// Transition returns the outcome of a lane's last step.
+func (s *Simulator) Transition(lane int) envs.Transition {
+	return envs.Transition{
+		NextState: s.public(lane), Observation: Lane(s.frame.Observation, lane),
+		Reward: s.frame.Reward[lane], Terminated: s.frame.Terminated[lane],
+	}
+}
+
+// Draw returns a lane's world.
+func (s *Simulator) Draw(lane int) []envs.Capsule { return s.task.Draw(s.public(lane)) }
+
+// Close does nothing.
+func (s *Simulator) Close() error { return nil }
+
+func (s *Simulator) public(lane int) []float64 {
+	return Lane(s.state[:s.task.Public*lanes.Width], lane)
+}
+
+// Lane returns a lane's value in each row.
+func Lane(rows []float64, lane int) []float64 {
+	values := make([]float64, len(rows)/lanes.Width)
+	for i := range values {
+		values[i] = rows[i*lanes.Width+lane]
+	}
+	return values
+}
+
+// SetLane sets a lane's value in each row.
+func SetLane(rows []float64, lane int, values []float64) {
+	for i, x := range values {
+		rows[i*lanes.Width+lane] = x
+	}
+}
