@@ -20,18 +20,18 @@ func startTethered(cmd *exec.Cmd) (kill func(), err error) {
 	if err := guard.Start(); err != nil {
 		return nil, err
 	}
-	kill = func() {
+	killGroup := func() {
 		// Until the guard is waited for, its ID cannot name another group.
 		_ = syscall.Kill(-guard.Process.Pid, syscall.SIGKILL)
 		_ = guard.Wait()
 	}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pgid: guard.Process.Pid}
 	if err := cmd.Start(); err != nil {
-		kill()
+		killGroup()
 		return nil, err
 	}
 	return func() {
 		_ = cmd.Process.Kill() // It may have left the group.
-		kill()
+		killGroup()
 	}, nil
 }
