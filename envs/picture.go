@@ -30,3 +30,8 @@ const (
 	// Goal is what the controller is to reach.
 	Goal
 )
+
+// Timed is a [Drawer] whose steps have a length, so that an animation can play in real time.
+type Timed interface {
+	StepSeconds() float64
+}
