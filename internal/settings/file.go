@@ -65,3 +65,22 @@ func resolvePath(path string, from origin) string {
 	}
 	return filepath.Join(filepath.Dir(from.source), filepath.FromSlash(path))
 }
+
+// placeDirectory makes a simulator's folder follow the experiment file, as other
+// paths do. A file that names its user's code and no folder finds the code beside it.
+func (r *request) placeDirectory(options any, given layer) {
+	f, ok := optionsSchema(r.kind).find("options.directory")
+	if !ok {
+		return
+	}
+	folder := f.in(options).String()
+	if a := given.get(f.key); a != nil && folder != "" {
+		folder = resolvePath(folder, a.written.from)
+	} else if namesCode := r.task == "program" || strings.Count(r.task, ":") > 1; a == nil && namesCode {
+		folder = filepath.Dir(r.path)
+	}
+	if folder == "." {
+		folder = ""
+	}
+	f.in(options).SetString(filepath.ToSlash(folder))
+}

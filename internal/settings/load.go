@@ -72,7 +72,8 @@ func optionsSchema(kind experiment.Kind) schema {
 
 // request is an input whose every key and value has been checked on its own.
 type request struct {
-	task                   string
+	// path is the experiment file's, if there is one.
+	task, path             string
 	kind                   experiment.Kind
 	file, variables, flags layer
 	entries                []entry
@@ -98,6 +99,7 @@ func read(in Input) (*request, error) {
 	r := &request{task: in.TaskOrFile}
 	var err error
 	if parserFor(in.TaskOrFile) != nil {
+		r.path = in.TaskOrFile
 		if root, err = readExperiment(in.TaskOrFile); err == nil {
 			err = r.readTask(root)
 		}
@@ -199,6 +201,7 @@ func (r *request) definition(given layer) (experiment.TaskDefinition, error) {
 	}
 	options := r.kind.Options()
 	given.applyTo(options)
+	r.placeDirectory(options, given)
 	var err error
 	task.Options, err = json.Marshal(options)
 	return task, err
