@@ -15,9 +15,11 @@ type stepper struct {
 	spec  envs.Spec
 	frame *envs.Frame
 	bank  *network.Bank
-	seats []seat
-	// busy counts the active lanes, and attended those that learn or observe.
-	busy, attended int
+	// learners takes the bank's place in the lanes that learn.
+	learners *learners
+	seats    []seat
+	// busy counts the active lanes, and observing those that sum their observations.
+	busy, observing int
 	// spoiled marks the lanes with an observation out of range.
 	spoiled []bool
 	// onAct and onStep, if set, see the frame before and after each step.
@@ -29,22 +31,20 @@ type stepper struct {
 // seat is a job's progress in its lane.
 type seat struct {
 	job
-	learner *learner
 	// played counts the finished episodes, and steps and reward are the current one's.
 	played, steps int
 	reward        float64
 	sums          evolve.Result
 }
 
-func (s *seat) attended() bool { return s.Learning != nil || s.Observe }
-
 func newStepper(spec envs.Spec, simulator envs.Simulator) *stepper {
 	frame := simulator.Frame()
 	clear(frame.Active)
 	return &stepper{
 		Simulator: simulator, spec: spec, frame: frame,
-		bank:  network.NewBank(frame.Lanes, spec.Observations, spec.Actions.Outputs()),
-		seats: make([]seat, frame.Lanes), spoiled: make([]bool, frame.Lanes),
+		bank:     network.NewBank(frame.Lanes, spec.Observations, spec.Actions.Outputs()),
+		learners: newLearners(spec, frame),
+		seats:    make([]seat, frame.Lanes), spoiled: make([]bool, frame.Lanes),
 	}
 }
 
@@ -89,7 +89,7 @@ func (s *stepper) play(watch *watchdog, q *queue) (unfinished []job, err error) 
 }
 
 // fill seats all jobs before it starts any, so that a failure loses none.
-func (s *stepper) fill(watch *watchdog, q *queue, jobs []job) (err error) {
+func (s *stepper) fill(watch *watchdog, q *queue, jobs []job) error {
 	lanes := make([]int, len(jobs))
 	for i, j := range jobs {
 		lanes[i] = slices.Index(s.frame.Active, false)
@@ -98,15 +98,13 @@ func (s *stepper) fill(watch *watchdog, q *queue, jobs []job) (err error) {
 	}
 	for _, lane := range lanes {
 		seat := &s.seats[lane]
-		if seat.attended() {
-			s.attended++
-		}
 		if n := s.spec.Observations; seat.Observe {
+			s.observing++
 			seat.sums.Observed = &evolve.Observed{Sum: make([]float64, n), Squares: make([]float64, n)}
 		}
 		if seat.Learning == nil {
 			s.bank.Load(lane, seat.Genome)
-		} else if seat.learner, err = newLearner(s.spec, seat.Request); err != nil {
+		} else if err := s.learners.load(lane, seat.Request); err != nil {
 			return err
 		}
 		if err := s.begin(watch, q, lane); err != nil {
@@ -122,8 +120,8 @@ func (s *stepper) begin(watch *watchdog, q *queue, lane int) error {
 	episode := seat.episode(seat.played)
 	seat.steps, seat.reward = 0, 0
 	s.bank.Reset(lane)
-	if seat.learner != nil {
-		seat.learner.begin(episode)
+	if seat.Learning != nil {
+		s.learners.begin(lane, episode)
 	}
 	if err := s.Reset(watch.call(), lane, episode); err != nil {
 		return err
@@ -138,8 +136,9 @@ func (s *stepper) begin(watch *watchdog, q *queue, lane int) error {
 func (s *stepper) step(watch *watchdog, q *queue) error {
 	frame := s.frame
 	outputs := s.bank.Step(frame.Observation)
-	if s.attended > 0 {
-		s.attend(outputs)
+	s.learners.act(outputs)
+	if s.observing > 0 {
+		s.sumObservations()
 	}
 	act(s.spec.Actions, outputs, frame)
 	if s.onAct != nil {
@@ -151,6 +150,7 @@ func (s *stepper) step(watch *watchdog, q *queue) error {
 	if s.onStep != nil {
 		s.onStep()
 	}
+	s.learners.learn()
 	s.markSpoiled()
 	for lane, active := range frame.Active {
 		if !active {
@@ -163,9 +163,6 @@ func (s *stepper) step(watch *watchdog, q *queue) error {
 		boundary := frame.Boundary != nil && frame.Boundary[lane]
 		if boundary {
 			s.bank.Reset(lane)
-		}
-		if seat.learner != nil && !failed {
-			seat.learner.learn(frame, lane, s.observe(lane))
 		}
 		truncated := seat.steps >= s.spec.MaxSteps || frame.Truncated != nil && frame.Truncated[lane]
 		if failed || truncated || frame.Terminated[lane] {
@@ -188,24 +185,13 @@ func (s *stepper) markSpoiled() {
 	}
 }
 
-// attend does the work of the lanes that observe or learn, before a step.
-func (s *stepper) attend(outputs []float64) {
-	for lane, active := range s.frame.Active {
-		seat := &s.seats[lane]
-		if !active || !seat.attended() {
-			continue
-		}
-		observation := s.observe(lane)
-		if observed := seat.sums.Observed; observed != nil {
+func (s *stepper) sumObservations() {
+	for lane := range s.seats {
+		if observed := s.seats[lane].sums.Observed; observed != nil {
 			observed.Count++
-			for i, x := range observation {
+			for i, x := range s.observe(lane) {
 				observed.Sum[i] += x
 				observed.Squares[i] += float64(x * x)
-			}
-		}
-		if seat.learner != nil {
-			for i, y := range seat.learner.Act(observation) {
-				outputs[i*s.lanes()+lane] = y
 			}
 		}
 	}
@@ -233,12 +219,11 @@ func (s *stepper) finish(q *queue, lane int) {
 	s.seats[lane], s.frame.Active[lane] = seat{}, false
 	s.bank.Load(lane, nil)
 	s.busy--
-	if finished.attended() {
-		s.attended--
+	if finished.Observe {
+		s.observing--
 	}
-	if finished.learner != nil {
-		finished.sums.Learned = finished.learner.Values()
-		finished.sums.Failed = finished.sums.Failed || !network.AllInRange(finished.sums.Learned)
+	if finished.Learning != nil {
+		finished.sums.Learned = s.learners.unload(lane)
 	}
 	q.done(finished.index, finished.conclude(finished.sums))
 }

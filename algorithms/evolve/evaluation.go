@@ -17,6 +17,8 @@ type Request struct {
 	Stage int
 	// Learning, if set, lets the weights learn through the episodes.
 	Learning *Learning
+	// WeightLimit, unless it is 0, keeps what is learned within ± this.
+	WeightLimit float64
 	// Observe asks for [Result.Observed].
 	Observe bool
 }

@@ -11,94 +11,123 @@
 package learning
 
 import (
+	"cmp"
 	"fmt"
-	"slices"
 
 	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/algorithms/genome"
 	"github.com/evolane/evolane/algorithms/network"
+	"github.com/evolane/evolane/internal/lanes"
 	"github.com/evolane/evolane/internal/rng"
 )
+
+// Width is the number of agents in a [Class].
+const Width = lanes.Width
 
 // zeroValue is the output that stands for V = 0, so that V runs from −½ to ½.
 const zeroValue = 0.5
 
-// Agent is a network that learns. Calls of Act and Learn alternate.
-type Agent struct {
-	settings evolve.Learning
-	// now holds the state that was acted on. next shares its values, and looks ahead.
-	now, next *network.Network
-	random    rng.Stream
-
-	// explored is the outputs after noise, and pull the work space of backpropagation.
-	explored, pull []float64
-	continuous     int
+// Class is a vector of agents that learn side by side, each on its own. Value i
+// of a lane is at i*Width+lane. Calls of Act and Learn alternate.
+type Class struct {
+	networks *network.Plastic
+	agents   [Width]agent
+	// The task reads all outputs before the critic's. The first are continuous.
+	continuous, critic int
+	// explored is the outputs after noise.
+	outputs, explored, pulls []float64
 }
 
-// New returns an agent that starts from a genome's values. The task reads the
-// given number of outputs, of which the first are continuous.
-func New(g *genome.Genome, settings evolve.Learning, outputs, continuous int) (*Agent, error) {
-	if g.Shape.Wiring != genome.FeedForward {
-		return nil, fmt.Errorf("lifetime learning needs a feed-forward network, and this one's wiring is %q", g.Shape.Wiring)
-	}
-	if g.Shape.Outputs != outputs+1 {
-		return nil, fmt.Errorf("lifetime learning needs %d outputs, one of them for the state's value, and the network has %d", outputs+1, g.Shape.Outputs)
-	}
-	own := *g
-	own.Values = slices.Clone(g.Values)
-	now := network.New(&own)
-	return &Agent{
-		settings: settings, now: now, next: network.New(&own),
-		explored: make([]float64, outputs), pull: make([]float64, now.Slots), continuous: continuous,
-	}, nil
+// agent has no settings while its lane is empty.
+type agent struct {
+	*evolve.Learning
+	random rng.Stream
 }
 
-// Explore names the stream that exploration draws from.
-func (a *Agent) Explore(key rng.Key) { a.random = key.Stream() }
+// Outcome is what came of a lane's act.
+type Outcome struct {
+	// Chosen has the output that won for each discrete action.
+	Chosen []int
+	Reward float64
+	// Final says that no state follows, so that V(s′) is 0.
+	Final bool
+}
 
-// Values returns the biases and weights as they stand.
-func (a *Agent) Values() []float64 { return a.now.Values }
+// NewClass returns empty lanes for a task that reads the given number of outputs,
+// of which the first are continuous.
+func NewClass(inputs, outputs, continuous int) *Class {
+	return &Class{
+		networks: network.NewPlastic(inputs, outputs+1), continuous: continuous, critic: outputs,
+		explored: make([]float64, outputs*Width), pulls: make([]float64, (outputs+1)*Width),
+	}
+}
+
+// Load puts a request's genome in an empty lane.
+func (c *Class) Load(lane int, request *evolve.Request) error {
+	shape := request.Genome.Shape
+	if shape.Wiring != genome.FeedForward {
+		return fmt.Errorf("lifetime learning needs a feed-forward network, and this one's wiring is %q", shape.Wiring)
+	}
+	if shape.Outputs != c.critic+1 {
+		return fmt.Errorf("lifetime learning needs %d outputs, one of them for the state's value, and the network has %d", c.critic+1, shape.Outputs)
+	}
+	c.networks.Load(lane, request.Genome, cmp.Or(request.WeightLimit, network.Limit))
+	c.agents[lane].Learning = request.Learning
+	return nil
+}
+
+// Unload empties a lane, and returns the biases and weights that it learned.
+func (c *Class) Unload(lane int) []float64 {
+	c.agents[lane].Learning = nil
+	return c.networks.Unload(lane)
+}
+
+// Explore names the stream that a lane's noise comes from.
+func (c *Class) Explore(lane int, key rng.Key) { c.agents[lane].random = key.Stream() }
 
 // Act returns the task's outputs with noise, which stay valid until the next call.
-func (a *Agent) Act(observation []float64) []float64 {
-	for i, y := range a.now.Step(observation)[:len(a.explored)] {
-		a.explored[i] = y + a.random.Uniform(-a.settings.Noise, a.settings.Noise)
-		if i < a.continuous {
-			a.explored[i] = unit(a.explored[i])
+func (c *Class) Act(observations []float64) []float64 {
+	c.outputs = c.networks.Step(observations)
+	for lane := range c.agents {
+		a := &c.agents[lane]
+		if a.Learning == nil {
+			continue
+		}
+		for at := lane; at < len(c.explored); at += Width {
+			c.explored[at] = c.outputs[at] + a.random.Uniform(-a.Noise, a.Noise)
 		}
 	}
-	return a.explored
+	for at, y := range c.explored[:c.continuous*Width] {
+		c.explored[at] = unit(y)
+	}
+	return c.explored
 }
 
-// Learn takes what came of the last act: the output chosen for each discrete
-// action, the reward, and the next observation, which is nil after a final step.
-func (a *Agent) Learn(chosen []int, reward float64, observation []float64) {
-	s, critic := &a.settings, len(a.explored)
-	outputs, pull := a.now.State[a.now.Inputs:], a.pull[a.now.Inputs:]
-
-	target := zeroValue + float64(s.RewardScale*reward)
-	if observation != nil {
-		target += float64(s.Discount * (a.next.Step(observation)[critic] - zeroValue))
+// Learn takes what came of the last acts, and the observations that followed.
+func (c *Class) Learn(outcomes *[Width]Outcome, observations []float64) {
+	next := c.networks.Peek(observations)
+	clear(c.pulls)
+	for lane := range c.agents {
+		a, outcome, critic := c.agents[lane].Learning, &outcomes[lane], c.critic*Width+lane
+		if a == nil {
+			continue
+		}
+		target := zeroValue + float64(a.RewardScale*outcome.Reward)
+		if !outcome.Final {
+			target += float64(a.Discount * (next[lane] - zeroValue))
+		}
+		δ := unit(target) - c.outputs[critic]
+		c.pulls[critic] = a.Rate * δ
+		for at := lane; at < c.continuous*Width; at += Width {
+			ε := c.explored[at] - c.outputs[at]
+			c.pulls[at] = a.ActorRate * δ * ε
+		}
+		for _, i := range outcome.Chosen {
+			c.pulls[i*Width+lane] = a.ActorRate * δ
+		}
 	}
-	δ := unit(target) - outputs[critic]
-	pull[critic] = s.Rate * δ
-	for i := range a.continuous {
-		ε := a.explored[i] - outputs[i]
-		pull[i] = s.ActorRate * δ * ε
-	}
-	for _, i := range chosen {
-		pull[i] = s.ActorRate * δ
-	}
-	backpropagate(a.now, a.pull)
+	c.networks.Ascend(c.pulls)
 }
 
 // unit keeps x within the range of an output.
-func unit(x float64) float64 {
-	switch {
-	case x < 0:
-		return 0
-	case x > 1:
-		return 1
-	}
-	return x
-}
+func unit(x float64) float64 { return max(0, min(1, x)) }

@@ -81,7 +81,7 @@ func (t *Trial) Plan() []evolve.Request {
 			Stage:    s.Progress.Stage,
 		}
 		if t.algorithm.learning {
-			requests[i].Learning = &t.config.Settings.Learning
+			requests[i].Learning, requests[i].WeightLimit = &t.config.Settings.Learning, t.config.Settings.Mutation.WeightLimit
 		}
 	}
 	return requests

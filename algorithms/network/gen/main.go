@@ -1,4 +1,4 @@
-// Command gen writes the kernel of package network.
+// Command gen writes the kernels of package network.
 package main
 
 import (
@@ -10,6 +10,9 @@ import (
 
 func main() {
 	if err := emit.Kernels("network", "union", lanes.Record("stepUnion", stepUnion)); err != nil {
+		log.Fatal(err)
+	}
+	if err := emit.Kernels("network", "plastic", lanes.Record("backpropagate", backpropagate)); err != nil {
 		log.Fatal(err)
 	}
 }
