@@ -1,6 +1,9 @@
 // Package robotlight is the robot of Akaike et al.: on two wheels it must reach a
 // light among obstacles, with the infrared and light sensors of a Khepera.
+// Its equations are in the folder gen.
 package robotlight
+
+//go:generate go run ./gen
 
 import (
 	"context"
@@ -8,7 +11,9 @@ import (
 	"math"
 
 	"github.com/evolane/evolane/envs"
+	"github.com/evolane/evolane/envs/robotlight/internal/khepera"
 	"github.com/evolane/evolane/internal/exact"
+	"github.com/evolane/evolane/internal/lanes"
 )
 
 // Name is the task's name.
@@ -51,8 +56,6 @@ func (o Options) validate() error {
 // stages are the light's distances in centimetres.
 var stages = [...]float64{5, 10, 15, 20, 25, 30, 35, 40}
 
-const lanes = 8
-
 type task struct {
 	Options
 	beam point
@@ -71,75 +74,14 @@ func New(options Options) (envs.Task, error) {
 func (*task) Spec() envs.Spec {
 	centimetres := stages
 	return envs.Spec{
-		Name: Name, Version: 1, Observations: len(readings{}), MaxSteps: 500,
+		Name: Name, Version: 1, Observations: 2 * khepera.Sensors, MaxSteps: 500,
 		Actions: envs.ActionSpace{Low: []float64{-1, -1}, High: []float64{1, 1}},
 		Rate:    "success_rate", Stages: centimetres[:],
 	}
 }
 
 func (t *task) Open(context.Context) (envs.Simulator, error) {
-	frame := envs.NewFrame(t.Spec(), lanes)
-	frame.Sequential, frame.Rate = true, make([]float64, lanes)
+	frame := envs.NewFrame(t.Spec(), lanes.Width)
+	frame.Rate = make([]float64, lanes.Width)
 	return &simulator{task: t, frame: frame}, nil
-}
-
-type simulator struct {
-	*task
-	frame  *envs.Frame
-	worlds [lanes]world
-	// starts holds each lane's first distance to the light.
-	starts [lanes]float64
-}
-
-func (s *simulator) Frame() *envs.Frame { return s.frame }
-
-func (*simulator) Close() error { return nil }
-
-func (s *simulator) Reset(_ context.Context, lane int, episode envs.Episode) error {
-	if episode.Stage < 0 || episode.Stage >= len(stages) {
-		return fmt.Errorf("stage %d is not between 0 and %d", episode.Stage, len(stages)-1)
-	}
-	s.starts[lane] = 10 * stages[episode.Stage]
-	s.worlds[lane].reset(episode.Seed, s.starts[lane], s.Obstacles)
-	s.frame.Rate[lane] = 0
-	s.observe(lane)
-	return nil
-}
-
-func (s *simulator) Step(context.Context) error {
-	for lane, active := range s.frame.Active {
-		if active {
-			s.step(lane)
-		}
-	}
-	return nil
-}
-
-// step pays the share of the first distance that it covered, less a penalty that
-// grows toward obstacles. Hitting one counts before touching the light.
-func (s *simulator) step(lane int) {
-	f, w := s.frame, &s.worlds[lane]
-	before := w.lightGap()
-	w.drive(wheel(f.Action[lane]), wheel(f.Action[lanes+lane]))
-	toLight, toObstacle := w.lightGap(), w.obstacleGap()
-	reward := (before-max(0, toLight))/s.starts[lane] - float64(s.Nearness*(1-toObstacle/infraredRange))
-	switch {
-	case toObstacle <= 0:
-		reward -= s.Collision
-	case toLight <= 0:
-		reward += s.Arrival
-		f.Rate[lane] = 1
-	}
-	f.Reward[lane], f.Terminated[lane] = reward, toObstacle <= 0 || toLight <= 0
-	s.observe(lane)
-}
-
-func wheel(action float64) float64 { return max(-1, min(1, action)) }
-
-func (s *simulator) observe(lane int) {
-	var out readings
-	s.sense(&s.worlds[lane], &out)
-	for i, reading := range out {
-		s.frame.Observation[i*lanes+lane] = reading
-	}
 }
