@@ -148,3 +148,27 @@ func randomAction(space envs.ActionSpace, key rng.Key) []float64 {
 	}
 	return action
 }
+
+// Benchmark times the steps of full lanes, under random actions that are scaled by vigour.
+func Benchmark(b *testing.B, task envs.Task, vigour float64) {
+	s := task.(*vectored.Task).NewSimulator()
+	frame, random := s.Frame(), rng.Key(1).Stream()
+	var age [lanes.Width]int
+	for b.Loop() {
+		for lane := range age {
+			if age[lane]++; !frame.Active[lane] || frame.Terminated[lane] || age[lane] > task.Spec().MaxSteps {
+				frame.Active[lane], age[lane] = true, 1
+				if err := s.Reset(b.Context(), lane, envs.Episode{Seed: random.Uint64()}); err != nil {
+					b.Fatal(err)
+				}
+			}
+		}
+		for i := range frame.Action {
+			frame.Action[i] = random.Uniform(-vigour, vigour)
+		}
+		if err := s.Step(b.Context()); err != nil {
+			b.Fatal(err)
+		}
+	}
+	b.ReportMetric(float64(b.N*lanes.Width)/b.Elapsed().Seconds(), "steps/s")
+}

@@ -1,0 +1,98 @@
+package robots
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/evolane/evolane/envs"
+	"github.com/evolane/evolane/envs/internal/envtest"
+	"github.com/evolane/evolane/envs/internal/vectored"
+)
+
+func each(t *testing.T, test func(t *testing.T, r Robot)) {
+	for _, r := range All() {
+		t.Run(r.Name, func(t *testing.T) { test(t, r) })
+	}
+}
+
+func TestStepsMatchGymnasium(t *testing.T) {
+	each(t, func(t *testing.T, r Robot) {
+		envtest.MatchSteps(t, r.Task(), envtest.Read[envtest.Step](t, "testdata/"+r.Name+".steps.jsonl"), 1e-9)
+	})
+}
+
+type opening struct {
+	State            []float64
+	FirstObservation []float64 `json:"first_observation"`
+	Actions          [][]float64
+	Rewards          []float64
+	LastState        []float64 `json:"last_state"`
+}
+
+func TestOpeningsMatchGymnasium(t *testing.T) {
+	each(t, func(t *testing.T, r Robot) {
+		s := r.Task().(*vectored.Task).NewSimulator()
+		const lane = 5
+		s.Frame().Active[lane] = true
+		for i, want := range envtest.Read[opening](t, "testdata/"+r.Name+".episodes.jsonl") {
+			s.Place(lane, want.State)
+			first := s.Transition(lane).Observation
+			var rewards []float64
+			for _, action := range want.Actions {
+				vectored.SetLane(s.Frame().Action, lane, action)
+				if err := s.Step(t.Context()); err != nil {
+					t.Fatal(err)
+				}
+				rewards = append(rewards, s.Frame().Reward[lane])
+			}
+			gap := max(envtest.Gap(first, want.FirstObservation), envtest.Gap(rewards, want.Rewards), envtest.Gap(s.Transition(lane).NextState, want.LastState))
+			if !(gap <= 1e-8) {
+				t.Errorf("episode %d is off by %g", i+1, gap)
+			}
+		}
+	})
+}
+
+var digests = map[string]string{
+	"ant-v4":         "6acfcedffa69288b",
+	"halfcheetah-v4": "1749df941dea307e",
+	"walker2d-v4":    "56ebb7882f3b1f23",
+}
+
+func TestBitsArePinned(t *testing.T) {
+	each(t, func(t *testing.T, r Robot) {
+		if got := envtest.Digest(t, r.Task(), 150); got != digests[r.Name] {
+			t.Errorf("the digest of %s is %s, not %q: raise the task's version", r.Name, got, digests[r.Name])
+		}
+	})
+}
+
+func TestPicturesStandOnTheFloor(t *testing.T) {
+	each(t, func(t *testing.T, r Robot) {
+		s := r.Task().(*vectored.Task).NewSimulator()
+		s.Frame().Active[0] = true
+		if err := s.Reset(t.Context(), 0, envs.Episode{Seed: 1}); err != nil {
+			t.Fatal(err)
+		}
+		for range 60 {
+			if err := s.Step(t.Context()); err != nil {
+				t.Fatal(err)
+			}
+		}
+		parts, lowest := s.Draw(0), 1.0
+		for _, part := range parts {
+			lowest = min(lowest, part.From[2]-part.Radius, part.To[2]-part.Radius)
+		}
+		if parts[0].Role != envs.Body || lowest < -0.02 || lowest > 0.02 {
+			t.Errorf("the first part has the role %d, and the lowest point is at %g", parts[0].Role, lowest)
+		}
+	})
+}
+
+func BenchmarkStep(b *testing.B) {
+	for _, r := range All() {
+		for _, vigour := range []float64{0.1, 1} {
+			b.Run(fmt.Sprintf("%s/actions within %g", r.Name, vigour), func(b *testing.B) { envtest.Benchmark(b, r.Task(), vigour) })
+		}
+	}
+}

@@ -1,0 +1,95 @@
+package locomotion
+
+import (
+	"errors"
+	"fmt"
+	"math"
+)
+
+// Rules make a task of a robot. Positions are counted from 0, as in MuJoCo's qpos.
+type Rules struct {
+	FrameSkip   int         `json:"frame_skip" help:"physics steps for which an action is held"`
+	MaxSteps    int         `json:"max_steps" help:"actions after which an episode is cut off"`
+	Start       Start       `json:"start"`
+	Observation Observation `json:"observation"`
+	Reward      Reward      `json:"reward"`
+	Healthy     []Range     `json:"healthy" help:"an episode ends when a position leaves its range: a list of {position, min, max}"`
+}
+
+// Start says how far an episode's first state is from the model's pose at rest.
+type Start struct {
+	PositionNoise float64 `json:"position_noise" help:"each position starts within this of the model's, uniformly"`
+	VelocityNoise float64 `json:"velocity_noise" help:"each velocity starts within this of 0, uniformly"`
+	VelocitySD    float64 `json:"velocity_sd" help:"standard deviation of normal noise on each first velocity"`
+}
+
+// Observation says what a controller sees: the positions, then the velocities.
+type Observation struct {
+	SkipPositions int     `json:"skip_positions" help:"how many of the first positions are left out"`
+	VelocityLimit float64 `json:"velocity_limit" help:"observed velocities are clipped to this size; 0 for no limit"`
+}
+
+// Reward holds the terms of a step's reward.
+type Reward struct {
+	Alive       float64 `json:"alive" help:"paid for every step"`
+	Forward     float64 `json:"forward" help:"weight of the speed at which one position grows"`
+	Position    int     `json:"position" help:"the position whose speed is paid, counted from 0"`
+	Lagging     bool    `json:"lagging" help:"read that position before the last integration, as Gymnasium's Ant does"`
+	ControlCost float64 `json:"control_cost" help:"weight of the sum of squared actions, which is subtracted"`
+}
+
+// Range bounds a position. Either end may be left out.
+type Range struct {
+	Position *int     `json:"position" help:"the position, counted from 0"`
+	Min      *float64 `json:"min,omitempty" help:"its lowest healthy value"`
+	Max      *float64 `json:"max,omitempty" help:"its highest healthy value"`
+}
+
+// DefaultRules pay for speed along the first position, and never end an episode early.
+func DefaultRules() Rules {
+	return Rules{FrameSkip: 5, MaxSteps: 1000, Start: Start{PositionNoise: 0.01, VelocityNoise: 0.01}, Reward: Reward{Forward: 1}}
+}
+
+func (r Range) ends() (low, high float64) {
+	low, high = math.Inf(-1), math.Inf(1)
+	if r.Min != nil {
+		low = *r.Min
+	}
+	if r.Max != nil {
+		high = *r.Max
+	}
+	return low, high
+}
+
+// check says what is wrong with the rules, for a robot that rests at home.
+func (r Rules) check(home []float64) error {
+	var errs []error
+	within := func(key string, x, low, high float64) {
+		if !(x >= low && x <= high) {
+			errs = append(errs, fmt.Errorf("%s is %g, and must be from %g to %g", key, x, low, high))
+		}
+	}
+	const most = 1e6
+	last := float64(len(home) - 1)
+	within("frame_skip", float64(r.FrameSkip), 1, 1000)
+	within("max_steps", float64(r.MaxSteps), 1, 1e9)
+	within("start.position_noise", r.Start.PositionNoise, 0, most)
+	within("start.velocity_noise", r.Start.VelocityNoise, 0, most)
+	within("start.velocity_sd", r.Start.VelocitySD, 0, most)
+	within("observation.skip_positions", float64(r.Observation.SkipPositions), 0, last+1)
+	within("observation.velocity_limit", r.Observation.VelocityLimit, 0, most)
+	within("reward.position", float64(r.Reward.Position), 0, last)
+	for i, healthy := range r.Healthy {
+		if healthy.Position == nil || healthy.Min == nil && healthy.Max == nil {
+			return fmt.Errorf("healthy[%d] needs a position, and min or max", i)
+		}
+		position := *healthy.Position
+		if within(fmt.Sprintf("healthy[%d].position", i), float64(position), 0, last); len(errs) > 0 {
+			break
+		}
+		if low, high := healthy.ends(); !(low <= home[position] && home[position] <= high) {
+			return fmt.Errorf("healthy[%d] would end every episode at once: position %d starts at %g, outside %g to %g", i, position, home[position], low, high)
+		}
+	}
+	return errors.Join(errs...)
+}

@@ -1,0 +1,72 @@
+package mjcf
+
+import (
+	"maps"
+	"slices"
+)
+
+// class holds the default attributes of each tag, the weakest first.
+type class map[string][]attribute
+
+const mainClass = "main"
+
+// mostDefaults limits the attributes that a class gathers for one tag.
+const mostDefaults = 1000
+
+// defaults reads a class and those inside it. The outermost has no parent.
+func (l *loader) defaults(e *element, parent class) {
+	name := mainClass
+	l.read(e, nil, func(r *reader) {
+		if parent == nil {
+			r.choice("class", mainClass)
+			parent = l.classes[mainClass]
+			return
+		}
+		name = r.text("class", "")
+		r.require(name != "" && l.classes[name] == nil, "class", "needs a name that no other class has")
+	})
+	if !l.room(e, len(l.classes)) {
+		return
+	}
+	c := class{}
+	maps.Copy(c, parent)
+	l.classes[name] = c
+	for _, child := range e.children {
+		switch child.tag {
+		case "joint", "geom", "motor":
+			if len(c[child.tag])+len(child.attributes) > mostDefaults {
+				l.refuse(child, "the limit is %d default attributes", mostDefaults)
+				return
+			}
+			c[child.tag] = slices.Concat(c[child.tag], child.attributes)
+		case "default", "camera", "equality", "light", "material", "mesh", "pair", "site", "tendon":
+		default:
+			l.unsupported(child)
+		}
+	}
+	for _, child := range e.children {
+		if child.tag == "default" {
+			l.defaults(child, c)
+		}
+	}
+}
+
+// className returns the class that an attribute of an element names, or else the inherited one.
+func (l *loader) className(e *element, attribute, inherited string) string {
+	name, ok := e.own(attribute)
+	if !ok {
+		return inherited
+	}
+	if name != mainClass && l.classes[name] == nil {
+		l.refuse(e, "there is no default class %.40q", name)
+	}
+	return name
+}
+
+// part reads a joint, geom or motor over the defaults of its class.
+func (l *loader) part(e *element, inherited string, use func(r *reader)) {
+	l.leaf(e, l.classes[l.className(e, "class", inherited)][e.tag], func(r *reader) {
+		r.ignore("name", "class", "group", "user")
+		use(r)
+	})
+}

@@ -1,0 +1,60 @@
+package physics
+
+import (
+	"github.com/evolane/evolane/envs/internal/spatial"
+	"github.com/evolane/evolane/internal/lanes"
+)
+
+// link holds the equations of motion of a degree of freedom, and of the bodies
+// that it is the last to carry.
+type link struct {
+	// The bodies need the force inertia·a + bias, where a is the part of their
+	// acceleration that comes from the joints' accelerations.
+	inertia spatial.Inertia
+	bias    spatial.Six
+	// The joint gives the force effort − armature·(its acceleration).
+	armature, effort lanes.Value
+}
+
+// inertias returns the links with their inertias, and no forces.
+func (e *Engine) inertias(t *tree) []link {
+	links := make([]link, len(t.dofs))
+	for i, b := range t.bodies {
+		if model := e.model.Bodies[i]; b.dof != none {
+			center := b.at(model.Center)
+			links[b.dof].inertia = links[b.dof].inertia.AddBody(
+				lanes.Const(model.Mass), center.position, center.rotation, spatial.NewMat(model.Moments))
+		}
+	}
+	e.eachDof(func(i int, j joint) { links[i].armature = lanes.Const(j.Armature) })
+	return links
+}
+
+func (e *Engine) eachDof(visit func(i int, j joint)) {
+	for _, j := range e.joints {
+		for i := range j.Type.Velocities() {
+			visit(j.v+i, j)
+		}
+	}
+}
+
+// motorForces returns the motors' force on each degree of freedom.
+func (e *Engine) motorForces(controls []lanes.Value) []lanes.Value {
+	forces := make([]lanes.Value, e.velocities)
+	for i, motor := range e.model.Motors {
+		v := e.joints[motor.Joint].v
+		forces[v] = forces[v].Add(controls[i].Clamp(motor.Low, motor.High).Scale(motor.Gear))
+	}
+	return forces
+}
+
+// dynamics returns the links with every force but those of the constraints.
+func (e *Engine) dynamics(t *tree, q, motors []lanes.Value) []link {
+	links := e.inertias(t)
+	e.eachDof(func(i int, j joint) {
+		d, l := t.dofs[i], &links[i]
+		l.bias = l.inertia.Apply(d.acceleration).AddForceRate(d.velocity, l.inertia.Apply(d.velocity))
+		l.effort = motors[i].Sub(d.rate.Scale(j.Damping)).Sub(q[j.q].Plus(-j.Rest).Scale(j.Stiffness))
+	})
+	return links
+}
