@@ -36,6 +36,8 @@ type Layout struct {
 	Kind string `json:"kind"`
 	// Shape is that of an array of numbers or choices, and empty for a single one.
 	Shape []int `json:"shape,omitempty"`
+	// Type is NumPy's name for the type of an array in an action, such as "float32".
+	Type string `json:"type,omitempty"`
 	// Choices has an entry for each element. In an observation, each becomes a one-hot run of inputs.
 	Choices []Choice `json:"choices,omitempty"`
 	// Parts are the members of a tuple or dict in order, and Keys the dict's names for them.

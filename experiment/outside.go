@@ -16,11 +16,8 @@ func init() {
 		Options: func() any { return &bridge.GymOptions{} },
 		Open: func(ctx context.Context, name string, given any, access Access) (envs.Task, error) {
 			id, options := strings.TrimPrefix(name, "gym:"), *given.(*bridge.GymOptions)
-			// Python imports from its folder first, so naming one names code too.
 			if module, _, imports := strings.Cut(id, ":"); imports && !access.AllowCommand {
 				return nil, needsConsent("imports the Python module", module)
-			} else if options.Directory != "" && !access.AllowCommand {
-				return nil, needsConsent("imports Python code from the folder", options.Directory)
 			}
 			return bridge.Gym(ctx, access.Python, id, options)
 		},

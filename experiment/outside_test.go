@@ -9,7 +9,6 @@ func TestStoredCodeNeedsConsent(t *testing.T) {
 	for culprit, task := range map[string]TaskDefinition{
 		`"no-such-simulator"`: {Name: "program", Options: []byte(`{"command": ["no-such-simulator"]}`)},
 		`"my_module"`:         {Name: "gym:my_module:Mine-v0"},
-		`"elsewhere"`:         {Name: "gym:CartPole-v1", Options: []byte(`{"directory": "elsewhere"}`)},
 	} {
 		access := Access{Python: "no-such-python"}
 		if _, err := OpenTask(t.Context(), task, access); err == nil || !strings.Contains(err.Error(), "--allow-command") || !strings.Contains(err.Error(), culprit) {

@@ -1,6 +1,10 @@
-"""Serves a Gymnasium environment to evolane, which embeds this file (see gym.go)."""
+"""Serves a Gymnasium environment to evolane, which embeds this file (see gymprocess.go)."""
 
-from __future__ import annotations
+# ruff: noqa: E402
+import sys
+
+# Files in the working folder run only if the task names a module.
+sys.path = [folder for folder in sys.path if folder]
 
 import hashlib
 import json
@@ -8,11 +12,10 @@ import os
 import pickle
 import random
 import statistics
-import sys
+import struct
 import time
 import traceback
 from array import array
-from binascii import a2b_base64, b2a_base64
 from collections.abc import Callable, Iterator
 from importlib import metadata
 from itertools import islice
@@ -20,6 +23,7 @@ from typing import Any, BinaryIO
 
 Json = dict[str, Any]
 LANES = 32
+STEP, RESET = b"sr"
 ENGINES = ("gymnasium", "numpy", "mujoco", "Box2D", "pybullet", "ale_py", "dm_control", "jax")
 
 
@@ -54,7 +58,8 @@ def layout_of(space: Any, role: str, leaves: list[Any]) -> Json:
         parts = [layout_of(part, role, leaves) for part in space.spaces.values()]
         return {"kind": "dict", "keys": list(space.spaces), "parts": parts}
     if isinstance(space, (spaces.Discrete, spaces.MultiDiscrete)):
-        starts, counts = space.start, space.n if isinstance(space, spaces.Discrete) else space.nvec
+        counts = space.n if isinstance(space, spaces.Discrete) else space.nvec
+        starts = getattr(space, "start", np.zeros_like(counts))
     elif not isinstance(space, (spaces.Box, spaces.MultiBinary)):
         raise RefusedError(
             f"the {role} space {space} is not supported: a network needs a fixed number of values, "
@@ -68,12 +73,13 @@ def layout_of(space: Any, role: str, leaves: list[Any]) -> Json:
         raise RefusedError(f"the action space {space} is unbounded: outputs are scaled to bounds")
     elif np.issubdtype(space.dtype, np.floating):
         leaves.append(space)
-        return {"kind": "numbers", "shape": space.shape}
+        return {"kind": "numbers", "shape": space.shape, "type": space.dtype.name}
     else:
         starts, counts = space.low, space.high.astype(float) - space.low + 1
     pairs = zip(np.ravel(starts), np.ravel(counts))
     choices = [{"start": int(start), "count": int(count)} for start, count in pairs]
-    return {"kind": "choices", "shape": space.shape, "choices": choices}
+    dtype = space.dtype.name if role == "action" and not isinstance(space, spaces.Discrete) else ""
+    return {"kind": "choices", "shape": space.shape, "choices": choices, "type": dtype}
 
 
 def choices_of(layout: Json) -> list[Json]:
@@ -95,14 +101,22 @@ def nest(space: Any, numbers: Iterator[float], choices: Iterator[float]) -> Any:
 
 
 def version_of(name: str) -> str:
-    """A package's version, or for a module that has none, a hash of its file."""
-    module = sys.modules[name]
+    """A package's version, or for one that has none, a hash of the files that it has loaded."""
     try:
-        return str(getattr(module, "__version__", None) or metadata.version(name))
+        return str(getattr(sys.modules[name], "__version__", None) or metadata.version(name))
     except metadata.PackageNotFoundError:
-        path = getattr(module, "__file__", None)
-    with open(path or os.devnull, "rb") as source:
-        return "sha256:" + hashlib.sha256(source.read()).hexdigest()[:16]
+        digest = hashlib.sha256()
+    for part in sorted(part for part in sys.modules if part.partition(".")[0] == name):
+        with open(getattr(sys.modules[part], "__file__", None) or os.devnull, "rb") as source:
+            digest.update(source.read().replace(b"\r\n", b"\n"))
+    return "sha256:" + digest.hexdigest()[:16]
+
+
+def summary_of(argument: Any) -> str:
+    """Leaves out what differs between two installations: folders and addresses."""
+    if isinstance(argument, str):
+        return repr(os.path.basename(argument) if os.path.isabs(argument) else argument)
+    return json.dumps(argument, default=lambda value: type(value).__name__, skipkeys=True)
 
 
 def global_generators() -> bytes:
@@ -114,6 +128,8 @@ class Server:
 
     def __init__(self, arguments: Json) -> None:
         self.id: str = arguments["id"]
+        if ":" in self.id:
+            sys.path.insert(0, os.getcwd())
         self.keywords: Json = {"disable_env_checker": True, **arguments["keywords"]}
         if arguments["max_steps"] > 0:
             self.keywords["max_episode_steps"] = arguments["max_steps"]
@@ -126,10 +142,9 @@ class Server:
             "action": layout_of(self.action_space, "action", boxes),
         }
         self.low = [float(x) for box in boxes for x in box.low.flat]
-        self.high = np.array([float(x) for box in boxes for x in box.high.flat])
+        self.high = [float(x) for box in boxes for x in box.high.flat]
         self.choices = choices_of(self.layouts["action"])
-        self.columns = 1 + len(self.low) + len(self.choices)
-        self.flatten = self.flattener()
+        self.flatten, self.unpack = self.flattener(), self.unpacker()
 
     def env(self, lane: int) -> Any:
         while len(self.envs) <= lane:
@@ -150,38 +165,41 @@ class Server:
         own = [type(env.unwrapped).__module__, self.id.rpartition(":")[0]]
         names = {*ENGINES, *(name.partition(".")[0] for name in own)} & set(sys.modules)
         software = {name: version_of(name) for name in names}
+        software |= {f"argument {key}": summary_of(value) for key, value in env.spec.kwargs.items()}
         return {
             "protocol": 1,
             "observations": spaces.flatdim(self.observation_space),
-            "actions": {"low": self.low, "high": self.high.tolist(), "choices": self.choices},
+            "actions": {"low": self.low, "high": self.high, "choices": self.choices},
             "layouts": self.layouts,
-            "max_steps": env.spec and env.spec.max_episode_steps,
+            "max_steps": env.spec.max_episode_steps,
             "software": {"python": "{}.{}".format(*sys.version_info), **software},
         }
 
-    def reset(self, lane: int, lanes: int, seed: int) -> bytes:
+    def reset(self, lane: int, seed: int, lanes: int) -> bytes:
         env = self.env(lane)
         if lanes == 1:  # An environment that draws from the global generators gets a process to itself.
             random.seed(seed)
             np.random.seed(seed)
         return self.flatten(env.reset(seed=seed)[0])
 
-    def actions(self, rows: Any) -> Any:
-        """Turns rows of flat values into actions."""
-        space, continuous = self.action_space, len(self.low)
+    def unpacker(self) -> Callable[[bytes], Any]:
+        """Returns what turns the flat values of several lanes into their actions."""
+        space, split = self.action_space, len(self.low)
         if isinstance(space, spaces.Discrete):
-            return map(int, rows[:, 0].tolist())
-        numbers = np.minimum(rows[:, :continuous], self.high)  # Scaling may round past a bound.
-        if isinstance(space, spaces.Box) and continuous:
-            return numbers.astype(space.dtype).reshape(-1, *space.shape)
-        return [nest(space, iter(a), iter(b)) for a, b in zip(numbers, rows[:, continuous:])]
+            return lambda packed: map(int, array("d", packed))
+        if isinstance(space, spaces.Box) and split:
+            dtype, shape = space.dtype, (-1, *space.shape)
+            return lambda packed: np.frombuffer(packed).astype(dtype).reshape(shape)
+        return lambda packed: [
+            nest(space, iter(row[:split]), iter(row[split:]))
+            for row in np.frombuffer(packed).reshape(-1, split + len(self.choices))
+        ]
 
-    def step(self, packed: bytes) -> bytes:
-        rows = np.frombuffer(packed).reshape(-1, self.columns)
+    def step(self, lanes: bytes, packed: bytes) -> bytes:
         envs, flatten = self.envs, self.flatten
         observations, outcomes = [], []
-        for lane, action in zip(rows[:, 0].tolist(), self.actions(rows[:, 1:])):
-            observation, reward, terminated, truncated, _ = envs[int(lane)].step(action)
+        for lane, action in zip(lanes, self.unpack(packed)):
+            observation, reward, terminated, truncated, _ = envs[lane].step(action)
             observations.append(flatten(observation))
             if type(reward) is np.ndarray:
                 reward = reward.item()
@@ -218,34 +236,44 @@ class Server:
         return LANES if independent else 1
 
 
-def send(line: bytes) -> None:
-    REPLIES.write(line + b"\n")
+def send(message: bytes) -> None:
+    REPLIES.write(message)
     REPLIES.flush()
 
 
-def serve() -> None:
-    server = Server(json.loads(REQUESTS.readline())["arguments"])
-    send(json.dumps(server.describe()).encode())
+def explain(error: Exception) -> str:
+    return str(error) if isinstance(error, RefusedError) else traceback.format_exc()
+
+
+def serve(server: Server) -> None:
+    head, length = struct.Struct("III"), struct.Struct("q")
     try:
-        for line in REQUESTS:
-            request = json.loads(line.decode())
-            if request["request"] == "step":
-                packed = server.step(a2b_base64(request["packed"]))
-            elif request["request"] == "reset":
-                packed = server.reset(request.get("lane", 0), request["lanes"], request["seed"])
+        while start := REQUESTS.read(head.size):
+            letter, lane_count, numbers = head.unpack(start)
+            lanes, packed = REQUESTS.read(lane_count), REQUESTS.read(8 * numbers)
+            if letter == STEP:
+                reply = server.step(lanes, packed)
+            elif letter == RESET:
+                reply = server.reset(lanes[0], *map(int, array("d", packed)))
             else:
-                send(b'{"lanes":%d}' % server.probe())
-                continue
-            send(b'{"packed":"%s"}' % b2a_base64(packed, newline=False))
-    finally:
-        for env in server.envs:
-            env.close()
+                reply = struct.pack("d", server.probe())
+            send(length.pack(len(reply)) + reply)
+    except Exception as error:
+        text = explain(error).encode(errors="replace")
+        send(length.pack(-len(text)) + text)
+    for env in server.envs:
+        env.close()
+
+
+def main() -> None:
+    try:
+        server = Server(json.loads(REQUESTS.readline())["arguments"])
+        send(json.dumps(server.describe()).encode() + b"\n")
+    except Exception as error:
+        send(json.dumps({"error": explain(error)}).encode() + b"\n")
+    else:
+        serve(server)
 
 
 if __name__ == "__main__":
-    try:
-        serve()
-    except RefusedError as refusal:
-        send(json.dumps({"error": str(refusal)}).encode())
-    except Exception:
-        send(json.dumps({"error": traceback.format_exc()}).encode())
+    main()

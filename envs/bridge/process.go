@@ -32,7 +32,8 @@ type process struct {
 	input    io.WriteCloser
 	requests *json.Encoder
 	output   *os.File
-	replies  *bufio.Scanner
+	replies  *bufio.Reader
+	lines    *bufio.Scanner
 	printed  tail
 	// kill ends the process and all that it started.
 	kill func()
@@ -60,9 +61,10 @@ func start(command []string, directory string) (*process, error) {
 		return nil, errors.Join(fmt.Errorf("cannot start %q: %w", p.name, err), output.Close())
 	}
 	p.kill = sync.OnceFunc(p.kill)
-	p.requests, p.output, p.replies = json.NewEncoder(p.input), output, bufio.NewScanner(output)
+	p.requests, p.output, p.replies = json.NewEncoder(p.input), output, bufio.NewReaderSize(output, 64<<10)
+	p.lines = bufio.NewScanner(p.replies)
 	p.requests.SetEscapeHTML(false)
-	p.replies.Buffer(make([]byte, 64<<10), maxLine)
+	p.lines.Buffer(nil, maxLine)
 	go func() {
 		_ = cmd.Wait() // The state says more than the error.
 		p.status = cmd.ProcessState
@@ -74,42 +76,51 @@ func start(command []string, directory string) (*process, error) {
 
 // call sends a request and returns the reply. An error ends the process.
 func (p *process) call(ctx context.Context, r request) (*reply, error) {
-	defer context.AfterFunc(ctx, func() {
-		p.kill()
-		_ = p.output.Close() // A daemon may have left the group with the other end.
-	})()
-	// A failed write means that the program is gone, and its last words say why.
-	_ = p.requests.Encode(r)
-	for p.replies.Scan() {
-		answer, err := parseReply(p.replies.Bytes())
+	defer p.killWith(ctx)()
+	_ = p.requests.Encode(r) // If the program is gone, its last words say why.
+	for p.lines.Scan() {
+		answer, err := parseReply(p.lines.Bytes())
 		switch {
 		case err != nil:
-			return nil, p.fail(r, err)
+			return nil, p.fail(r.Request, err)
 		case answer == nil:
-			_, _ = fmt.Fprintf(&p.printed, "%s\n", p.replies.Bytes())
+			_, _ = fmt.Fprintf(&p.printed, "%s\n", p.lines.Bytes())
 		case answer.Error != "":
-			return nil, p.fail(r, errors.New(strings.TrimSpace(answer.Error)))
+			return nil, p.fail(r.Request, errors.New(strings.TrimSpace(answer.Error)))
 		default:
 			return answer, nil
 		}
 	}
-	switch {
-	case ctx.Err() != nil:
-		return nil, p.fail(r, context.Cause(ctx))
-	case errors.Is(p.replies.Err(), bufio.ErrTooLong):
-		return nil, p.fail(r, fmt.Errorf("a line is longer than %d MiB", maxLine>>20))
+	if errors.Is(p.lines.Err(), bufio.ErrTooLong) {
+		return nil, p.fail(r.Request, fmt.Errorf("a line is longer than %d MiB", maxLine>>20))
+	}
+	return nil, p.ended(ctx, r.Request)
+}
+
+// killWith kills the process if the context ends before stop is called.
+func (p *process) killWith(ctx context.Context) (stop func() bool) {
+	return context.AfterFunc(ctx, func() {
+		p.kill()
+		_ = p.output.Close() // A daemon may have left the group with the other end.
+	})
+}
+
+// ended says why the output stopped short of a reply.
+func (p *process) ended(ctx context.Context, asked string) error {
+	if ctx.Err() != nil {
+		return p.fail(asked, context.Cause(ctx))
 	}
 	_ = p.Close()
-	return nil, p.fail(r, fmt.Errorf("it ended without a reply (%v)", p.status))
+	return p.fail(asked, fmt.Errorf("it ended without a reply (%v)", p.status))
 }
 
 // fail ends the process, and adds what it last printed to the cause.
-func (p *process) fail(r request, cause error) error {
+func (p *process) fail(asked string, cause error) error {
 	_ = p.Close()
 	if printed := p.printed.String(); printed != "" {
 		cause = fmt.Errorf("%w\nits last output was:\n%s", cause, printed)
 	}
-	return fmt.Errorf("%s, asked to %s: %w", p.name, r.Request, cause)
+	return fmt.Errorf("%s, asked to %s: %w", p.name, asked, cause)
 }
 
 // Close ends the program's input, and kills it if it does not take the hint.

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os/exec"
+	"strings"
 	"time"
 
 	"github.com/evolane/evolane/envs"
@@ -13,7 +15,7 @@ import (
 // ProgramOptions name a program that speaks the JSON-lines protocol.
 type ProgramOptions struct {
 	Command      []string        `json:"command" help:"the program and its command-line arguments, as a list; no shell reads them"`
-	Directory    string          `json:"directory" help:"folder that the program runs in; empty is the current one"`
+	Directory    string          `json:"directory" help:"folder that the program runs in; by default that of the experiment file"`
 	Arguments    json.RawMessage `json:"arguments,omitempty" help:"sent to the program exactly as written"`
 	MaxSteps     int             `json:"max_steps" help:"step limit of an episode; 0 takes the program's own, or 10000"`
 	StartTimeout time.Duration   `json:"start_timeout" help:"time limit of the program's first reply; 0s is 2m"`
@@ -31,6 +33,9 @@ func Program(ctx context.Context, options ProgramOptions) (envs.Task, error) {
 	}
 	l := &launcher{command: options.Command, directory: options.Directory, arguments: arguments}
 	p, err := l.first(ctx, "program", options.MaxSteps, options.StartTimeout)
+	if errors.Is(err, exec.ErrNotFound) && strings.Contains(options.Command[0], " ") {
+		return nil, fmt.Errorf("%w: no shell splits the command, so write it as a list, such as [python3, simulator.py]", err)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -44,7 +49,7 @@ func Program(ctx context.Context, options ProgramOptions) (envs.Task, error) {
 	case "episode":
 		return scorer{l}, nil
 	default:
-		return nil, p.fail(request{Request: "describe"}, fmt.Errorf(`"mode" is %q, not "step" or "episode"`, mode))
+		return nil, p.fail("describe", fmt.Errorf(`"mode" is %q, not "step" or "episode"`, mode))
 	}
 }
 
@@ -73,7 +78,7 @@ func (p program) Step(ctx context.Context, action []float64) (envs.Outcome, erro
 		return envs.Outcome{}, err
 	}
 	if !answer.Reward.given {
-		return envs.Outcome{}, p.fail(r, errors.New(`the reply has no "reward"`))
+		return envs.Outcome{}, p.fail(r.Request, errors.New(`the reply has no "reward"`))
 	}
 	return envs.Outcome{Observation: values(answer.Observation), Reward: answer.Reward.value, Terminated: answer.Terminated, Truncated: answer.Truncated}, nil
 }
@@ -85,9 +90,9 @@ func (p program) Score(ctx context.Context, network []byte, episode envs.Episode
 	case err != nil:
 		return 0, 0, err
 	case !answer.Fitness.given:
-		return 0, 0, p.fail(r, errors.New(`the reply has no "fitness"`))
+		return 0, 0, p.fail(r.Request, errors.New(`the reply has no "fitness"`))
 	case answer.Steps < 0:
-		return 0, 0, p.fail(r, fmt.Errorf(`"steps" is %d`, answer.Steps))
+		return 0, 0, p.fail(r.Request, fmt.Errorf(`"steps" is %d`, answer.Steps))
 	}
 	return answer.Fitness.value, answer.Steps, nil
 }

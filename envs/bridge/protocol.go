@@ -31,11 +31,6 @@ type request struct {
 	Seed      *int32          `json:"seed,omitempty"`
 	Action    []float64       `json:"action,omitempty"`
 	Network   json.RawMessage `json:"network,omitempty"`
-
-	// Only the Gymnasium script is sent these.
-	Lane   int    `json:"lane,omitempty"`
-	Lanes  int    `json:"lanes,omitempty"`
-	Packed []byte `json:"packed,omitempty"`
 }
 
 // seedOf returns 31 bits of a seed, which every language's JSON and generators can take.
@@ -43,6 +38,8 @@ func seedOf(seed uint64) *int32 { return new(int32(seed & math.MaxInt32)) }
 
 type reply struct {
 	Error string `json:"error"`
+	// Info is the program's own.
+	Info json.RawMessage `json:"info"`
 
 	Protocol     int               `json:"protocol"`
 	Mode         string            `json:"mode"`
@@ -59,10 +56,8 @@ type reply struct {
 	Fitness number `json:"fitness"`
 	Steps   int    `json:"steps"`
 
-	// Only the Gymnasium script sends these.
+	// Only the Gymnasium script sends this.
 	Layouts *envs.Layouts `json:"layouts"`
-	Lanes   int           `json:"lanes"`
-	Packed  []byte        `json:"packed"`
 }
 
 // number tells a missing value from null, which stands for one that is not finite.
@@ -78,9 +73,10 @@ func (n *number) UnmarshalJSON(data []byte) error {
 
 var (
 	objectStart = regexp.MustCompile(`\{\s*"`)
-	replyKey    = regexp.MustCompile(`"(error|protocol|observations?|actions|reward|terminated|fitness|lanes|packed)"\s*:`)
+	replyKey    = regexp.MustCompile(`"(error|protocol|observations?|actions|reward|terminated|fitness)"\s*:`)
 	// notFinite matches what Python and C print where JSON has no number.
 	notFinite = regexp.MustCompile(`(?i)([:,\[]\s*)[-+]?(nan|inf|infinity)\b`)
+	nullBound = regexp.MustCompile(`"(low|high)"\s*:\s*\[[^\]]*null`)
 )
 
 // parseReply returns nil for a line that is only something that the program printed.
@@ -90,14 +86,16 @@ func parseReply(line []byte) (*reply, error) {
 		return nil, nil
 	}
 	line = line[at[0]:]
-	answer := &reply{}
-	if json.Unmarshal(line, answer) == nil {
-		return answer, nil
+	text := line
+	if !json.Valid(text) {
+		text = notFinite.ReplaceAll(line, []byte("${1}null"))
 	}
-	if err := json.Unmarshal(notFinite.ReplaceAll(line, []byte("${1}null")), answer); err != nil {
+	answer, decoder := &reply{}, json.NewDecoder(bytes.NewReader(text))
+	decoder.DisallowUnknownFields() // A "done" for "terminated" must not pass unnoticed.
+	if err := decoder.Decode(answer); err != nil {
 		return nil, fmt.Errorf("cannot read the reply %#.200q: %w", line, err)
 	}
-	if bounds := bytes.Index(line, []byte(`"actions"`)); bounds >= 0 && notFinite.Match(line[bounds:]) {
+	if len(answer.Actions.Low) > 0 && nullBound.Match(text) {
 		return nil, fmt.Errorf("the actions are unbounded in the reply %#.200q", line)
 	}
 	return answer, nil
@@ -135,7 +133,7 @@ func (l *launcher) first(ctx context.Context, name string, maxSteps int, limit t
 		err = l.spec.Check()
 	}
 	if err != nil {
-		return nil, p.fail(request{Request: "describe"}, err)
+		return nil, p.fail("describe", err)
 	}
 	return p, nil
 }
@@ -144,7 +142,7 @@ func (l *launcher) first(ctx context.Context, name string, maxSteps int, limit t
 func (l *launcher) launch(ctx context.Context) (*process, error) {
 	p, d, err := l.describe(ctx)
 	if err == nil && !reflect.DeepEqual(d, l.description) {
-		return nil, p.fail(request{Request: "describe"}, fmt.Errorf("its spaces or software have changed since the run began: it now has %d observations, actions %v and software %v", d.Observations, d.Actions, d.Software))
+		return nil, p.fail("describe", fmt.Errorf("its spaces or software have changed since the run began: it now has %d observations, actions %v and software %v", d.Observations, d.Actions, d.Software))
 	}
 	return p, err
 }
@@ -155,7 +153,11 @@ func (l *launcher) describe(ctx context.Context) (*process, *reply, error) {
 		return nil, nil, err
 	}
 	d, err := p.call(ctx, request{Request: "describe", Protocol: protocolVersion, Arguments: l.arguments})
-	return p, d, err
+	if err != nil {
+		return nil, nil, err
+	}
+	d.Info = nil
+	return p, d, nil
 }
 
 // checkArguments returns a user's arguments as a JSON object.

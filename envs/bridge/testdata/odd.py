@@ -1,0 +1,90 @@
+"""Environments with unusual spaces and bad habits, chosen by the argument "habit"."""
+
+import ctypes
+import json
+import os
+import random
+import time
+
+import gymnasium
+import numpy as np
+from gymnasium import spaces
+
+PAIR = spaces.Box(-9, 9, (2,))
+OBSERVATIONS = {
+    "nested": spaces.Dict(
+        {
+            "z": spaces.Discrete(3, start=-1),
+            "a": spaces.Tuple((spaces.Box(-9, 9, (2, 2)), spaces.MultiBinary(2))),
+            'm"\n': spaces.MultiDiscrete([2, 2]),
+        }
+    ),
+    "sequence": spaces.Sequence(PAIR),
+    "text": spaces.Text(5),
+}
+ACTIONS = {
+    "nested": spaces.Dict(
+        {
+            "gear": spaces.Discrete(3, start=-5),
+            "levers": spaces.Tuple((spaces.MultiDiscrete([2, 3]), spaces.MultiBinary(1))),
+            "pedals": spaces.Box(np.float32([[0, 10]]), np.float32([[0.3, 30]])),
+            "steps": spaces.Box(4, 6, (1,), np.int32),
+        }
+    ),
+    "offset": spaces.Discrete(3, start=7),
+    "unbounded": spaces.Box(-np.inf, np.inf, (1,)),
+}
+shared = [0.0]
+
+
+class Odd(gymnasium.Env):
+    def __init__(self, habit="", **keywords):
+        if habit == "echo":
+            raise ValueError(json.dumps(keywords))
+        self.habit, self.episodes = habit, 0
+        self.observation_space = OBSERVATIONS.get(habit, PAIR)
+        self.action_space = ACTIONS.get(habit, spaces.Box(2, 4, (1,)))
+        self.say()
+
+    def say(self):
+        if self.habit == "prints":
+            print('{"error": "only a print"}')
+            ctypes.CDLL(None).puts(b"from C")
+
+    def observe(self):
+        if self.habit == "nested":
+            z, x = int(self.np_random.integers(-1, 2)), self.np_random.uniform(-1, 1)
+            return {'m"\n': np.array([1, 0]), "z": z, "a": (np.float32([[x, 2], [3, 4]]), np.int8([0, 1]))}
+        return np.zeros(3 if self.habit == "grows" else 2, np.float32)
+
+    def reset(self, *, seed=None, options=None):
+        super().reset(seed=seed)
+        self.episodes += 1
+        shared[0] = 0.0
+        return self.observe(), {}
+
+    def step(self, action):
+        assert self.action_space.contains(action), action
+        self.say()
+        if self.habit == "raises":
+            raise RuntimeError("the gearbox broke")
+        if self.habit == "dies":
+            os._exit(7)
+        if self.habit == "hangs":
+            time.sleep(60)
+        shared[0] += 1
+        rewards = {
+            "remembers": self.episodes,
+            "noisy": os.urandom(1)[0],
+            "shares": shared[0],
+            "nan": np.nan,
+            "array": np.array([2.0]),
+        }
+        reward = random.random() if self.habit == "global" else rewards.get(self.habit)
+        if self.habit == "nested":
+            reward = action["gear"] + float(action["pedals"].sum() + action["steps"][0] + action["levers"][0][1])
+        return self.observe(), np.sum(action) if reward is None else reward, np.False_, False, {}
+
+
+gymnasium.register("Odd-v0", Odd, max_episode_steps=4, kwargs={"gravity": os.environ.get("GRAVITY", "9.8")})
+gymnasium.register("Endless-v0", Odd)
