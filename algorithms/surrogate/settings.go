@@ -16,6 +16,7 @@ type Settings struct {
 	Generations   int     `json:"generations" help:"generations bred in a round"`
 	Kappa         float64 `json:"kappa" help:"κ in the approximate fitness μ + κσ"`
 	RefitEvery    int     `json:"refit_every" help:"rounds between fits of the kernel's hyperparameters"`
+	FitSet        int     `json:"fit_set" help:"a fit uses at most this many of the newest members of the training set"`
 	ResetBred     bool    `json:"reset_bred" help:"a stagnation reset evaluates the last generation bred on the model, not the current population"`
 	FixedFallback bool    `json:"fixed_fallback" help:"the fallback mutates with mutation.step, not with self-adaptive steps"`
 }
@@ -35,5 +36,6 @@ func (s Settings) Validate(population int) error {
 		evolve.Within("surrogate.generations", s.Generations, 1, 1000),
 		evolve.Within("surrogate.kappa", s.Kappa, -100, 100),
 		evolve.Within("surrogate.refit_every", s.RefitEvery, 1, math.MaxInt32),
+		evolve.Within("surrogate.fit_set", s.FitSet, 2, maxTrainingSet),
 	)
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/algorithms/genome"
+	"github.com/evolane/evolane/algorithms/surrogate"
 	"github.com/evolane/evolane/internal/rng"
 )
 
@@ -88,6 +89,9 @@ func (c Config) validateProblem(a Algorithm) error {
 	case float64(p.Inputs)*float64(p.Outputs)*float64(c.Settings.Population) > maxFirstWeights:
 		return &evolve.SettingError{Key: "population", Reason: fmt.Sprintf("%d networks of %d inputs and %d outputs have more than %d weights",
 			c.Settings.Population, p.Inputs, p.Outputs, maxFirstWeights)}
+	case a.surrogate && p.Inputs*p.Outputs > surrogate.MaxWeights:
+		return &evolve.SettingError{Key: "algorithm", Reason: fmt.Sprintf("%q takes networks of up to %d weights, and this task's start with %d",
+			a.Name, surrogate.MaxWeights, p.Inputs*p.Outputs)}
 	case a.learning && !p.StepRewards:
 		return &evolve.SettingError{Key: "algorithm", Reason: fmt.Sprintf("%q learns from a reward at each step, and this task only scores whole episodes", a.Name)}
 	}

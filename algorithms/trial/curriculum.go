@@ -58,4 +58,7 @@ func (t *Trial) promote() {
 	s.Progress.Stage++
 	s.Pending = t.breed(s.Population)
 	t.evolver.Forget()
+	if t.algorithm.surrogate {
+		t.restartLoop()
+	}
 }

@@ -38,7 +38,7 @@ func Defaults(algorithm string, p evolve.Problem) Settings {
 		NEAT:   neat.DefaultSettings(),
 		Surrogate: surrogate.Settings{
 			WarmUp: min(20, weights/10), Infill: 20, Stagnation: 200, TrainingSet: 600,
-			Generations: 4, Kappa: 1, RefitEvery: 10,
+			Generations: 4, Kappa: 1, RefitEvery: 10, FitSet: 300,
 		},
 		Learning:   evolve.Learning{Rate: 0.1, ActorRate: 0.1, Discount: 0.99, Noise: 0.2, RewardScale: 0.01},
 		Pruning:    neat.Pruning{Rate: 0.01, Threshold: 0.1, Additions: 5},

@@ -27,9 +27,12 @@ type snapshot struct {
 }
 
 // groups returns every list of members in the state.
-func (s *state) groups() []*[]evolve.Member { return []*[]evolve.Member{&s.Population, &s.Pending} }
+func (s *state) groups() []*[]evolve.Member {
+	return []*[]evolve.Member{&s.Loop.Training, &s.Loop.Bred, &s.Population, &s.Pending}
+}
 
-// Snapshot returns all that [Restore] needs to go on bit for bit.
+// Snapshot returns all that [Restore] needs to go on bit for bit. After the same
+// steps it has the same bytes, however often the trial was restored on the way.
 func (t *Trial) Snapshot() ([]byte, error) {
 	out := snapshot{Version: snapshotVersion, State: t.state}
 	var genomes []*genome.Genome
@@ -41,7 +44,7 @@ func (t *Trial) Snapshot() ([]byte, error) {
 		}
 	}
 	out.Table, out.Genomes = genome.Pack(genomes)
-	encoding, err := cbor.EncOptions{Sort: cbor.SortCanonical}.EncMode()
+	encoding, err := cbor.EncOptions{Sort: cbor.SortCanonical, NilContainers: cbor.NilContainerAsEmpty}.EncMode()
 	if err != nil {
 		return nil, err
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/algorithms/genome"
+	"github.com/evolane/evolane/algorithms/surrogate"
 	"github.com/evolane/evolane/cores"
 	"github.com/evolane/evolane/internal/rng"
 )
@@ -20,7 +21,9 @@ type Trial struct {
 	algorithm Algorithm
 	pool      *cores.Pool
 	evolver   evolve.Evolver
-	state     state
+	// model is nil unless the algorithm has a surrogate.
+	model *surrogate.Model
+	state state
 }
 
 // state is what a snapshot holds, with the evolver's own.
@@ -34,6 +37,7 @@ type state struct {
 	Rows, Bred int
 	// Population has true fitness. Pending waits for it.
 	Population, Pending []evolve.Member
+	Loop                loop
 }
 
 // New returns a trial at its start. It borrows idle cores from pool, which may be nil.
@@ -44,6 +48,9 @@ func New(config Config, pool *cores.Pool) (*Trial, error) {
 	a := find(config.Algorithm)
 	t := &Trial{config: config, algorithm: a, pool: pool, evolver: a.family.evolver(a, config, pool)}
 	t.state.Phase = Evolution
+	if a.surrogate {
+		t.state.Phase, t.model = WarmUp, surrogate.NewModel(config.Settings.Mutation, pool)
+	}
 	return t, nil
 }
 
@@ -67,6 +74,9 @@ func (t *Trial) Plan() []evolve.Request {
 	s := &t.state
 	if s.Testing {
 		return []evolve.Request{t.planTest()}
+	}
+	if s.Phase == SurrogateEvolution {
+		return nil
 	}
 	if len(s.Pending) == 0 {
 		s.Pending = t.breed(s.Population)
@@ -93,12 +103,22 @@ func (t *Trial) Apply(results []evolve.Result) Step {
 	if len(results) != len(requests) {
 		panic(fmt.Sprintf("trial: %d results for %d requests", len(results), len(requests)))
 	}
-	if t.state.Testing {
+	switch t.Phase() {
+	case CurriculumTest:
 		return t.applyTest(requests[0], results)
+	case SurrogateEvolution:
+		return t.evolveOnModel()
 	}
 	step, scored := t.record(requests, results)
-	t.state.Population = scored
+	if t.algorithm.surrogate {
+		t.advanceLoop(&step, scored)
+	} else {
+		t.state.Population = scored
+	}
 	t.endRow(&step)
+	if step.Phase == Infill {
+		t.judgeModel(&step, scored)
+	}
 	return step
 }
 
@@ -107,6 +127,10 @@ func (t *Trial) breed(scored []evolve.Member) []evolve.Member {
 	key := t.breedingKey()
 	if len(scored) == 0 {
 		return t.evolver.First(key, t.config.Start)
+	}
+	if a := t.algorithm; t.state.Phase == Fallback && a.adaptive && t.config.Settings.Surrogate.FixedFallback {
+		a.adaptive = false
+		return a.family.evolver(a, t.config, t.pool).Next(key, scored)
 	}
 	return t.evolver.Next(key, scored)
 }

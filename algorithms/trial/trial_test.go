@@ -1,37 +1,326 @@
 package trial_test
 
 import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"math"
+	"reflect"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/evolane/evolane/algorithms/evolve"
+	"github.com/evolane/evolane/algorithms/genome"
+	"github.com/evolane/evolane/algorithms/network"
 	"github.com/evolane/evolane/algorithms/trial"
+	"github.com/evolane/evolane/cores"
+	"github.com/evolane/evolane/internal/rng"
 )
 
-func TestRestoredTrialGoesOnBitForBit(t *testing.T) {
-	p := evolve.Problem{Inputs: 3, Outputs: 2, Stages: 3}
-	c := trial.Config{Algorithm: "mbeann-adaptive", Settings: trial.Defaults("mbeann", p), Problem: p}
-	a, _ := trial.New(c, nil)
-	b, _ := trial.New(c, nil)
-	for range 60 {
-		for _, x := range []*trial.Trial{a, b} {
-			var rs []evolve.Result
-			for _, r := range x.Plan() {
-				if err := r.Genome.Validate(); err != nil {
+type task func(evolve.Request) evolve.Result
+
+// noisyBowl wants every weight at 1. Its noise makes lucky champions, and so stagnation.
+func noisyBowl(r evolve.Request) evolve.Result {
+	random := rng.Key(r.Seed).Stream()
+	result := evolve.Result{Fitness: random.Normal(), Steps: 7, Rate: random.Float()}
+	for _, w := range r.Genome.Weights() {
+		result.Fitness -= math.Abs(w - 1)
+	}
+	if r.Learning != nil {
+		result.Learned = slices.Clone(r.Genome.Values)
+		result.Learned[0] /= 2
+	}
+	return result
+}
+
+func small(algorithm string) trial.Config {
+	p := evolve.Problem{Inputs: 3, Outputs: 2, StepRewards: true}
+	s := trial.Defaults(algorithm, p)
+	s.Population, s.MBEANN.Tournament, s.Mutation.AddNode = 12, 3, 0.2
+	s.Surrogate.WarmUp, s.Surrogate.Infill, s.Surrogate.Stagnation, s.Surrogate.TrainingSet = 1, 4, 12, 30
+	s.Surrogate.RefitEvery = 3
+	return trial.Config{Algorithm: algorithm, Settings: s, Problem: p, Seed: 1, Number: 1}
+}
+
+func start(t *testing.T, c trial.Config, pool *cores.Pool) *trial.Trial {
+	t.Helper()
+	tr, err := trial.New(c, pool)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return tr
+}
+
+func step(tr *trial.Trial, evaluate task) (trial.Step, []evolve.Result) {
+	var results []evolve.Result
+	for _, request := range tr.Plan() {
+		results = append(results, evaluate(request))
+	}
+	return tr.Apply(results), results
+}
+
+func forEachAlgorithm(t *testing.T, test func(*testing.T, trial.Config)) {
+	for _, a := range trial.Algorithms() {
+		t.Run(a.Name, func(t *testing.T) { test(t, small(a.Name)) })
+	}
+}
+
+func TestRestoredAfterEveryStepOnThreeCoresGivesTheSameSteps(t *testing.T) {
+	forEachAlgorithm(t, func(t *testing.T, c trial.Config) {
+		for _, readings := range []bool{false, true} {
+			c.Settings.Surrogate.ResetBred, c.Settings.Surrogate.FixedFallback = readings, readings
+			c.Problem.Stages = 3
+			pool := cores.NewPool(3)
+			unbroken, restored := start(t, c, nil), start(t, c, pool)
+			digest := ""
+			for i := range 80 {
+				want, results := step(unbroken, noisyBowl)
+				if got, _ := step(restored, noisyBowl); !reflect.DeepEqual(got, want) {
+					t.Fatalf("step %d is\n%+v\nand unbroken\n%+v", i, got, want)
+				}
+				digest = trial.Chain(digest, want.Phase, want.Evaluations, results)
+				if i%2 == 0 {
+					restored.Plan()
+					unbroken.Plan()
+				}
+				snapshot, err := restored.Snapshot()
+				if err != nil {
 					t.Fatal(err)
 				}
-				rs = append(rs, evolve.Result{Fitness: r.Genome.Values[0] + float64(len(r.Genome.Values)), Rate: 1})
+				if want, _ := unbroken.Snapshot(); !bytes.Equal(snapshot, want) {
+					t.Fatalf("the snapshot after step %d differs from the unbroken trial's", i)
+				}
+				if restored, err = trial.Restore(c, pool, snapshot); err != nil {
+					t.Fatal(err)
+				}
 			}
-			x.Apply(rs)
+			if got := restored.Progress(); got != unbroken.Progress() || got.Digest != digest {
+				t.Errorf("restored %+v, unbroken %+v, chained log %s", got, unbroken.Progress(), digest)
+			}
 		}
-		data, err := b.Snapshot()
-		if err != nil {
-			t.Fatal(err)
-		}
-		if b, err = trial.Restore(c, nil, data); err != nil {
-			t.Fatal(err)
+	})
+}
+
+func TestDamagedSnapshotIsAnError(t *testing.T) {
+	c := small("sa-mbeann")
+	tr := start(t, c, nil)
+	step(tr, noisyBowl)
+	snapshot, err := tr.Snapshot()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for length := range snapshot {
+		if _, err := trial.Restore(c, nil, snapshot[:length]); err == nil {
+			t.Fatalf("a snapshot cut to %d bytes was accepted", length)
 		}
 	}
-	if a.Progress() != b.Progress() {
-		t.Errorf("restored %+v, unbroken %+v", b.Progress(), a.Progress())
+}
+
+func TestFivePhasesFollowThePaper(t *testing.T) {
+	c := small("sa-mbeann")
+	tr := start(t, c, nil)
+	script := []struct {
+		phase    trial.Phase
+		requests int
+		fitness  float64
+	}{
+		{trial.WarmUp, 12, 1}, {trial.WarmUp, 12, 1},
+		{trial.SurrogateEvolution, 0, 0}, {trial.Infill, 4, 1},
+		{trial.SurrogateEvolution, 0, 0}, {trial.Infill, 4, 2}, // Three members follow the new y_max.
+		{trial.SurrogateEvolution, 0, 0}, {trial.Infill, 4, 1},
+		{trial.SurrogateEvolution, 0, 0}, {trial.Infill, 4, 1},
+		{trial.SurrogateEvolution, 0, 0}, {trial.Infill, 4, 1},
+		{trial.StagnationReset, 12, 3},
+		{trial.SurrogateEvolution, 0, 0}, {trial.Infill, 4, 1},
+		{trial.SurrogateEvolution, 0, 0}, {trial.Infill, 4, 1},
+		{trial.SurrogateEvolution, 0, 0}, {trial.Infill, 4, 1},
+		{trial.StagnationReset, 12, 3},
+		{trial.Fallback, 12, 3}, {trial.Fallback, 12, 4},
+		{trial.SurrogateEvolution, 0, 0},
+	}
+	var log []trial.Evaluation
+	for i, want := range script {
+		phase := tr.Phase()
+		got, _ := step(tr, func(evolve.Request) evolve.Result { return evolve.Result{Fitness: want.fitness} })
+		if phase != want.phase || got.Phase != phase || len(got.Evaluations) != want.requests || (got.Row == nil) != (want.requests == 0) {
+			t.Fatalf("step %d is %s with %d evaluations, want %+v", i, phase, len(got.Evaluations), want)
+		}
+		if phase == trial.StagnationReset {
+			for j, e := range got.Evaluations {
+				if old := log[len(log)-12+j]; e.Genome != old.Genome || e.Seed == old.Seed {
+					t.Fatalf("reset %d is not evaluation %d on a new seed", e.Number, old.Number)
+				}
+			}
+		}
+		log = append(log, got.Evaluations...)
+	}
+}
+
+func TestHardFitnessKeepsRowsSound(t *testing.T) {
+	sometimes := func(bad evolve.Result) task {
+		return func(r evolve.Request) evolve.Result {
+			if r.Seed%3 == 0 {
+				return bad
+			}
+			return noisyBowl(r)
+		}
+	}
+	failure := evolve.Result{Fitness: evolve.FailedFitness, Failed: true}
+	tasks := map[string]task{
+		"constant":      func(evolve.Request) evolve.Result { return evolve.Result{Fitness: -3} },
+		"huge":          sometimes(evolve.Result{Fitness: 1e299}),
+		"some failures": sometimes(failure),
+		"only failures": func(evolve.Request) evolve.Result { return failure },
+		"NaN":           sometimes(evolve.Result{Fitness: math.NaN()}),
+		"infinity":      sometimes(evolve.Result{Fitness: math.Inf(1)}),
+		"clones":        noisyBowl,
+	}
+	forEachAlgorithm(t, func(t *testing.T, c trial.Config) {
+		for name, evaluate := range tasks {
+			c := c
+			if name == "clones" {
+				c.Settings.Mutation = evolve.Mutation{WeightLimit: 1}
+			}
+			tr := start(t, c, nil)
+			best, failures := math.Inf(-1), 0
+			for range 30 {
+				s, results := step(tr, evaluate)
+				for _, r := range results {
+					if math.Abs(r.Fitness) < 1e300 {
+						best = max(best, r.Fitness)
+					} else {
+						failures++
+					}
+				}
+				if _, err := json.Marshal(s); err != nil {
+					t.Fatalf("%s: %v", name, err)
+				}
+				if s.Row != nil && s.Row.MeanFitness < -1e6 {
+					t.Fatalf("%s: a failure reached the mean fitness %v", name, s.Row.MeanFitness)
+				}
+			}
+			p := tr.Progress()
+			if none := failures == p.Evaluations; p.Failures != failures || none != (tr.Champion() == nil) || !none && p.Best != best {
+				t.Errorf("%s: %+v, want best %v and %d failures", name, p, best, failures)
+			}
+		}
+	})
+}
+
+func TestSmallestPopulationKeepsItsSize(t *testing.T) {
+	for _, algorithm := range []string{"mbeann", "sa-mbeann"} {
+		c := small(algorithm)
+		c.Settings.Population, c.Settings.MBEANN.Tournament = 2, 2
+		c.Settings.Surrogate.Infill, c.Settings.Surrogate.TrainingSet = 2, 2
+		tr := start(t, c, nil)
+		for range 50 {
+			if s, _ := step(tr, noisyBowl); s.Row != nil && len(s.Evaluations) != 2 {
+				t.Fatalf("%s: %s evaluated %d", algorithm, s.Phase, len(s.Evaluations))
+			}
+		}
+	}
+}
+
+func TestCurriculumPromotesOnItsTestAlone(t *testing.T) {
+	for _, algorithm := range []string{"mbeann", "sa-mbeann"} {
+		c := small(algorithm)
+		c.Problem.Stages = 2
+		tr := start(t, c, nil)
+		rates := []float64{0.59, 0.6}
+		rows, evaluations := 0, 0
+		for rows < 40 {
+			before, testing := tr.Progress(), tr.Phase() == trial.CurriculumTest
+			s, _ := step(tr, func(r evolve.Request) evolve.Result {
+				result := noisyBowl(r)
+				result.Fitness -= float64(1000 * r.Stage)
+				if testing {
+					result.Fitness, result.Rate, rates = 1e9, rates[0], rates[1:]
+				}
+				return result
+			})
+			if testing && (rows%10 != 0 || tr.Progress().Digest == before.Digest || tr.Progress().Stage != rows/20) {
+				t.Fatalf("%s: a test after %d rows gave %+v", algorithm, rows, tr.Progress())
+			}
+			if s.Row != nil {
+				rows, evaluations = rows+1, evaluations+len(s.Evaluations)
+			}
+		}
+		if p := tr.Progress(); len(rates) != 0 || p.Evaluations != evaluations || p.Best > -900 || tr.Champion().Stage != 1 {
+			t.Errorf("%s: %+v after %d evaluations, with %d tests left", algorithm, p, evaluations, len(rates))
+		}
+	}
+}
+
+func TestLearnedValuesAreInherited(t *testing.T) {
+	c := small("mbeann")
+	c.Settings.Mutation = evolve.Mutation{WeightLimit: 9}
+	tr := start(t, c, nil)
+	for range 3 {
+		step(tr, func(r evolve.Request) evolve.Result {
+			learned := slices.Clone(r.Genome.Values)
+			learned[0]++
+			return evolve.Result{Fitness: learned[0], Learned: learned}
+		})
+	}
+	if champion := tr.Champion(); champion.Born.Values[0] != 2 || champion.Genome.Values[0] != 3 {
+		t.Errorf("born with %v, learned %v; want 2 and 3", champion.Born.Values[0], champion.Genome.Values[0])
+	}
+}
+
+func TestStartFromAChampion(t *testing.T) {
+	forEachAlgorithm(t, func(t *testing.T, c trial.Config) {
+		tr := start(t, c, nil)
+		for range 20 {
+			step(tr, noisyBowl)
+		}
+		c.Start = tr.Champion().Genome
+		first, observation := start(t, c, nil).Plan()[0].Genome, []float64{0.1, -0.2, 0.3}
+		if !slices.Equal(network.New(first).Step(observation), network.New(c.Start).Step(observation)) {
+			t.Error("the first generation does not hold the start")
+		}
+	})
+}
+
+func TestHeldOutSeedsAreFresh(t *testing.T) {
+	c := small("mbeann")
+	tr := start(t, c, nil)
+	seen := map[uint64]bool{}
+	for range 20 {
+		step(tr, func(r evolve.Request) evolve.Result { seen[r.Seed] = true; return noisyBowl(r) })
+	}
+	for _, r := range trial.HeldOut(c, tr.Champion().Genome, 0, 100) {
+		seen[r.Seed] = true
+	}
+	if len(seen) != 20*12+100 {
+		t.Errorf("%d distinct seeds for %d episodes", len(seen), 20*12+100)
+	}
+}
+
+func TestBadConfigNamesItsKey(t *testing.T) {
+	for _, test := range []struct {
+		key, says string
+		spoil     func(*trial.Config)
+	}{
+		{"algorithm", `"mbean" is not one of`, func(c *trial.Config) { c.Algorithm = "mbean" }},
+		{"algorithm", "could not learn", func(c *trial.Config) { c.Algorithm = "sa-dneat" }},
+		{"population", "1 is not between", func(c *trial.Config) { c.Settings.Population = 1 }},
+		{"mbeann.tournament", `13 is above "population"`, func(c *trial.Config) { c.Settings.MBEANN.Tournament = 13 }},
+		{"surrogate.infill", `13 is above "population"`, func(c *trial.Config) { c.Settings.Surrogate.Infill = 13 }},
+		{"surrogate.training_set", `11 is below "population"`, func(c *trial.Config) { c.Settings.Surrogate.TrainingSet = 11 }},
+		{"mutation.add_node", "NaN", func(c *trial.Config) { c.Settings.Mutation.AddNode = math.NaN() }},
+		{"start", "4 inputs", func(c *trial.Config) {
+			c.Start = &genome.Genome{Shape: genome.Dense(genome.Operons, 4, 2), Values: make([]float64, 10)}
+		}},
+		{"start", "feed-forward", func(c *trial.Config) {
+			c.Start = &genome.Genome{Shape: genome.Dense(genome.FeedForward, 3, 2), Values: make([]float64, 8)}
+		}},
+	} {
+		c := small("sa-mbeann")
+		test.spoil(&c)
+		var refusal *evolve.SettingError
+		if err := c.Validate(); !errors.As(err, &refusal) || refusal.Key != test.key || !strings.Contains(refusal.Reason, test.says) {
+			t.Errorf("got %v, want %s: %s", err, test.key, test.says)
+		}
 	}
 }
