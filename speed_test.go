@@ -1,0 +1,52 @@
+//go:build unix
+
+package evolane
+
+import (
+	"fmt"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/evolane/evolane/algorithms/trial"
+	"github.com/evolane/evolane/experiment"
+)
+
+// BenchmarkTrial runs whole trials at the presets. It reports the CPU time of a
+// task step, and the speed of the last tenth of the evaluations against the first.
+func BenchmarkTrial(b *testing.B) {
+	for _, name := range []string{"cartpole-swingup", "halfcheetah-v4", "ant-v4"} {
+		task, err := experiment.OpenTask(b.Context(), experiment.TaskDefinition{Name: name}, experiment.Access{})
+		if err != nil {
+			b.Fatal(err)
+		}
+		for _, algorithm := range []string{"mbeann", "neat"} {
+			for _, population := range []int{0, 20, 5000} {
+				b.Run(fmt.Sprintf("%s/%s/population=%d", name, algorithm, population), func(b *testing.B) {
+					rows, times := []trial.Row{{}}, []time.Duration{cpuTime(b)}
+					options := Options{Algorithm: algorithm, Population: population, Workers: 1, Seed: 11, Progress: func(row trial.Row) {
+						rows, times = append(rows, row), append(times, cpuTime(b))
+					}}
+					if _, err := Evolve(b.Context(), task, options); err != nil {
+						b.Fatal(err)
+					}
+					cost := func(from, to int) float64 { return float64(times[to]-times[from]) / float64(rows[to].Steps-rows[from].Steps) }
+					last := len(rows) - 1
+					tenth := max(1, last/10)
+					b.ReportMetric(float64(times[last]-times[0]), "ns/op")
+					b.ReportMetric(cost(0, last), "ns/step")
+					b.ReportMetric(cost(0, tenth)/cost(last-tenth, last), "last/first")
+					b.ReportMetric(rows[last].MeanLinks, "links")
+				})
+			}
+		}
+	}
+}
+
+func cpuTime(b *testing.B) time.Duration {
+	var usage syscall.Rusage
+	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
+		b.Fatal(err)
+	}
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+}
