@@ -23,7 +23,7 @@ func New() envs.Task {
 			Name: Name, Version: 1, Observations: 4, MaxSteps: 200,
 			Actions: envs.ActionSpace{Choices: []envs.Choice{{Count: 2}}},
 		},
-		Public: 4, Rows: 4,
+		Public: 4, Rows: 4, Seconds: 0.02,
 		NewKernel: func() vectored.Kernel { return step },
 		Start:     start,
 		Enter:     func(public []float64) (state, observation []float64) { return public, public },
@@ -39,14 +39,14 @@ func start(random *rng.Stream) []float64 {
 	return state
 }
 
-// draw puts the track first, so that the camera stays on it, and high enough for the pole to hang.
+// draw puts the track high enough for the pole to hang.
 func draw(state []float64) []envs.Capsule {
 	const height = 1.1
 	x := state[0]
 	sin, cos := math.Sincos(state[2])
 	return []envs.Capsule{
 		{From: [3]float64{-2.4, 0, height}, To: [3]float64{2.4, 0, height}, Radius: 0.01, Role: envs.Fixed},
-		{From: [3]float64{x - 0.15, 0, height}, To: [3]float64{x + 0.15, 0, height}, Radius: 0.1},
+		{From: [3]float64{x - 0.15, 0, height}, To: [3]float64{x + 0.15, 0, height}, Radius: 0.1, Role: envs.Body},
 		{From: [3]float64{x, 0, height}, To: [3]float64{x + sin, 0, height + cos}, Radius: 0.04},
 	}
 }

@@ -57,10 +57,12 @@ func (r *Robot) task(name string, newKernel func() vectored.Kernel) envs.Task {
 		spec.Actions.Low, spec.Actions.High = append(spec.Actions.Low, motor.Low), append(spec.Actions.High, motor.High)
 	}
 	return &vectored.Task{
-		About: spec, Public: public, Rows: public + 1 + r.engine.Hints(),
+		About: spec, Public: public, Rows: public + 1 + r.engine.Hints(), Seconds: r.seconds(),
 		NewKernel: newKernel, Start: r.start, Enter: r.enter, Draw: r.draw,
 	}
 }
+
+func (r *Robot) seconds() float64 { return float64(r.rules.FrameSkip) * r.engine.Timestep() }
 
 func (r *Robot) start(random *rng.Stream) []float64 {
 	noise, state := r.rules.Start, r.engine.Home()

@@ -26,7 +26,7 @@ func (r *Robot) step(s vectored.Step) vectored.Outcome {
 	if terms.Lagging {
 		progress = next.Seen[terms.Position]
 	}
-	speed := progress.Sub(s.State.At(public)).Scale(1 / (float64(r.rules.FrameSkip) * r.engine.Timestep()))
+	speed := progress.Sub(s.State.At(public)).Scale(1 / r.seconds())
 	action := s.Action.Get(0, motors)
 	effort := spatial.Dot(lanes.Value{}, action, action)
 

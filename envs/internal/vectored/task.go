@@ -16,6 +16,8 @@ type Task struct {
 	About envs.Spec
 	// Public is the length of the state that a probe shows. The kernel has Rows rows of state.
 	Public, Rows int
+	// Seconds is the length of a step.
+	Seconds float64
 	// NewKernel returns a kernel for one goroutine.
 	NewKernel func() Kernel
 	// Start draws the public state in which an episode starts.
@@ -118,6 +120,9 @@ func (s *Simulator) Transition(lane int) envs.Transition {
 
 // Draw returns a lane's world.
 func (s *Simulator) Draw(lane int) []envs.Capsule { return s.task.Draw(s.public(lane)) }
+
+// StepSeconds returns the length of a step.
+func (s *Simulator) StepSeconds() float64 { return s.task.Seconds }
 
 // Close does nothing.
 func (s *Simulator) Close() error { return nil }
