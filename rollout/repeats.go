@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"reflect"
+	"time"
 
 	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/algorithms/genome"
@@ -13,29 +14,30 @@ import (
 
 // Repeats plays one controller on one seed twice in a row, and returns how the
 // two episodes differ, or "" if they do not. That shows noise which ignores the
-// seed, and state which survives a reset.
-func Repeats(ctx context.Context, task envs.Task, options Options) (difference string, err error) {
+// seed, and state which survives a reset. It also times the second episode.
+func Repeats(ctx context.Context, task envs.Task, options Options) (difference string, episode time.Duration, err error) {
 	runner := New(task, nil, options)
 	defer runner.Close()
 	problem := Problem(task)
 	request := evolve.Request{Genome: probe(problem), Seed: 1, Observe: problem.StepRewards}
 	var twice [2]evolve.Result
 	for i := range twice {
+		began := time.Now()
 		results, err := runner.Results(ctx, []evolve.Request{request})
 		if err != nil {
-			return "", err
+			return "", 0, err
 		}
-		twice[i] = results[0]
+		twice[i], episode = results[0], time.Since(began)
 	}
 	switch first, second := twice[0], twice[1]; {
 	case first.Failed != second.Failed:
-		return "the same controller and seed failed once in two episodes", nil
+		difference = "the same controller and seed failed once in two episodes"
 	case first.Fitness != second.Fitness || first.Steps != second.Steps:
-		return fmt.Sprintf("the same controller and seed scored %v in %d steps, then %v in %d steps", first.Fitness, first.Steps, second.Fitness, second.Steps), nil
+		difference = fmt.Sprintf("the same controller and seed scored %v in %d steps, then %v in %d steps", first.Fitness, first.Steps, second.Fitness, second.Steps)
 	case !reflect.DeepEqual(first.Observed, second.Observed):
-		return "the same controller and seed saw different observations", nil
+		difference = "the same controller and seed saw different observations"
 	}
-	return "", nil
+	return difference, episode, nil
 }
 
 // probe returns a controller whose actions depend mildly on every observation.

@@ -293,7 +293,7 @@ func TestTraceAddsUpToTheEvaluation(t *testing.T) {
 
 func TestRepeats(t *testing.T) {
 	task, steps := newDrift(8), 0.0
-	if difference, err := Repeats(t.Context(), task, Options{}); difference != "" || err != nil {
+	if difference, _, err := Repeats(t.Context(), task, Options{}); difference != "" || err != nil {
 		t.Errorf("got %q, %v", difference, err)
 	}
 	task.onStep = func(_ context.Context, f *envs.Frame, lane int, _ uint64) error {
@@ -301,7 +301,7 @@ func TestRepeats(t *testing.T) {
 		f.Observation[lane], f.Reward[lane] = steps, 1
 		return nil
 	}
-	if difference, err := Repeats(t.Context(), task, Options{}); !strings.Contains(difference, "different observations") || err != nil {
+	if difference, _, err := Repeats(t.Context(), task, Options{}); !strings.Contains(difference, "different observations") || err != nil {
 		t.Errorf("with state that survives a reset: got %q, %v", difference, err)
 	}
 }

@@ -84,7 +84,7 @@ func TestIntegrationOnlyIndependentEnvironmentsShareAProcess(t *testing.T) {
 
 func TestIntegrationUnrepeatableEnvironmentsAreReported(t *testing.T) {
 	for habit, differs := range map[string]bool{"remembers": true, "noisy": true, "global": false} {
-		if difference, err := rollout.Repeats(t.Context(), odd(t, habit, 0), rollout.Options{}); err != nil || (difference != "") != differs {
+		if difference, _, err := rollout.Repeats(t.Context(), odd(t, habit, 0), rollout.Options{}); err != nil || (difference != "") != differs {
 			t.Errorf("habit %q: got %q and %v", habit, difference, err)
 		}
 	}
