@@ -175,7 +175,9 @@ func (s *stepper) step(watch *watchdog, q *queue) error {
 }
 
 func (s *stepper) markSpoiled() {
-	clear(s.spoiled)
+	if clear(s.spoiled); network.AllInRange(s.frame.Observation) {
+		return
+	}
 	for row := range slices.Chunk(s.frame.Observation, s.lanes()) {
 		for lane, x := range row {
 			if !network.InRange(x) {

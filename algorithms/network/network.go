@@ -2,7 +2,6 @@ package network
 
 import (
 	"math"
-	"slices"
 
 	"github.com/evolane/evolane/algorithms/genome"
 	"github.com/evolane/evolane/internal/exact"
@@ -17,7 +16,12 @@ func InRange(x float64) bool { return math.Abs(x) <= Limit }
 
 // AllInRange reports whether every value is [InRange].
 func AllInRange(values []float64) bool {
-	return !slices.ContainsFunc(values, func(x float64) bool { return !InRange(x) })
+	// Magnitudes order as their bits do, with NaN last. This runs at every step, so it has no branch.
+	var room int64
+	for _, x := range values {
+		room |= int64(math.Float64bits(Limit)) - int64(math.Float64bits(x)&math.MaxInt64)
+	}
+	return room >= 0
 }
 
 // Network runs one genome, one step at a time.

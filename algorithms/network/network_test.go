@@ -138,3 +138,11 @@ func TestMatchesNaiveEvaluator(t *testing.T) {
 		}
 	}
 }
+
+func TestAllInRangeAgreesWithInRange(t *testing.T) {
+	for _, x := range []float64{0, 5e-324, 1, Limit, math.Nextafter(Limit, 2*Limit), math.Inf(1), math.NaN()} {
+		if AllInRange([]float64{1, x, 1}) != InRange(x) || AllInRange([]float64{-x}) != InRange(x) {
+			t.Errorf("they differ at ±%g", x)
+		}
+	}
+}
