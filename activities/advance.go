@@ -29,6 +29,7 @@ func (s *Session) advance(ctx context.Context, known Status) (Status, error) {
 	if err != nil {
 		return Status{}, err
 	}
+	p.spreadPace = known.Pace
 	var spread *Spread
 	switch s.next(p.head) {
 	case Done:

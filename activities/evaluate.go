@@ -46,6 +46,9 @@ func (s *Session) evaluate(ctx context.Context, p *position, next *artifacts.Hea
 	if err != nil {
 		return evaluated{}, err
 	}
+	if p.spreadPace > 0 {
+		next.Pace, p.spreadPace = p.spreadPace, 0
+	}
 	if s.pacing.Spread && next.Pace >= spreadPace && len(open.requests) > 1 {
 		count := len(open.requests)
 		size := max(int(math.Ceil(shareSeconds/next.Pace)), (count+mostShares-1)/mostShares)
@@ -101,22 +104,30 @@ type Share struct {
 	From, To int
 }
 
-// Evaluate runs a share of a step's evaluations, and stores each result as it ends.
-func (s *Session) Evaluate(ctx context.Context, share Share) error {
+// Evaluate runs a share of a step's evaluations, stores each result as it ends,
+// and returns the seconds that it took.
+func (s *Session) Evaluate(ctx context.Context, share Share) (seconds float64, err error) {
 	journal := s.batch.Journal(share.Trial, share.Head)
 	requests, err := s.sharedRequests(ctx, journal, share.Requests)
 	if damage, ok := errors.AsType[*artifacts.DamageError](err); ok && damage.Problem == artifacts.Missing {
-		return nil // The step is done and its journal cleared, or its phase will ask again.
+		return 0, nil // The step is done and its journal cleared, or its phase will ask again.
 	} else if err != nil {
-		return err
+		return 0, err
 	}
-	return s.machine.Pool.Hold(ctx, func() error {
+	err = s.machine.Pool.Hold(ctx, func() error {
 		results, open, err := lookUp(ctx, journal, requests[share.From:share.To])
 		if err != nil {
 			return err
 		}
-		return s.evaluateInto(ctx, journal, open, results)
+		began := time.Now()
+		if err := s.evaluateInto(ctx, journal, open, results); err != nil {
+			return err
+		}
+		seconds = time.Since(began).Seconds()
+		s.machine.Meter.Shared.Add(int64(len(open.requests)))
+		return nil
 	})
+	return seconds, err
 }
 
 // shared is the last spread that this worker read, as its next share is likely of the same.

@@ -26,6 +26,8 @@ type Status struct {
 	Digest      string
 	// Spread, if set, must be evaluated before the next phase can go on.
 	Spread *Spread `json:",omitempty"`
+	// Pace is the seconds that an evaluation of the last spread took, for the phase that collects it.
+	Pace float64 `json:",omitempty"`
 }
 
 // Spread is a step's evaluations, to be done by any workers in shares of a size.
@@ -43,6 +45,8 @@ type position struct {
 	checkpoint *artifacts.Checkpoint
 	// snapshotSize is that of the last snapshot encoded, or 0.
 	snapshotSize int
+	// spreadPace is [Status.Pace], until a head records it.
+	spreadPace float64
 }
 
 // read returns a trial's position in the store.

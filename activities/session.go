@@ -30,6 +30,8 @@ type Machine struct {
 // Meter counts the work that a machine has stored.
 type Meter struct {
 	Evaluations, Steps atomic.Int64
+	// Shared counts the evaluations run as shares of a step, which one worker then stores.
+	Shared atomic.Int64
 	// Heads counts the records that won, and Adopted those that lost to another worker's.
 	Heads, Adopted atomic.Int64
 }

@@ -40,6 +40,8 @@ type Manifest struct {
 	Behaviour  provenance.Behaviour `json:"behaviour"`
 	// Survey is nil for a built-in task.
 	Survey *Survey `json:"survey,omitempty"`
+	// Imported is the number of the event that brought the batch into this store, or 0.
+	Imported int `json:"imported,omitempty"`
 }
 
 // Survey is what a user's own simulator showed when it was tried before the batch.

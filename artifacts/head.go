@@ -3,6 +3,7 @@ package artifacts
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -69,6 +70,15 @@ type Head struct {
 	Seconds float64 `json:"seconds"`
 	// Pace is the seconds that one core needs for an evaluation in a user's own simulator.
 	Pace float64 `json:"pace,omitempty"`
+}
+
+// ObjectKeys returns the keys of the objects that a head added.
+func (b *Batch) ObjectKeys(h Head) []string {
+	keys := []string{h.Log.Key(b), h.Curve.Key(b), h.Champions.Key(b), h.Snapshot.Key(b)}
+	if h.HeldOut != nil {
+		keys = append(keys, h.HeldOut.Results.Key(b))
+	}
+	return slices.DeleteFunc(keys, func(key string) bool { return key == b.objects() })
 }
 
 // Backlog measures the steps since a snapshot, or since the trial's start.

@@ -34,6 +34,11 @@ type Entry struct {
 	Observed  *evolve.Observed
 }
 
+// Failure says whether the trial counts the evaluation as failed.
+func (e Entry) Failure() bool {
+	return trial.Failed(evolve.Result{Fitness: e.Fitness, Failed: e.Failed})
+}
+
 // NewStep returns the log's form of a step of the batch.
 func (b *Batch) NewStep(step trial.Step, results []evolve.Result) Step {
 	logged := Step{Phase: step.Phase, Entries: Entries(results)}

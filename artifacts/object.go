@@ -1,6 +1,7 @@
 package artifacts
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -81,14 +82,26 @@ func (r Ref[T]) Get(ctx context.Context, b *Batch) (T, error) {
 	return getObject(ctx, b.Store, b.objects(), r)
 }
 
-// Verify checks the object's bytes without decoding them, and returns their number.
-func (r Ref[T]) Verify(ctx context.Context, b *Batch) (int, error) {
-	if r == "" {
-		return 0, nil
+// Verify checks the object's bytes without decoding them.
+func (r Ref[T]) Verify(ctx context.Context, b *Batch) (err error) {
+	if r != "" {
+		_, err = readObject(ctx, b.Store, b.objects(), Hash(r))
 	}
-	data, err := readObject(ctx, b.Store, b.objects(), Hash(r))
-	return len(data), err
+	return err
+}
+
+// Names says whether the reference is to a value.
+func (r Ref[T]) Names(value T) bool {
+	data, err := encode(value)
+	return err == nil && Sum(data) == Hash(r)
 }
 
 // Key returns the object's key in the store.
 func (r Ref[T]) Key(b *Batch) string { return b.objects() + string(r) }
+
+// Same says whether two values would be stored as the same bytes.
+func Same[T any](x, y T) bool {
+	first, err := encode(x)
+	second, other := encode(y)
+	return err == nil && other == nil && bytes.Equal(first, second)
+}

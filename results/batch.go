@@ -40,7 +40,12 @@ func Load(ctx context.Context, s store.Store, name string) (*Batch, error) {
 	if err != nil {
 		return nil, err
 	}
-	return (&Batch{Stored: stored, Name: name}).Refresh(ctx)
+	return Read(ctx, stored)
+}
+
+// Read is [Load] for a batch that is open.
+func Read(ctx context.Context, stored *artifacts.Batch) (*Batch, error) {
+	return (&Batch{Stored: stored, Name: stored.Manifest.Name}).Refresh(ctx)
 }
 
 // Refresh returns the batch as it stands now. It reads only what may have changed.
@@ -65,7 +70,7 @@ func (b *Batch) Refresh(ctx context.Context) (*Batch, error) {
 		heads := b.Stored.Heads(t.ID)
 		var head artifacts.Record[artifacts.Head]
 		var err error
-		if event.Value.Kind == artifacts.Finished {
+		if event.Value.Digest != "" {
 			head, err = heads.Get(ctx, event.Value.Heads[t.ID.String()].Number)
 		} else if begun[t.ID.String()] {
 			head, err = heads.Last(ctx)
@@ -120,6 +125,17 @@ func Best(trials []Trial) (Trial, bool) {
 		}
 	}
 	return best, true
+}
+
+// Phase returns the phase of the trial's next step, or "waiting" or "done".
+func (t Trial) Phase() trial.Phase {
+	switch {
+	case t.Done:
+		return "done"
+	case t.Link.Number == 0:
+		return "waiting"
+	}
+	return t.Head.Phase
 }
 
 // HeldOut returns the champion's mean over fresh episodes, or nil if there is none.

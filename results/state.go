@@ -27,7 +27,7 @@ const recent = time.Minute
 // State returns the batch's state. Data is the folder that holds this machine's locks.
 func (b *Batch) State(data string) State {
 	event := b.Event.Value
-	held, known := runlock.Held(data, b.Stored.Manifest.ID)
+	held, _ := runlock.Held(data, b.Stored.Manifest.ID)
 	switch {
 	case event.Kind == artifacts.Imported && event.Digest != "":
 		return Finished
@@ -39,18 +39,27 @@ func (b *Batch) State(data string) State {
 		return State(event.Kind)
 	case held:
 		return Running
-	}
-	lately := time.Since(b.Updated()) < recent
-	if event.Scheduler == nil || event.Scheduler.Embedded {
-		// A file store's locks are in the store, so they are always the right ones.
-		_, files := b.Stored.Store.(store.Files)
-		if files || known && event.Origin.Host == provenance.Here().Host || !lately {
-			return Interrupted
-		}
-	} else if !lately {
+	case b.embedded() && (!b.MayRunElsewhere(data) || time.Since(b.Updated()) > recent):
+		return Interrupted
+	case !b.embedded() && (time.Since(b.Updated()) > recent || b.Updated().Equal(event.Time)):
 		return Submitted
 	}
 	return Running
+}
+
+// MayRunElsewhere says whether the batch has a session that the lock in a data folder does not speak for.
+func (b *Batch) MayRunElsewhere(data string) bool {
+	event := b.Event.Value
+	// A file store's locks are in the store, so they are always the right ones.
+	if _, files := b.Stored.Store.(store.Files); event.Kind != artifacts.Started || files && b.embedded() {
+		return false
+	}
+	_, known := runlock.Held(data, b.Stored.Manifest.ID)
+	return !known || event.Origin.Host != provenance.Here().Host || !b.embedded() && event.Scheduler.Detached
+}
+
+func (b *Batch) embedded() bool {
+	return b.Event.Value.Scheduler == nil || b.Event.Value.Scheduler.Embedded
 }
 
 // Updated returns the time of the batch's newest record.

@@ -44,7 +44,7 @@ func runPage(ctx workflow.Context, in BatchInput) (digest artifacts.Hash, err er
 	err = inWindow(ctx, len(page.Trials), in.Window, func(i int) workflow.Future {
 		options := workflow.ChildWorkflowOptions{WorkflowID: in.Ticket.TrialWorkflow(page.Trials[i].Trial)}
 		return workflow.ExecuteChildWorkflow(workflow.WithChildOptions(ctx, options), Trial, page.Trials[i])
-	})
+	}, func(f workflow.Future) error { return f.Get(ctx, nil) })
 	if err != nil {
 		return "", err
 	}
@@ -57,11 +57,11 @@ func runPage(ctx workflow.Context, in BatchInput) (digest artifacts.Hash, err er
 }
 
 // inWindow runs n jobs, at most window at a time, until one fails.
-func inWindow(ctx workflow.Context, n, window int, start func(i int) workflow.Future) (err error) {
+func inWindow(ctx workflow.Context, n, window int, start func(i int) workflow.Future, end func(workflow.Future) error) (err error) {
 	running := workflow.NewSelector(ctx)
 	for started, ended := 0, 0; ended < n && err == nil; ended++ {
 		for ; started < min(n, ended+window); started++ {
-			running.AddFuture(start(started), func(f workflow.Future) { err = f.Get(ctx, nil) })
+			running.AddFuture(start(started), func(f workflow.Future) { err = end(f) })
 		}
 		running.Select(ctx)
 	}

@@ -55,7 +55,7 @@ func (h *Host) Register(r Registry, s *activities.Session) {
 	}
 	register(h, r, locate, s.Locate)
 	register(h, r, finish, func(ctx context.Context, _ any) (artifacts.Hash, error) { return s.Finish(ctx) })
-	register(h, r, evaluate, func(ctx context.Context, share activities.Share) (any, error) { return nil, s.Evaluate(ctx, share) })
+	register(h, r, evaluate, s.Evaluate)
 	register(h, r, fail, func(ctx context.Context, reason string) (any, error) { return nil, s.Fail(ctx, reason) })
 }
 

@@ -43,26 +43,30 @@ func Trial(ctx workflow.Context, status activities.Status) (activities.Status, e
 		if err := workflow.ExecuteActivity(ctx, phaseActivities[status.Next], status).Get(ctx, &after); err != nil {
 			return status, err
 		}
-		if err := evaluateSpread(ctx, after); err != nil {
-			return status, err
+		if status = after; status.Spread != nil {
+			if err := evaluateSpread(ctx, &status); err != nil {
+				return status, err
+			}
 		}
-		status, status.Spread = after, nil
 	}
 	return status, nil
 }
 
 // evaluateSpread hands a step's slow evaluations to all workers. Their results go
 // to the store, where the phase's next activity finds them.
-func evaluateSpread(ctx workflow.Context, status activities.Status) error {
+func evaluateSpread(ctx workflow.Context, status *activities.Status) error {
 	spread := status.Spread
-	if spread == nil {
-		return nil
+	var shares []workflow.Future
+	for from := 0; from < spread.Count; from += spread.Size {
+		shares = append(shares, workflow.ExecuteActivity(ctx, evaluate, activities.Share{
+			Trial: status.Trial, Head: status.Head, Requests: spread.Requests, From: from, To: min(from+spread.Size, spread.Count),
+		}))
 	}
-	shares := (spread.Count + spread.Size - 1) / spread.Size
-	return inWindow(ctx, shares, shares, func(i int) workflow.Future {
-		return workflow.ExecuteActivity(ctx, evaluate, activities.Share{
-			Trial: status.Trial, Head: status.Head, Requests: spread.Requests,
-			From: i * spread.Size, To: min((i+1)*spread.Size, spread.Count),
-		})
+	status.Spread = nil
+	return inWindow(ctx, len(shares), len(shares), func(i int) workflow.Future { return shares[i] }, func(f workflow.Future) error {
+		var seconds float64
+		err := f.Get(ctx, &seconds)
+		status.Pace += seconds / float64(spread.Count)
+		return err
 	})
 }

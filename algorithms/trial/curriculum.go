@@ -45,7 +45,7 @@ func (t *Trial) applyTest(request evolve.Request, results []evolve.Result) Step 
 	s.Progress.Digest = Chain(s.Progress.Digest, step.Phase, step.Evaluations, results)
 	s.Testing = false
 	// A mean of successes may fall a rounding error short of the fraction that it stands for.
-	if !failed(results[0]) && results[0].Rate >= t.config.Settings.Curriculum.Promote-1e-9 {
+	if !Failed(results[0]) && results[0].Rate >= t.config.Settings.Curriculum.Promote-1e-9 {
 		t.promote()
 	}
 	return step

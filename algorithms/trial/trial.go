@@ -153,7 +153,7 @@ func (t *Trial) record(requests []evolve.Request, results []evolve.Result) (Step
 		member, entry := &scored[i], &step.Evaluations[i]
 		member.Number, member.Fitness = s.Progress.Evaluations, result.Fitness
 		entry.Number, entry.Seed, entry.Parents = member.Number, requests[i].Seed, member.Parents
-		if failed(result) {
+		if Failed(result) {
 			member.Fitness = evolve.FailedFitness
 			s.Progress.Failures++
 			continue
@@ -173,8 +173,9 @@ func (t *Trial) record(requests []evolve.Request, results []evolve.Result) (Step
 	return step, scored
 }
 
-// failed also covers a fitness that is not a number, or too large to do sums with.
-func failed(result evolve.Result) bool {
+// Failed says whether a result counts as a failure. That also covers a fitness
+// that is not a number, or too large to do sums with.
+func Failed(result evolve.Result) bool {
 	return result.Failed || !(math.Abs(result.Fitness) < -evolve.FailedFitness)
 }
 

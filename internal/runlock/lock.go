@@ -19,6 +19,9 @@ var ErrHeld = errors.New("it is running in another process")
 // Nothing in it is part of the store.
 func Folder(data, id string) string { return filepath.Join(data, "temporal", id) }
 
+// Database returns the folder of the embedded server's database.
+func Database(data, id string) string { return filepath.Join(Folder(data, id), "database") }
+
 func path(data, id string) string { return filepath.Join(Folder(data, id), "lock") }
 
 // Acquire takes a batch's lock, and returns the function that gives it back.

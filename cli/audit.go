@@ -1,0 +1,123 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/evolane/evolane/artifacts"
+	"github.com/evolane/evolane/audit"
+	"github.com/evolane/evolane/internal/provenance"
+	"github.com/evolane/evolane/internal/settings"
+	"github.com/evolane/evolane/internal/table"
+	"github.com/evolane/evolane/results"
+)
+
+type auditOptions struct {
+	// steps is −1 for no replay.
+	steps  int
+	expect string
+}
+
+// Sixteen digits are too many to match by trying.
+var digestForm = regexp.MustCompile(`^[0-9a-f]{16,64}$`)
+
+func (a *app) auditCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "audit NAME",
+		Short: "Verify a batch, print where it came from, and recompute it",
+		Long: `Verify every record, object and hash chain of a batch, and print its provenance.
+--replay also recomputes steps, each trial's best fitness and all held-out scores, and
+compares bits. Only "--replay all" proves the whole result.
+
+Exit 1 names what is damaged or does not reproduce. Exit 3 says that the batch is
+intact, but that a replay needs another build.`,
+		Args: takes(aName),
+	}
+	format := formatFlag(cmd, table.Text, table.JSON)
+	replay := cmd.Flags().String("replay", "", "recompute `N|all` steps, drawn at random")
+	expect := cmd.Flags().String("expect", "", "fail unless the batch has this published `digest`, or one that starts so")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		o := auditOptions{steps: -1, expect: strings.ToLower(strings.TrimSpace(*expect))}
+		var err error
+		if *replay == "all" {
+			o.steps = audit.All
+		} else if cmd.Flags().Changed("replay") {
+			if o.steps, err = settings.ParseCount(*replay); err != nil {
+				return wrongInput(fmt.Errorf(`--replay: %q is not "all" or a number of steps`, *replay))
+			}
+		}
+		if cmd.Flags().Changed("expect") && !digestForm.MatchString(o.expect) {
+			return wrongInput(fmt.Errorf("--expect: %q is not a digest, or at least its first 16 hex digits", *expect))
+		}
+		b, report, err := a.audit(cmd.Context(), args[0], o)
+		if report == nil {
+			return err
+		}
+		if *format == table.JSON {
+			err = errors.Join(err, a.printJSON(report))
+		} else {
+			err = errors.Join(err, a.printAudit(b, report))
+		}
+		if problem := report.Err(); problem != nil {
+			return fmt.Errorf("batch %q fails its audit: %w", args[0], problem)
+		}
+		return err
+	}
+	return cmd
+}
+
+// audit returns a report also with the error that kept it from being replayed.
+// The batch is nil if its manifest cannot be read.
+func (a *app) audit(ctx context.Context, name string, o auditOptions) (*artifacts.Batch, *audit.Report, error) {
+	s, err := a.openStore(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	b, err := artifacts.Open(ctx, s, name)
+	if errors.Is(err, artifacts.ErrNoBatch) {
+		if lost := artifacts.FindLostManifest(ctx, s, name); lost != nil {
+			err = lost
+		}
+	}
+	if _, damaged := errors.AsType[*artifacts.DamageError](err); damaged {
+		return nil, &audit.Report{Name: name, Problems: []string{err.Error()}}, nil
+	} else if err != nil {
+		return nil, nil, err
+	}
+	report, err := audit.Verify(ctx, b)
+	if err != nil {
+		return nil, nil, err
+	}
+	if report.Digest == "" {
+		if now, err := results.Read(ctx, b); err == nil && now.Digest() == "" && now.State(a.data) != results.Running {
+			report.CheckEnded()
+		}
+	}
+	switch {
+	case o.expect == "" || report.Err() != nil || strings.HasPrefix(string(report.Digest), o.expect):
+	case report.Digest == "":
+		report.Problems = append(report.Problems, "it has not finished, so it has no digest to match "+o.expect)
+	default:
+		report.Problems = append(report.Problems, fmt.Sprintf("its digest is %s, not the expected %s: its settings, trials or results are others", report.Digest, o.expect))
+	}
+	if o.steps < 0 || report.Err() != nil {
+		return b, report, nil
+	}
+
+	runner, err := b.OpenRunner(ctx, a.access, a.pool)
+	if _, other := errors.AsType[*provenance.MismatchError](err); other {
+		return b, report, exitError{fmt.Errorf("batch %q is intact, but cannot be replayed here: %w", name, err), 3}
+	} else if err != nil {
+		return b, report, fmt.Errorf("batch %q cannot be replayed: %w", name, err)
+	}
+	defer runner.Close()
+	if err := report.Recompute(ctx, runner, a.pool, o.steps); err != nil {
+		return nil, nil, err
+	}
+	return b, report, nil
+}

@@ -1,0 +1,98 @@
+// Package cli is evolane's command line, with a file for each command.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/evolane/evolane/artifacts"
+	"github.com/evolane/evolane/envs"
+	"github.com/evolane/evolane/experiment"
+	"github.com/evolane/evolane/internal/provenance"
+)
+
+// Main runs the command line and exits. A program of your own adds its tasks
+// here, and each is then known by the name in its [envs.Spec].
+func Main(tasks ...envs.Task) {
+	for _, task := range tasks {
+		experiment.Register(experiment.Fixed(task.Spec().Name, "a task of this program", func() envs.Task { return task }))
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// A second signal ends the process at once, which loses nothing that is stored.
+	context.AfterFunc(ctx, stop)
+	os.Exit(execute(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}
+
+func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	a := &app{stdin: stdin, stdout: stdout, stderr: stderr}
+	defer a.close()
+	understood := false
+	root := &cobra.Command{
+		Use:   "evolane",
+		Short: "Evolve neural-network controllers, in batches that resume exactly and can be audited",
+		Example: `  evolane run halfcheetah-v4 --name first
+  evolane resume first
+  evolane audit first --replay 20`,
+		Version:       provenance.Here().Build.String(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
+			err := errors.Join(cmd.ValidateRequiredFlags(), a.configure(cmd))
+			understood = err == nil
+			return err
+		},
+	}
+	addGlobalFlags(root.PersistentFlags())
+	root.AddCommand(
+		a.runCommand(), a.resumeCommand(), a.listCommand(), a.statusCommand(), a.cancelCommand(), a.resultsCommand(),
+		a.auditCommand(), a.deleteCommand(), a.workerCommand(), a.initCommand(), a.taskCommand(), a.versionCommand(),
+	)
+	root.SetArgs(args)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	err := root.ExecuteContext(ctx)
+	if err == nil {
+		return 0
+	}
+	if !understood {
+		err = wrongInput(err)
+	}
+	if errors.Is(err, context.Canceled) && ctx.Err() != nil {
+		err = errors.New("interrupted")
+	}
+	fmt.Fprintln(stderr, "evolane:", err)
+	return exitCode(err)
+}
+
+// exitError is a failure with an exit code of its own.
+type exitError struct {
+	error
+	code int
+}
+
+func (e exitError) Unwrap() error { return e.error }
+
+// wrongInput marks an error, which may be nil, as a wrong command, setting, name or input file.
+func wrongInput(err error) error {
+	if err == nil {
+		return nil
+	}
+	return exitError{err, 2}
+}
+
+func exitCode(err error) int {
+	if exit, ok := errors.AsType[exitError](err); ok {
+		return exit.code
+	}
+	if errors.Is(err, artifacts.ErrNoBatch) || errors.Is(err, artifacts.ErrNameInUse) || errors.Is(err, artifacts.ErrBadName) {
+		return 2
+	}
+	return 1
+}

@@ -1,0 +1,23 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/evolane/evolane/internal/settings"
+)
+
+func (a *app) initCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "init TASK", Short: "Print a commented experiment file for a task",
+		Example: "  evolane init halfcheetah-v4 > study.yaml",
+		Args:    takes(`a task (see "task list")`),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			file, err := settings.Template(cmd.Context(), args[0])
+			if err != nil {
+				return wrongInput(err)
+			}
+			_, err = a.stdout.Write(file)
+			return err
+		},
+	}
+}

@@ -1,0 +1,167 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/evolane/evolane/artifacts"
+	"github.com/evolane/evolane/internal/settings"
+	"github.com/evolane/evolane/internal/table"
+	"github.com/evolane/evolane/results"
+)
+
+func (a *app) resumeCommand() *cobra.Command {
+	var o sessionOptions
+	cmd := &cobra.Command{
+		Use:   "resume NAME",
+		Short: "Go on with a batch, exactly as if it had never stopped",
+		Long: `Go on with a batch, exactly as if it had never stopped. With a larger budget or more
+trials it ends as a run with those would have. "none" lifts --steps, --target or --until.
+No other setting can change.`,
+		Args: takes(aName),
+		RunE: func(cmd *cobra.Command, args []string) error { return a.resume(cmd.Context(), args[0], cmd.Flags(), o) },
+	}
+	o.addFlags(cmd)
+	return cmd
+}
+
+func (a *app) resume(ctx context.Context, name string, flags *pflag.FlagSet, o sessionOptions) error {
+	limit, err := o.check(a)
+	if err != nil {
+		return err
+	}
+	b, err := a.load(ctx, name)
+	if err != nil {
+		return err
+	}
+	if b.Event.Value.Kind == artifacts.Deleted {
+		return fmt.Errorf("batch %q is partly deleted: finish that with %s", name, a.command("delete", name))
+	}
+	plan, err := changePlan(b, flags)
+	if err != nil {
+		return wrongInput(err)
+	}
+	if b.State(a.data) == results.Finished && reflect.DeepEqual(plan, b.Event.Value.Plan) && !(o.until != "" && !plan.Deadline.IsZero()) {
+		fmt.Fprintf(a.stderr, "Batch %s has finished. A larger --evaluations or --trials would extend it.\n", name)
+		return a.printSummary(b)
+	}
+	if err := checkNothingLost(ctx, b.Stored); err != nil {
+		return err
+	}
+	site, err := a.site(ctx)
+	if err == nil {
+		err = a.checkWritable(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	runner, err := b.Stored.OpenRunner(ctx, a.access, a.pool)
+	if err != nil {
+		return err
+	}
+	defer runner.Close()
+	b, release, err := site.Claim(ctx, b)
+	if err != nil {
+		return err
+	}
+	defer release()
+	// Another process may have changed the plan before this one's claim.
+	if plan, err = changePlan(b, flags); err != nil {
+		return wrongInput(err)
+	}
+	if plan.Deadline = carriedDeadline(b); o.until != "" {
+		plan.Deadline = deadlineIn(limit)
+	}
+	a.tellChanges(b.Event.Value.Plan, plan)
+	return a.session(ctx, site, b, plan, runner, o.detach)
+}
+
+// changePlan returns a batch's plan with the flags that were given.
+func changePlan(b *results.Batch, flags *pflag.FlagSet) (artifacts.Plan, error) {
+	old := b.Event.Value.Plan
+	plan := old
+	var err error
+	flags.Visit(func(f *pflag.Flag) {
+		var wrong error
+		switch text := f.Value.String(); {
+		case f.Name == "trials":
+			plan.Trials, wrong = settings.ParseCount(text)
+		case f.Name == "evaluations":
+			plan.Stop.Evaluations, wrong = settings.ParseCount(text)
+		case f.Name == "steps" && text == none:
+			plan.Stop.Steps = 0
+		case f.Name == "steps":
+			plan.Stop.Steps, wrong = settings.ParseCount(text)
+		case f.Name == "target" && text == none:
+			plan.Stop.Target = nil
+		case f.Name == "target":
+			plan.Stop.Target = new(float64)
+			*plan.Stop.Target, wrong = settings.ParseNumber(text)
+		}
+		if wrong != nil {
+			err = errors.Join(err, fmt.Errorf("--%s: %w", f.Name, wrong))
+		}
+	})
+	if err != nil {
+		return plan, err
+	}
+	e := b.Experiment
+	e.Trials, e.Stop = plan.Trials, plan.Stop
+	budget := plan.Stop.Evaluations
+	switch past := func(t results.Trial) bool { return t.Head.Progress.Evaluations > budget }; {
+	case plan.Trials < old.Trials:
+		return plan, fmt.Errorf("--trials %d is fewer than the batch's %d, and trials cannot be dropped", plan.Trials, old.Trials)
+	case budget < old.Stop.Evaluations && slices.ContainsFunc(b.Trials, past):
+		return plan, fmt.Errorf("--evaluations %d is less than trials have used; \"results --at-evaluations %[1]d\" shows them as they stood then", budget)
+	}
+	return plan, e.Validate()
+}
+
+// carriedDeadline gives an unfinished batch the time that it had left.
+func carriedDeadline(b *results.Batch) time.Time {
+	deadline := b.Event.Value.Plan.Deadline
+	if deadline.IsZero() || b.Digest() != "" {
+		return time.Time{}
+	}
+	if left := deadline.Sub(b.Updated()); left > 0 {
+		return deadlineIn(left)
+	}
+	return deadline
+}
+
+// checkNothingLost keeps a batch whose records were removed from quietly doing their work again.
+func checkNothingLost(ctx context.Context, b *artifacts.Batch) error {
+	events, err := b.Events().All(ctx)
+	for _, event := range slices.Backward(events) {
+		if event.Value.Digest != "" {
+			return b.CheckHeadsRemain(ctx, event.Value)
+		}
+	}
+	return err
+}
+
+func (a *app) tellChanges(old, plan artifacts.Plan) {
+	tell := func(name string, was, is any) {
+		if was != is {
+			fmt.Fprintf(a.stderr, "Changed %s from %v to %v\n", name, was, is)
+		}
+	}
+	orNone := func(value any, set bool) string {
+		if !set {
+			return none
+		}
+		return table.ForPeople(value)
+	}
+	tell("trials", old.Trials, plan.Trials)
+	tell("evaluations", old.Stop.Evaluations, plan.Stop.Evaluations)
+	tell("steps", orNone(old.Stop.Steps, old.Stop.Steps > 0), orNone(plan.Stop.Steps, plan.Stop.Steps > 0))
+	tell("target", orNone(table.Optional(old.Stop.Target), old.Stop.Target != nil), orNone(table.Optional(plan.Stop.Target), plan.Stop.Target != nil))
+	tell("the deadline", orNone(old.Deadline, !old.Deadline.IsZero()), orNone(plan.Deadline, !plan.Deadline.IsZero()))
+}

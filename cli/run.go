@@ -1,0 +1,152 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/evolane/evolane/algorithms/genome"
+	"github.com/evolane/evolane/artifacts"
+	"github.com/evolane/evolane/experiment"
+	"github.com/evolane/evolane/internal/settings"
+	"github.com/evolane/evolane/results"
+	"github.com/evolane/evolane/rollout"
+)
+
+type runOptions struct {
+	sessionOptions
+	input  settings.Input
+	name   string
+	dryRun bool
+}
+
+func (a *app) runCommand() *cobra.Command {
+	var o runOptions
+	cmd := &cobra.Command{
+		Use:   "run TASK|FILE",
+		Short: "Run a batch of trials",
+		Long: `Run a batch of trials. A task's name brings its paper's settings and number of trials.
+An experiment file (YAML, TOML or JSON; see "init") overrides those, EVOLANE_*
+variables override the file, and flags override everything.`,
+		Example: `  evolane run halfcheetah-v4
+  evolane run cartpole-swingup --algorithm mbeann,sa-mbeann --trials 5 --set population=100
+  evolane run study.yaml --sweep mutation.add_node=0.01,0.03,0.1 --name nodes`,
+		Args: takes(`a task (see "task list") or an experiment file`),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			o.input.TaskOrFile, o.input.Flags = args[0], map[string]string{}
+			for _, name := range []string{"algorithm", "seed", "trials", "evaluations", "steps", "target"} {
+				if f := cmd.Flags().Lookup(name); f.Changed {
+					o.input.Flags[name] = f.Value.String()
+				}
+			}
+			if names, _ := cmd.Flags().GetStringArray("algorithm"); len(names) > 0 {
+				o.input.Flags["algorithm"] = strings.Join(names, ",")
+			}
+			if cmd.Flags().Changed("name") && o.name == "" {
+				return fmt.Errorf(`name "": %w`, artifacts.ErrBadName)
+			}
+			return a.run(cmd.Context(), o)
+		},
+	}
+	o.addFlags(cmd)
+	flags := cmd.Flags()
+	flags.StringArray("algorithm", nil, "`names` of the algorithms to run, with commas")
+	flags.String("seed", "", "the `number` that all randomness follows from (default 1)")
+	flags.StringVar(&o.name, "name", "", "`name` of the batch (default generated)")
+	flags.StringArrayVar(&o.input.Set, "set", nil, "set any setting, as `key=value`; repeatable")
+	flags.StringArrayVar(&o.input.Sweep, "sweep", nil, "run a variant for each value of `key=a,b,c`; repeat it for a grid")
+	flags.BoolVar(&o.dryRun, "dry-run", false, "time the task, print what the batch would take, and store nothing")
+	return cmd
+}
+
+func (a *app) run(ctx context.Context, o runOptions) error {
+	limit, err := o.check(a)
+	if err != nil {
+		return err
+	}
+	o.input.Environ, o.input.Access, o.input.Champion = os.Environ(), a.access, a.bestGenome
+	e, warnings, err := settings.Load(ctx, o.input)
+	if err != nil {
+		return wrongInput(err)
+	}
+	for _, warning := range warnings {
+		a.warn(warning)
+	}
+	task, err := experiment.OpenTask(ctx, e.Task, a.access)
+	if err != nil {
+		return wrongInput(err)
+	}
+	runner := rollout.New(task, a.pool, e.Simulator)
+	defer runner.Close()
+	if o.dryRun {
+		return a.dryRun(ctx, e, task)
+	}
+
+	site, err := a.site(ctx)
+	if err != nil {
+		return err
+	}
+	if o.name == "" {
+		o.name = generateName(e.Task.Name)
+	}
+	if err := artifacts.CheckName(ctx, site.Store, o.name); errors.Is(err, artifacts.ErrNameInUse) {
+		return fmt.Errorf("%w: choose another, or go on with: %s", err, a.command("resume", o.name))
+	} else if err != nil {
+		return wrongInput(err)
+	}
+	if err := a.checkWritable(ctx); err != nil {
+		return err
+	}
+	survey, err := a.survey(ctx, e, task)
+	if err != nil {
+		return err
+	}
+	stored, err := artifacts.Create(ctx, site.Store, o.name, e, survey)
+	if err != nil {
+		return err
+	}
+	b, err := results.Read(ctx, stored)
+	if err != nil {
+		return err
+	}
+	plan := b.Event.Value.Plan
+	plan.Deadline = deadlineIn(limit)
+	if !o.detach {
+		var release func()
+		if b, release, err = site.Claim(ctx, b); err != nil {
+			return err
+		}
+		defer release()
+	}
+	return a.session(ctx, site, b, plan, runner, o.detach)
+}
+
+// bestGenome returns the best champion of a stored batch.
+func (a *app) bestGenome(ctx context.Context, name string) (*genome.Genome, error) {
+	b, err := a.load(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	best, ok := results.Best(b.Trials)
+	if !ok {
+		return nil, fmt.Errorf("batch %q has no champion yet", name)
+	}
+	champion, err := b.Champion(ctx, best)
+	if err != nil {
+		return nil, err
+	}
+	return champion.Genome, nil
+}
+
+var unfitForName = regexp.MustCompile(`[^A-Za-z0-9]+`)
+
+func generateName(task string) string {
+	slug := unfitForName.ReplaceAllString(task, "-")
+	return strings.TrimLeft(fmt.Sprintf("%.50s-%s-%.4s", slug, time.Now().Format("20060102"), artifacts.NewID()), "-")
+}

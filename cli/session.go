@@ -1,0 +1,105 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/evolane/evolane/artifacts"
+	"github.com/evolane/evolane/internal/progress"
+	"github.com/evolane/evolane/internal/session"
+	"github.com/evolane/evolane/results"
+	"github.com/evolane/evolane/rollout"
+)
+
+// sessionOptions are the flags that run and resume share.
+type sessionOptions struct {
+	until  string
+	detach bool
+}
+
+func (o *sessionOptions) addFlags(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.String("trials", "", "`number` of trials of each variant")
+	flags.String("evaluations", "", "budget: the `number` of true evaluations of each trial")
+	flags.String("steps", "", "also stop a trial after this `number` of task steps")
+	flags.String("target", "", "also stop a trial once its best fitness reaches this `score`")
+	flags.StringVar(&o.until, "until", "", "also stop all trials after this `duration`, such as 90m")
+	flags.BoolVar(&o.detach, "detach", false, "leave the batch to a cluster's workers, and return at once")
+}
+
+// check returns the time limit, which is 0 for none.
+func (o sessionOptions) check(a *app) (time.Duration, error) {
+	if o.detach && a.temporal.HostPort == "" {
+		return 0, wrongInput(errors.New("--detach leaves a batch to a cluster's workers, so it needs --temporal"))
+	}
+	if o.until == "" || o.until == none {
+		return 0, nil
+	}
+	limit, err := time.ParseDuration(o.until)
+	if err != nil || limit <= 0 {
+		return 0, wrongInput(fmt.Errorf("--until: %q is not a duration such as 45s, 90m or 2h30m", o.until))
+	}
+	return limit, nil
+}
+
+// none lifts a stopping rule.
+const none = "none"
+
+func deadlineIn(limit time.Duration) time.Time {
+	if limit == 0 {
+		return time.Time{}
+	}
+	return time.Now().Add(limit).UTC()
+}
+
+// session runs a claimed batch with live progress, and says how it ended.
+func (a *app) session(ctx context.Context, site *session.Site, b *results.Batch, plan artifacts.Plan, runner *rollout.Runner, detach bool) error {
+	var labels []string
+	for _, v := range b.Experiment.Variants {
+		labels = append(labels, v.Label)
+	}
+	if len(labels) > 6 {
+		labels = []string{count(len(labels), "variant")}
+	}
+	fmt.Fprintf(a.stderr, "Batch %s: %s of %s on %s, %s each\n", b.Name,
+		count(plan.Trials, "trial"), strings.Join(labels, ", "), b.Experiment.Task.Name, count(plan.Stop.Evaluations, "evaluation"))
+	resume := a.command("resume", b.Name)
+	if detach {
+		if err := site.Submit(ctx, b, plan); err != nil {
+			return fmt.Errorf("%w\nTo try again: %s --detach", err, resume)
+		}
+		fmt.Fprintf(a.stderr, "It runs once a worker takes it up; no worker is started here.\n  start one: %s\n  follow it: %s\n", a.command("worker"), a.command("status", b.Name))
+		_, err := fmt.Fprintln(a.stdout, b.Name)
+		return err
+	}
+
+	display := progress.New(a.stderr)
+	site.Machine.Warn = func(message string) { fmt.Fprintln(display, "warning:", message) }
+	introduced := false
+	last, err := site.Run(ctx, b, plan, runner, func(b *results.Batch) {
+		if scheduler := b.Event.Value.Scheduler; !introduced && scheduler != nil && scheduler.UI != "" {
+			fmt.Fprintln(display, "Workflow histories:", scheduler.UI)
+		}
+		introduced = true
+		display.Show(b)
+	})
+	display.Close()
+	if err != nil {
+		return fmt.Errorf("batch %q stopped: %v\nTo go on: %s", b.Name, err, resume) //nolint:errorlint // Its cause must not decide the exit code.
+	}
+	switch event := last.Event.Value; event.Kind {
+	case artifacts.Finished:
+		return a.printSummary(last)
+	case artifacts.Started:
+		return fmt.Errorf("batch %q was taken over by a process on %q", b.Name, event.Origin.Host)
+	case artifacts.Failed:
+		return fmt.Errorf("batch %q failed: %s\nOnce that is mended: %s", b.Name, event.Error, resume)
+	default:
+		return fmt.Errorf("batch %q was %s. To go on: %s", b.Name, event.Kind, resume)
+	}
+}

@@ -1,0 +1,68 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"al.essio.dev/pkg/shellescape"
+	"github.com/spf13/cobra"
+
+	"github.com/evolane/evolane/internal/table"
+)
+
+// takes checks that a command has exactly the named arguments.
+func takes(names ...string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) < len(names) {
+			return fmt.Errorf("%s needs %s", cmd.Name(), names[len(args)])
+		} else if len(args) > len(names) {
+			return fmt.Errorf("%s does not take the argument %q", cmd.Name(), args[len(names)])
+		}
+		return nil
+	}
+}
+
+// aName is the argument of most commands.
+const aName = "the name of a batch"
+
+// choice is a flag that takes one of a few formats, the first by default.
+type choice struct {
+	table.Format
+	allowed []table.Format
+}
+
+// formatFlag adds --format to a command. With no formats given it takes those of tables.
+func formatFlag(cmd *cobra.Command, allowed ...table.Format) *table.Format {
+	if allowed == nil {
+		allowed = []table.Format{table.Text, table.JSON, table.CSV}
+	}
+	c := &choice{allowed[0], allowed}
+	cmd.Flags().Var(c, "format", "format of the output")
+	return &c.Format
+}
+
+func (c *choice) String() string { return string(c.Format) }
+
+func (c *choice) Type() string {
+	return strings.ReplaceAll(strings.Trim(fmt.Sprint(c.allowed), "[]"), " ", "|")
+}
+
+func (c *choice) Set(text string) error {
+	if c.Format = table.Format(text); !slices.Contains(c.allowed, c.Format) {
+		return fmt.Errorf("choose from %s", c.Type())
+	}
+	return nil
+}
+
+// command returns a command line that reaches the same store and server as this one.
+func (a *app) command(args ...string) string {
+	program := os.Args[0]
+	// The binary of "go run" is gone when it ends.
+	if strings.Contains(program, "go-build") {
+		program = filepath.Base(program)
+	}
+	return shellescape.QuoteCommand(slices.Concat([]string{program}, args, a.given))
+}

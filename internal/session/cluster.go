@@ -1,0 +1,113 @@
+package session
+
+import (
+	"context"
+	"crypto/tls"
+	"crypto/x509"
+	"fmt"
+	"log/slog"
+	"net"
+	"os"
+	"slices"
+	"time"
+
+	"go.temporal.io/api/enums/v1"
+	"go.temporal.io/api/taskqueue/v1"
+	"go.temporal.io/api/workflowservice/v1"
+	"go.temporal.io/sdk/client"
+	"go.temporal.io/sdk/log"
+
+	"github.com/evolane/evolane/artifacts"
+)
+
+// ClusterAddress says how to reach an outside Temporal server.
+type ClusterAddress struct {
+	HostPort, Namespace string
+	// UI is the URL of its web pages, for links. It may be empty.
+	UI string
+	// TLS is implied by any of the fields after it. CA, Cert and Key are PEM files.
+	TLS           bool
+	CA, Cert, Key string
+	APIKey        string
+}
+
+// Cluster is a connection to an outside Temporal server.
+type Cluster struct{ scheduler }
+
+const dialTimeout = 5 * time.Second
+
+// Check reads the address's files and connects to nothing.
+func (a ClusterAddress) Check() error {
+	if _, _, err := net.SplitHostPort(a.HostPort); err != nil {
+		return fmt.Errorf("--temporal %q is not of the form HOST:PORT", a.HostPort)
+	}
+	_, err := a.tlsConfig()
+	return err
+}
+
+// Dial connects, and checks that the namespace is there and open to this user.
+func (a ClusterAddress) Dial(ctx context.Context) (*Cluster, error) {
+	config, err := a.tlsConfig()
+	if err != nil {
+		return nil, err
+	}
+	options := clientOptions(a.HostPort, a.Namespace)
+	options.ConnectionOptions.TLS = config
+	if a.APIKey != "" {
+		options.Credentials = client.NewAPIKeyStaticCredentials(a.APIKey)
+	}
+	ctx, cancel := context.WithTimeout(ctx, dialTimeout)
+	defer cancel()
+	c, err := client.DialContext(ctx, options)
+	if err == nil {
+		if _, err = c.WorkflowService().DescribeNamespace(ctx, &workflowservice.DescribeNamespaceRequest{Namespace: a.Namespace}); err != nil {
+			c.Close()
+		}
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot use namespace %q of Temporal at %s: %w", a.Namespace, a.HostPort, err)
+	}
+	return &Cluster{scheduler{c, artifacts.Scheduler{Address: a.HostPort, Namespace: a.Namespace, UI: a.UI}}}, nil
+}
+
+// tlsConfig returns nil for a plain connection.
+func (a ClusterAddress) tlsConfig() (*tls.Config, error) {
+	if !a.TLS && a.CA+a.Cert+a.Key+a.APIKey == "" {
+		return nil, nil
+	}
+	config := &tls.Config{MinVersion: tls.VersionTLS12}
+	if a.CA != "" {
+		pem, err := os.ReadFile(a.CA)
+		if err != nil {
+			return nil, fmt.Errorf("--temporal-ca: %w", err)
+		}
+		if config.RootCAs = x509.NewCertPool(); !config.RootCAs.AppendCertsFromPEM(pem) {
+			return nil, fmt.Errorf("--temporal-ca: %q holds no PEM certificate", a.CA)
+		}
+	}
+	if a.Cert != "" || a.Key != "" {
+		pair, err := tls.LoadX509KeyPair(a.Cert, a.Key)
+		if err != nil {
+			return nil, fmt.Errorf("--temporal-cert %q with --temporal-key %q: %w", a.Cert, a.Key, err)
+		}
+		config.Certificates = []tls.Certificate{pair}
+	}
+	return config, nil
+}
+
+func clientOptions(hostPort, namespace string) client.Options {
+	return client.Options{HostPort: hostPort, Namespace: namespace, Logger: log.NewStructuredLogger(slog.New(slog.DiscardHandler))}
+}
+
+// Close ends the connection.
+func (c *Cluster) Close() { c.client.Close() }
+
+// HasWorker says whether any process has asked for a session's work lately.
+func (c *Cluster) HasWorker(ctx context.Context, ticket artifacts.Ticket) (bool, error) {
+	// A worker that is alive renews its poll every minute.
+	const longPoll = 75 * time.Second
+	queue, err := c.client.DescribeTaskQueue(ctx, ticket.TaskQueue(), enums.TASK_QUEUE_TYPE_WORKFLOW)
+	return slices.ContainsFunc(queue.GetPollers(), func(p *taskqueue.PollerInfo) bool {
+		return time.Since(p.GetLastAccessTime().AsTime()) < longPoll
+	}), err
+}
