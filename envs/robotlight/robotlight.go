@@ -83,5 +83,5 @@ func (*task) Spec() envs.Spec {
 func (t *task) Open(context.Context) (envs.Simulator, error) {
 	frame := envs.NewFrame(t.Spec(), lanes.Width)
 	frame.Rate = make([]float64, lanes.Width)
-	return &simulator{task: t, frame: frame}, nil
+	return &simulator{task: t, frame: frame, sight: newSight()}, nil
 }

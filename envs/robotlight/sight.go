@@ -22,8 +22,12 @@ type sight struct {
 	surveyed [lanes.Width]point
 }
 
-// rows returns the boxes up to the end of the longest list.
-func (s *sight) rows() []float64 { return s.boxes[:slices.Max(s.counts[:])*boxSize] }
+func newSight() sight { return sight{boxes: filler()} }
+
+func filler() []float64 { return slices.Repeat([]float64{faraway}, boxSize) }
+
+// rows returns the boxes up to the end of the longest list. A kernel takes no empty array.
+func (s *sight) rows() []float64 { return s.boxes[:max(1, slices.Max(s.counts[:]))*boxSize] }
 
 // follow keeps a lane's list complete for its robot's position.
 func (s *sight) follow(lane int, w *world, position point) {
@@ -44,7 +48,7 @@ func (s *sight) survey(lane int, w *world, position point) {
 		}
 		first := s.counts[lane] * boxSize
 		if s.counts[lane]++; first == len(s.boxes) {
-			s.boxes = append(s.boxes, slices.Repeat([]float64{faraway}, boxSize)...)
+			s.boxes = append(s.boxes, filler()...)
 		}
 		for i, x := range [khepera.BoxRows]float64{b.low.x, b.low.y, b.high.x, b.high.y} {
 			s.boxes[first+i*lanes.Width+lane] = x

@@ -35,7 +35,7 @@ type task struct{}
 func (task) Spec() envs.Spec {
 	return envs.Spec{
 		Name: Name, Version: 1, Observations: boardSize + 1, Rate: "loss_rate",
-		Actions:  envs.ActionSpace{Choices: []envs.Choice{{Count: boardSize}}},
+		Actions:  envs.ActionSpace{Choices: []envs.Choice{{Count: boardSize}}, Masked: true},
 		MaxSteps: boardSize * len(opponents),
 	}
 }

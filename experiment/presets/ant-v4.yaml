@@ -5,7 +5,7 @@ trials: 15
 evaluations: 100000
 held_out: 100
 overrides:
-  - algorithms: [mbeann, mbeann-adaptive, sa-mbeann, neat, sa-neat]
+  - algorithms: [mbeann, mbeann-adaptive, sa-mbeann, neat, sa-neat, neat-prune]
     settings:
       population: 500
       episodes: 1

@@ -5,7 +5,7 @@ trials: 15
 evaluations: 20000
 held_out: 100
 overrides:
-  - algorithms: [mbeann, mbeann-adaptive, sa-mbeann, neat, sa-neat]
+  - algorithms: [mbeann, mbeann-adaptive, sa-mbeann, neat, sa-neat, neat-prune]
     settings:
       population: 200
       episodes: 1
