@@ -50,7 +50,7 @@ func (a *app) resume(ctx context.Context, name string, flags *pflag.FlagSet, o s
 	}
 	if b.State(a.data) == results.Finished && reflect.DeepEqual(plan, b.Event.Value.Plan) && !(o.until != "" && !plan.Deadline.IsZero()) {
 		fmt.Fprintf(a.stderr, "Batch %s has finished. A larger --evaluations or --trials would extend it.\n", name)
-		return a.printSummary(b)
+		return a.printSummary(ctx, b)
 	}
 	if err := checkNothingLost(ctx, b.Stored); err != nil {
 		return err

@@ -94,7 +94,7 @@ func (a *app) session(ctx context.Context, site *session.Site, b *results.Batch,
 	}
 	switch event := last.Event.Value; event.Kind {
 	case artifacts.Finished:
-		return a.printSummary(last)
+		return a.printSummary(ctx, last)
 	case artifacts.Started:
 		return fmt.Errorf("batch %q was taken over by a process on %q", b.Name, event.Origin.Host)
 	case artifacts.Failed:

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/evolane/evolane/internal/table"
@@ -11,9 +12,14 @@ import (
 const mostListed = 20
 
 // printSummary shows a finished batch.
-func (a *app) printSummary(b *results.Batch) error {
+func (a *app) printSummary(ctx context.Context, b *results.Batch) error {
 	if len(b.Trials) <= mostListed {
 		if err := trialTable(b, b.Trials, table.Text).Write(a.stdout, table.Text); err != nil {
+			return err
+		}
+	}
+	if len(b.Experiment.Variants) > 1 || len(b.Trials) > mostListed {
+		if err := a.printComparison(ctx, b); err != nil {
 			return err
 		}
 	}

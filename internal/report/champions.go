@@ -1,0 +1,123 @@
+package report
+
+import (
+	"context"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"html/template"
+	"slices"
+	"strings"
+
+	"github.com/evolane/evolane/algorithms/genome"
+	"github.com/evolane/evolane/algorithms/trial"
+	"github.com/evolane/evolane/envs"
+	"github.com/evolane/evolane/experiment"
+	"github.com/evolane/evolane/internal/provenance"
+	"github.com/evolane/evolane/internal/report/chart"
+	"github.com/evolane/evolane/internal/report/motion"
+	"github.com/evolane/evolane/internal/report/study"
+	"github.com/evolane/evolane/results"
+)
+
+// champion returns the best network of some groups, as export picks it: from their
+// finished trials if there are any. It is nil if no evaluation has succeeded.
+func (b *builder) champion(ctx context.Context, groups ...*study.Group) (*trial.Champion, *study.Trial, string) {
+	var trials, open []*study.Trial
+	for _, g := range groups {
+		trials, open = append(trials, g.Finished...), append(open, g.Unfinished...)
+	}
+	state := ""
+	if len(trials) == 0 {
+		trials, state = open, ", unfinished"
+	}
+	stored := make([]results.Trial, len(trials))
+	for i, t := range trials {
+		stored[i] = t.Trial
+	}
+	best, found := results.Best(stored)
+	if !found {
+		return nil, nil, ""
+	}
+	t := trials[slices.IndexFunc(stored, func(t results.Trial) bool { return t.Link == best.Link })]
+	g := groups[slices.IndexFunc(groups, func(g *study.Group) bool { return slices.Contains(g.Trials, t) })]
+	champion, err := t.Batch.Champion(ctx, t.Trial)
+	b.failed(err)
+	return champion, t, fmt.Sprintf("The champion of %s, trial %d of %s%s", g.Label, t.ID.Number, t.Batch.Name, state)
+}
+
+func (b *builder) networkPart(ctx context.Context) Part {
+	p := Part{Title: "Networks"}
+	b.drawCurves(&p, quantity{
+		name: "nodes", title: "Nodes against true evaluations", axis: "nodes, mean of the population", note: "Inputs count as nodes.",
+		of: func(r *trial.Row) float64 { return r.MeanNodes },
+	}, b.featured)
+	b.drawCurves(&p, quantity{
+		name: "links", title: "Links against true evaluations", axis: "links, mean of the population",
+		of: func(r *trial.Row) float64 { return r.MeanLinks },
+	}, b.featured)
+	for _, g := range b.featured {
+		champion, _, whose := b.champion(ctx, g)
+		if champion == nil {
+			continue
+		}
+		nodes, links := champion.Genome.Shape.Size()
+		caption := fmt.Sprintf("%s: %s and %s. Stronger weights are thicker.", whose, count(nodes, "node"), count(links, "link"))
+		if links > chart.MostLinks {
+			caption += fmt.Sprintf(" The %d strongest are drawn.", chart.MostLinks)
+		}
+		if champion.Genome.Shape.Wiring == genome.Operons {
+			caption += " Each band is an operon; operon 0 is the inputs and outputs."
+		}
+		b.draw(&p, "network-"+g.Label, "Best network of "+g.Label, caption, chart.Network(champion.Genome))
+	}
+	return p
+}
+
+func (b *builder) motionPart(ctx context.Context) Part {
+	p := Part{Title: "The champion in motion"}
+	champion, t, whose := b.champion(ctx, b.Groups...)
+	if champion == nil {
+		return p
+	}
+	film, err := record(ctx, t, champion)
+	if errors.Is(err, motion.ErrNoPicture) || b.failed(ctx.Err()) {
+		return p
+	} else if err != nil {
+		p.Note = "The champion cannot be shown: " + err.Error() + "."
+		return p
+	}
+	caption := fmt.Sprintf("%s, in an episode that it never trained on. It scores %s in %s.", whose, chart.Number(film.Reward, 4), count(film.Steps, "step"))
+	if len(film.Games) > 0 {
+		b.draw(&p, "champion", "Sample games", caption+" Numbers give the order of the moves.", chart.Games(film.Games))
+	} else if shown := film.Shown(); shown > 0 {
+		if shown < film.Steps {
+			caption += fmt.Sprintf(" The first %s are shown.", whole(float64(shown)))
+		}
+		svg := film.SVG()
+		f := Figure{
+			Name: b.taken.unique(b.prefix + "champion"), Title: "One episode", Caption: caption, Folded: b.options.Live,
+			Animation: template.URL("data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString(svg)),
+		}
+		p.Figures, b.report.Files = append(p.Figures, f), append(b.report.Files, File{f.Name + ".svg", ready(svg)})
+	}
+	return p
+}
+
+// record plays the champion's first held-out episode, so that nobody picks a flattering one.
+func record(ctx context.Context, t *study.Trial, champion *trial.Champion) (*motion.Film, error) {
+	e, manifest := t.Batch.Experiment, t.Batch.Stored.Manifest
+	// Opening one of these would start another program, and they have no picture anyway.
+	if e.Task.Name == "program" || strings.HasPrefix(e.Task.Name, "gym:") {
+		return nil, motion.ErrNoPicture
+	}
+	task, err := experiment.OpenTask(ctx, e.Task, experiment.Access{})
+	if err != nil {
+		return nil, err
+	}
+	if err := provenance.BehaviourOf(task.Spec(), e.Variants).Check(manifest.Behaviour, manifest.Origin.Build); err != nil {
+		return nil, err
+	}
+	request := trial.HeldOut(e.Config(t.ID.Variant, t.ID.Number), champion.Genome, t.Head.Progress.Stage, 1)[0]
+	return motion.Record(ctx, task, champion.Genome, envs.Episode{Seed: request.Seed, Stage: request.Stage})
+}

@@ -1,0 +1,142 @@
+package chart
+
+import (
+	"image/color"
+	"math"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/font"
+	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+)
+
+// Okabe and Ito's palette, which survives the common kinds of colour blindness.
+var (
+	Blue       = color.NRGBA{0x00, 0x72, 0xb2, 0xff}
+	Vermilion  = color.NRGBA{0xd5, 0x5e, 0x00, 0xff}
+	Green      = color.NRGBA{0x00, 0x9e, 0x73, 0xff}
+	Purple     = color.NRGBA{0xcc, 0x79, 0xa7, 0xff}
+	Orange     = color.NRGBA{0xe6, 0x9f, 0x00, 0xff}
+	Sky        = color.NRGBA{0x56, 0xb4, 0xe9, 0xff}
+	Ink        = color.NRGBA{0x22, 0x22, 0x22, 0xff}
+	Grey       = color.NRGBA{0x99, 0x99, 0x99, 0xff}
+	gridColour = color.NRGBA{0xe6, 0xe6, 0xe6, 0xff}
+)
+
+// Style tells a series from the others, by colour and in print without it.
+type Style struct {
+	Colour  color.NRGBA
+	dashes  []vg.Length
+	corners int
+}
+
+// Colours is the number of series that one figure can tell apart.
+const Colours = 7
+
+// Nth returns the style of a figure's nth series.
+func Nth(n int) Style {
+	colours := [Colours]color.NRGBA{Blue, Vermilion, Green, Purple, Orange, Sky, Ink}
+	dashes := [][]vg.Length{nil, {5, 1.5}, {2, 1.2}, {6, 1.3, 1.3, 1.3}}
+	corners := []int{0, 3, 4, 5}
+	return Style{colours[n%len(colours)], dashes[n%len(dashes)], corners[n%len(corners)]}
+}
+
+func (s Style) line(width vg.Length) draw.LineStyle {
+	return draw.LineStyle{Color: s.Colour, Width: width, Dashes: s.dashes}
+}
+
+func solid(c color.Color, width vg.Length) draw.LineStyle {
+	return draw.LineStyle{Color: c, Width: width}
+}
+
+func faint(c color.NRGBA, opacity float64) color.NRGBA {
+	c.A = uint8(255 * opacity)
+	return c
+}
+
+// mark draws the series' symbol.
+func (s Style) mark(c draw.Canvas, at vg.Point, radius vg.Length, opacity float64, hollow bool) {
+	var path vg.Path
+	if s.corners == 0 {
+		path = circle(at, radius)
+	}
+	for i := range s.corners {
+		sin, cos := math.Sincos(2 * math.Pi * float64(i) / float64(s.corners))
+		corner := at.Add(vg.Point{X: vg.Length(sin), Y: vg.Length(cos)}.Scale(1.25 * radius))
+		if i == 0 {
+			path.Move(corner)
+		} else {
+			path.Line(corner)
+		}
+	}
+	path.Close()
+	c.SetLineStyle(solid(faint(s.Colour, opacity), 0.5))
+	if hollow {
+		c.Stroke(path)
+	} else {
+		c.Fill(path)
+	}
+}
+
+func circle(centre vg.Point, radius vg.Length) (path vg.Path) {
+	path.Move(vg.Point{X: centre.X + radius, Y: centre.Y})
+	path.Arc(centre, radius, 0, 2*math.Pi)
+	return path
+}
+
+func box(x0, y0, x1, y1 vg.Length) vg.Path {
+	return vg.Rectangle{Min: vg.Point{X: x0, Y: y0}, Max: vg.Point{X: x1, Y: y1}}.Path()
+}
+
+const lineHeight = vg.Length(9.5)
+
+func textStyle(size vg.Length) text.Style {
+	return text.Style{Color: Ink, Font: font.Font{Typeface: "Liberation", Variant: "Sans", Size: size}, Handler: plot.DefaultTextHandler}
+}
+
+// shorten cuts the middle out of text that is too wide, since the labels of a
+// sweep differ at both ends.
+func shorten(style text.Style, s string, room vg.Length) string {
+	letters := []rune(s)
+	for keep := min(len(letters)/2, 50); keep > 0 && style.Width(s) > room; keep-- {
+		s = string(letters[:keep]) + "…" + string(letters[len(letters)-keep:])
+	}
+	return s
+}
+
+// key is an entry of a legend.
+type key struct {
+	label  string
+	sample func(c draw.Canvas, left, right vg.Point)
+}
+
+// withLegend puts keys above a figure, in as many lines as they need.
+func withLegend(keys []key, f Figure) Figure {
+	const sample, gap, space = 16, 3, 9
+	if len(keys) == 0 {
+		return f
+	}
+	style, room := textStyle(7.5), width-2*margin
+	style.YAlign = draw.YCenter
+	places := make([]vg.Point, len(keys))
+	var next vg.Point
+	for i, k := range keys {
+		keys[i].label = shorten(style, k.label, room-sample-gap)
+		needed := sample + gap + style.Width(keys[i].label)
+		if next.X > 0 && next.X+needed > room {
+			next = vg.Point{Y: next.Y - lineHeight}
+		}
+		places[i] = next
+		next.X += needed + space
+	}
+	height := lineHeight - next.Y + 4
+	return Figure{f.height + height, func(c draw.Canvas) {
+		for i, k := range keys {
+			left := places[i].Add(vg.Point{X: c.Min.X, Y: c.Max.Y - lineHeight/2})
+			k.sample(c, left, left.Add(vg.Point{X: sample}))
+			c.FillText(style, left.Add(vg.Point{X: sample + gap, Y: 0.5}), k.label)
+		}
+		f.draw(draw.Crop(c, 0, 0, 0, -height))
+	}}
+}
