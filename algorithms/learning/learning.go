@@ -94,11 +94,15 @@ func (c *Class) Act(observations []float64) []float64 {
 			continue
 		}
 		for at := lane; at < len(c.explored); at += Width {
-			c.explored[at] = c.outputs[at] + a.random.Uniform(-a.Noise, a.Noise)
+			y, ε := c.outputs[at], a.random.Uniform(-a.Noise, a.Noise)
+			if at < c.continuous*Width {
+				c.explored[at] = unit(y + ε)
+			} else {
+				// Plain noise would choose by chance among saturated outputs, and a controller
+				// that came to rely on that would fail without it.
+				c.explored[at] = y + float64(ε*4*y*(1-y))
+			}
 		}
-	}
-	for at, y := range c.explored[:c.continuous*Width] {
-		c.explored[at] = unit(y)
 	}
 	return c.explored
 }
@@ -129,5 +133,13 @@ func (c *Class) Learn(outcomes *[Width]Outcome, observations []float64) {
 	c.networks.Ascend(c.pulls)
 }
 
-// unit keeps x within the range of an output.
-func unit(x float64) float64 { return max(0, min(1, x)) }
+// unit keeps x within the range of an output. The built-in min and max take longer, over NaN.
+func unit(x float64) float64 {
+	switch {
+	case x < 0:
+		return 0
+	case x > 1:
+		return 1
+	}
+	return x
+}

@@ -40,7 +40,7 @@ func Defaults(algorithm string, p evolve.Problem) Settings {
 			WarmUp: min(20, weights/10), Infill: 20, Stagnation: 200, TrainingSet: 600,
 			Generations: 4, Kappa: 1, RefitEvery: 10, FitSet: 300,
 		},
-		Learning:   evolve.Learning{Rate: 0.1, ActorRate: 0.1, Discount: 0.99, Noise: 0.2, RewardScale: 0.01},
+		Learning:   evolve.Learning{Rate: 0.003, ActorRate: 0.003, Discount: 0.99, Noise: 0.1, RewardScale: 0.005},
 		Pruning:    neat.Pruning{Rate: 0.01, Threshold: 0.1, Additions: 5},
 		Curriculum: Curriculum{Every: 10, Episodes: 100, Promote: 0.6},
 	}

@@ -19,6 +19,9 @@ overrides:
       neat:
         target_species: 12
       learning:
+        rate: 0.1
+        actor_rate: 0.1
+        noise: 0.2
         discount: 0.99
         reward_scale: 0.2
       pruning:
