@@ -1,0 +1,6 @@
+# Akaike et al.'s comparison on the robot: five methods, 10 trials of 150 generations.
+# The task's preset holds the settings: `evolane init robot-light` shows them.
+task: robot-light
+algorithm: [neat, neat-prune, dneat, dneat-prune, dneat-c]
+trials: 10
+seed: 1
