@@ -50,7 +50,7 @@ type Result struct {
 	Controller export.Controller
 	// Progress has the champion's fitness in training, the counts and the digest.
 	trial.Progress
-	// HeldOut is the champion's mean over fresh episodes.
+	// HeldOut is the champion's mean over the fresh episodes that did not fail, and NaN if all did.
 	HeldOut float64
 }
 
@@ -71,7 +71,7 @@ func Evolve(ctx context.Context, task envs.Task, options Options) (Result, error
 
 	var result Result
 	err = pool.Hold(ctx, func() error {
-		if err := advance(ctx, t, runner, e.Stop, options.Progress); err != nil {
+		if err := advance(ctx, t, runner, e, options.Progress); err != nil {
 			return err
 		}
 		champion := t.Champion()
@@ -116,7 +116,7 @@ func (o Options) resolve(task envs.Task) (experiment.Experiment, error) {
 }
 
 // advance takes steps until a generation or round meets a stopping rule.
-func advance(ctx context.Context, t *trial.Trial, runner *rollout.Runner, stop experiment.Stop, report func(trial.Row)) error {
+func advance(ctx context.Context, t *trial.Trial, runner *rollout.Runner, e experiment.Experiment, report func(trial.Row)) error {
 	for {
 		results, err := runner.Results(ctx, t.Plan())
 		if err != nil {
@@ -129,16 +129,18 @@ func advance(ctx context.Context, t *trial.Trial, runner *rollout.Runner, stop e
 		if report != nil {
 			report(*row)
 		}
-		if row.Evaluations >= stop.Evaluations || stop.Target != nil && t.Champion() != nil && row.Best >= *stop.Target {
+		if e.Stop.Reached(row.Progress, e.Problem.Stages) {
 			return nil
 		}
 	}
 }
 
 func mean(results []evolve.Result) float64 {
-	sum := 0.0
+	sum, count := 0.0, 0.0
 	for _, result := range results {
-		sum += result.Fitness
+		if !result.Failed {
+			sum, count = sum+result.Fitness, count+1
+		}
 	}
-	return sum / float64(len(results))
+	return sum / count
 }

@@ -120,11 +120,9 @@ func Summarise(results []evolve.Result) HeldOut {
 }
 
 // Reached says whether a trial that has ended a row there meets one of the plan's
-// rules, the deadline aside. A target counts only in a curriculum's last stage.
+// rules, the deadline aside.
 func (b *Batch) Reached(plan Plan, p trial.Progress) bool {
-	stop := plan.Stop
-	onTarget := stop.Target != nil && p.Champion != 0 && p.Best >= *stop.Target && p.Stage >= len(b.Experiment.Spec.Stages)-1
-	return p.Evaluations >= stop.Evaluations || stop.Steps > 0 && p.Steps >= stop.Steps || onTarget
+	return plan.Stop.Reached(p, len(b.Experiment.Spec.Stages))
 }
 
 // Done says whether a plan asks no more of a trial.

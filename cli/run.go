@@ -11,7 +11,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/evolane/evolane/algorithms/genome"
 	"github.com/evolane/evolane/artifacts"
 	"github.com/evolane/evolane/experiment"
 	"github.com/evolane/evolane/internal/settings"
@@ -70,6 +69,7 @@ func (a *app) run(ctx context.Context, o runOptions) error {
 	if err != nil {
 		return err
 	}
+	a.trustTyped(o.input.TaskOrFile)
 	o.input.Environ, o.input.Access, o.input.Champion = os.Environ(), a.access, a.bestGenome
 	e, warnings, err := settings.Load(ctx, o.input)
 	if err != nil {
@@ -125,23 +125,6 @@ func (a *app) run(ctx context.Context, o runOptions) error {
 		defer release()
 	}
 	return a.session(ctx, site, b, plan, runner, o.detach)
-}
-
-// bestGenome returns the best champion of a stored batch.
-func (a *app) bestGenome(ctx context.Context, name string) (*genome.Genome, error) {
-	b, err := a.load(ctx, name)
-	if err != nil {
-		return nil, err
-	}
-	best, ok := results.Best(b.Trials)
-	if !ok {
-		return nil, fmt.Errorf("batch %q has no champion yet", name)
-	}
-	champion, err := b.Champion(ctx, best)
-	if err != nil {
-		return nil, err
-	}
-	return champion.Genome, nil
 }
 
 var unfitForName = regexp.MustCompile(`[^A-Za-z0-9]+`)

@@ -60,6 +60,12 @@ type Stop struct {
 	Target      *float64 `json:"target,omitempty" help:"a trial stops once its best fitness reaches this"`
 }
 
+// Reached says whether a trial meets a rule. A target counts only in the last of a curriculum's stages.
+func (s Stop) Reached(p trial.Progress, stages int) bool {
+	onTarget := s.Target != nil && p.Champion != 0 && p.Best >= *s.Target && p.Stage >= stages-1
+	return p.Evaluations >= s.Evaluations || s.Steps > 0 && p.Steps >= s.Steps || onTarget
+}
+
 // Config returns what a trial is made from. Variants count from 0, and trials from 1.
 func (e Experiment) Config(variant, number int) trial.Config {
 	v := e.Variants[variant]

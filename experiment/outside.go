@@ -16,7 +16,7 @@ func init() {
 		Options: func() any { return &bridge.GymOptions{} },
 		Open: func(ctx context.Context, name string, given any, access Access) (envs.Task, error) {
 			id, options := strings.TrimPrefix(name, "gym:"), *given.(*bridge.GymOptions)
-			if module, _, imports := strings.Cut(id, ":"); imports && !access.AllowCommand {
+			if module, _, _ := strings.Cut(id, ":"); RunsCode(name) && !access.AllowCommand {
 				return nil, needsConsent("imports the Python module", module)
 			}
 			return bridge.Gym(ctx, access.Python, id, options)
@@ -34,6 +34,12 @@ func init() {
 			return bridge.Program(ctx, options)
 		},
 	})
+}
+
+// RunsCode says whether the named task runs code of the batch's choosing, and so needs consent.
+func RunsCode(task string) bool {
+	id, isGym := strings.CutPrefix(task, "gym:")
+	return task == "program" || isGym && strings.Contains(id, ":")
 }
 
 func needsConsent(does string, culprit any) error {

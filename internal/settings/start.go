@@ -32,16 +32,21 @@ func loadStart(ctx context.Context, start *node, in Input) (*genome.Genome, erro
 		}
 		return in.Champion(ctx, batch)
 	}
-	path := resolvePath(start.text, start.from)
+	controller, err := ReadNetwork(resolvePath(start.text, start.from))
+	return controller.Genome, err
+}
+
+// ReadNetwork reads a file in the json format of package export.
+func ReadNetwork(path string) (export.Controller, error) {
 	content, err := readFile(path, export.MaxFileSize)
 	if err != nil {
-		return nil, err
+		return export.Controller{}, err
 	}
 	controller, err := export.Read(content)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		err = fmt.Errorf("%s: %w", path, err)
 	}
-	return controller.Genome, nil
+	return controller, err
 }
 
 func startNode(e experiment.Experiment) (*node, error) {

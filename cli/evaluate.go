@@ -1,0 +1,156 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/evolane/evolane/algorithms/evolve"
+	"github.com/evolane/evolane/algorithms/trial"
+	"github.com/evolane/evolane/artifacts"
+	"github.com/evolane/evolane/envs"
+	"github.com/evolane/evolane/experiment"
+	"github.com/evolane/evolane/export"
+	"github.com/evolane/evolane/internal/settings"
+	"github.com/evolane/evolane/internal/stats"
+	"github.com/evolane/evolane/internal/table"
+	"github.com/evolane/evolane/rollout"
+)
+
+type evaluateOptions struct {
+	input    settings.Input
+	episodes int
+	// stage is the figure of a curriculum's stage, or nil for the last.
+	stage *float64
+}
+
+func (a *app) evaluateCommand() *cobra.Command {
+	var o evaluateOptions
+	cmd := &cobra.Command{
+		Use:   "evaluate NETWORK TASK|FILE",
+		Short: "Score an exported JSON network",
+		Long: `Score an exported JSON network on a task, or on the task of an experiment file.
+With its batch's seed, the episodes are those behind held_out; another gives new ones.`,
+		Example: `  evolane evaluate champion.json halfcheetah-v4 --episodes 1000 --seed 2
+  evolane evaluate champion.json gym:HalfCheetah-v4`,
+		Args: takes("a network file", `a task (see "task list") or an experiment file`),
+	}
+	format, flags := formatFlag(cmd), cmd.Flags()
+	episodes := flags.String("episodes", "", "`number` of episodes (default the task's held_out)")
+	seed := flags.String("seed", "", "the `number` that the episodes follow from (default 1)")
+	stage := flags.Float64("stage", 0, "`stage` of the task's curriculum, as results show it (default the last)")
+	flags.StringArrayVar(&o.input.Set, "set", nil, "set any setting, as `key=value`; repeatable")
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		o.episodes, err = settings.ParseCount(*episodes)
+		if flags.Changed("episodes") && (err != nil || o.episodes < 1 || o.episodes > experiment.MaxHeldOut) {
+			return wrongInput(fmt.Errorf("--episodes: %q is not a whole number from 1 to %d", *episodes, experiment.MaxHeldOut))
+		}
+		if o.input.TaskOrFile = args[1]; flags.Changed("seed") {
+			o.input.Flags = map[string]string{"seed": *seed}
+		}
+		if flags.Changed("stage") {
+			o.stage = stage
+		}
+		controller, err := settings.ReadNetwork(args[0])
+		if err != nil {
+			return wrongInput(err)
+		}
+		return a.evaluate(cmd.Context(), controller, o, *format)
+	}
+	return cmd
+}
+
+func (a *app) evaluate(ctx context.Context, controller export.Controller, o evaluateOptions, format table.Format) error {
+	a.trustTyped(o.input.TaskOrFile)
+	o.input.Environ, o.input.Access, o.input.Champion = os.Environ(), a.access, a.bestGenome
+	e, _, err := settings.Load(ctx, o.input)
+	if err != nil {
+		return wrongInput(err)
+	}
+	requests, err := o.requests(e, controller)
+	if err != nil {
+		return wrongInput(err)
+	}
+	if own, theirs := controller.Spec.Actions, e.Spec.Actions; !slices.Equal(own.Low, theirs.Low) || !slices.Equal(own.High, theirs.High) || !slices.Equal(own.Choices, theirs.Choices) {
+		a.warn("the network was exported for other actions than this task's, so its outputs are mapped to the task's")
+	}
+	task, err := experiment.OpenTask(ctx, e.Task, a.access)
+	if err != nil {
+		return wrongInput(err)
+	}
+	runner := rollout.New(task, a.pool, e.Simulator)
+	defer runner.Close()
+	return a.pool.Hold(ctx, func() error {
+		results, err := runner.Results(ctx, requests)
+		if err != nil {
+			return err
+		}
+		scores, err := scoreTable(e.Spec, results)
+		if err != nil {
+			return err
+		}
+		return scores.Write(a.stdout, format)
+	})
+}
+
+// trustTyped takes a task that was named on the command line for consent to run
+// its code. A file or a stored batch may be someone else's.
+func (a *app) trustTyped(taskOrFile string) {
+	if experiment.RunsCode(taskOrFile) && !a.access.AllowCommand {
+		a.access.AllowCommand, a.given = true, append(a.given, "--allow-command")
+	}
+}
+
+func (o evaluateOptions) requests(e experiment.Experiment, controller export.Controller) ([]evolve.Request, error) {
+	if own, spec := controller.Spec, e.Spec; own.Observations != spec.Observations || own.Actions.Outputs() != spec.Actions.Outputs() {
+		return nil, fmt.Errorf("the network has %d inputs and %d outputs for actions, but task %q needs %d and %d",
+			own.Observations, own.Actions.Outputs(), spec.Name, spec.Observations, spec.Actions.Outputs())
+	}
+	stage := max(0, len(e.Spec.Stages)-1)
+	if o.stage != nil {
+		if stage = slices.Index(e.Spec.Stages, *o.stage); stage < 0 {
+			return nil, fmt.Errorf("--stage %g: the stages of task %q are %v", *o.stage, e.Spec.Name, e.Spec.Stages)
+		}
+	}
+	episodes, number := o.episodes, 1
+	if episodes == 0 {
+		episodes = max(1, e.HeldOut)
+	}
+	if controller.Origin != nil {
+		number = controller.Origin.Trial
+	}
+	return trial.HeldOut(e.Config(0, number), controller.Genome, stage, episodes), nil
+}
+
+// scoreTable leaves failed episodes out of its figures, as held_out does. The interval is Student's.
+func scoreTable(spec envs.Spec, results []evolve.Result) (table.Table, error) {
+	var scores []float64
+	steps := 0
+	for _, result := range results {
+		if !result.Failed {
+			scores, steps = append(scores, result.Fitness), steps+result.Steps
+		}
+	}
+	if scores == nil {
+		return table.Table{}, errors.New("every episode failed: the simulator crashed, or gave a number that is not finite")
+	}
+	summary, n := artifacts.Summarise(results), float64(len(scores))
+	spread := make([]any, 3)
+	if _, sd := stats.MeanSD(scores); n > 1 {
+		margin := distuv.StudentsT{Sigma: sd / math.Sqrt(n), Nu: n - 1}.Quantile(0.975)
+		spread = []any{summary.Mean - margin, summary.Mean + margin, sd}
+	}
+	t := table.Table{Columns: []string{"episodes", "failures", "mean", "ci95_low", "ci95_high", "sd", "min", "max", "mean_steps"}}
+	row := slices.Concat([]any{summary.Episodes, summary.Failures, summary.Mean}, spread, []any{slices.Min(scores), slices.Max(scores), float64(steps) / n})
+	if spec.Rate != "" {
+		t.Columns, row = append(t.Columns, spec.Rate), append(row, summary.Rate)
+	}
+	t.Add(row...)
+	return t, nil
+}
