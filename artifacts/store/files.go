@@ -56,13 +56,18 @@ func (f Files) Get(_ context.Context, key string) ([]byte, error) {
 	return data, err
 }
 
-// List leaves out hidden files, such as temporary ones and a file manager's.
+// List implements [Store].
 func (f Files) List(_ context.Context, folder string) ([]string, error) {
 	path, err := f.path(folder)
 	if err != nil {
 		return nil, err
 	}
-	entries, err := os.ReadDir(path)
+	return Listing(os.ReadDir(path))
+}
+
+// Listing turns what a directory holds into the answer of [Store.List]. It leaves
+// out hidden files, such as temporary ones and a file manager's.
+func Listing(entries []fs.DirEntry, err error) ([]string, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}

@@ -1,0 +1,29 @@
+# shellcheck shell=bash
+# Installs the programs that CI needs, once for each list, and puts them on the PATH.
+
+from_debian=(chromium gcc iproute2 qemu-user)
+from_conda=(golangci-lint go-task minio-server mypy ruff shellcheck temporalio-cli)
+# Ant follows MuJoCo 3.3.2.
+for_python=(python=3.13 gymnasium imageio mujoco-python=3.3.2 onnx onnxruntime)
+
+if ! dpkg --status "${from_debian[@]}" >/dev/null 2>&1; then
+	apt-get update -qq
+	DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${from_debian[@]}" >/dev/null
+fi
+
+# conda_environment PACKAGE... prints the folder of an environment that holds them.
+conda_environment() {
+	local folder
+	folder="${XDG_CACHE_HOME:-$HOME/.cache}/evolane-ci/$(echo "$@" | sha256sum | cut -c 1-12)"
+	if [ ! -e "$folder/complete" ]; then
+		rm -rf "$folder"
+		micromamba create --quiet --yes --prefix "$folder" --channel conda-forge "$@" >&2 || return
+		touch "$folder/complete"
+	fi
+	echo "$folder"
+}
+
+tools=$(conda_environment "${from_conda[@]}")
+# conda-forge's MuJoCo finds its plug-ins through this variable.
+CONDA_PREFIX=$(conda_environment "${for_python[@]}")
+export CONDA_PREFIX EVOLANE_PYTHON="$CONDA_PREFIX/bin/python" PATH="$PATH:$tools/bin"

@@ -1,0 +1,69 @@
+version: "3"
+
+tasks:
+  build:
+    desc: Build bin/evolane
+    cmd: go build -o bin/ ./cmd/evolane
+
+  test:
+    desc: Run the tests that need only Go
+    cmd: go test ./...
+
+  ci:
+    desc: Run all that CI does
+    cmd: bash .ci/run
+
+  reproduce:
+    desc: Run both papers' experiments and write reports to reproduction/. Run it again to go on after a stop
+    cmds:
+      - task: reproduce:komura
+      - task: reproduce:akaike
+
+  reproduce:komura:
+    desc: Komura et al. on CartPole, HalfCheetah and Ant
+    cmds:
+      - for: [cartpole-swingup, halfcheetah-v4, ant-v4]
+        task: example
+        vars: {NAME: "{{.ITEM}}"}
+
+  reproduce:akaike:
+    desc: Akaike et al. on the robot and tic-tac-toe
+    cmds:
+      - for: [robot-light, tictactoe]
+        task: example
+        vars: {NAME: "{{.ITEM}}"}
+
+  example:
+    internal: true
+    deps: [build]
+    cmds:
+      - |
+        if bin/evolane status {{.NAME}} >/dev/null 2>&1; then
+          bin/evolane resume {{.NAME}}
+        else
+          bin/evolane run examples/{{.NAME}}.yaml --name {{.NAME}} {{.CLI_ARGS}}
+        fi
+      - bin/evolane report {{.NAME}} --out reproduction/{{.NAME}}
+
+  release:
+    desc: Build archives for Linux, macOS and Windows in dist/. TARGETS="linux/amd64" picks some
+    vars:
+      TARGETS: '{{.TARGETS | default "linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64"}}'
+      VERSION:
+        sh: git describe --tags --always --dirty
+    cmds:
+      - rm -rf dist
+      - for: {var: TARGETS}
+        task: archive
+        vars:
+          OS: "{{dir .ITEM}}"
+          ARCH: "{{base .ITEM}}"
+          NAME: 'evolane-{{.VERSION}}-{{replace "/" "-" .ITEM}}'
+      - cd dist && shasum -a 256 evolane-* > SHA256SUMS
+
+  archive:
+    internal: true
+    cmds:
+      - CGO_ENABLED=0 GOOS={{.OS}} GOARCH={{.ARCH}} go build -buildvcs=true -trimpath -ldflags=-s -o dist/{{.NAME}}/ ./cmd/evolane
+      - git archive HEAD LICENSE README.md CHANGELOG.md docs examples deploy | tar -x -C dist/{{.NAME}}
+      - cd dist && {{if eq .OS "windows"}}zip -qr {{.NAME}}.zip{{else}}tar -czf {{.NAME}}.tar.gz{{end}} {{.NAME}} && rm -r {{.NAME}}

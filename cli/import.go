@@ -1,0 +1,57 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/evolane/evolane/archive"
+	"github.com/evolane/evolane/artifacts"
+)
+
+func (a *app) importCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "import FILE.zip", Short: "Bring an archived batch into the store",
+		Long: "Bring an archived batch into the store, and print its name. The archive is verified\nfirst, and nothing in it is run.",
+		Args: takes("an archive"),
+	}
+	name := cmd.Flags().String("name", "", "`name` for the batch (default the archived one)")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error { return a.importArchive(cmd.Context(), args[0], *name) }
+	return cmd
+}
+
+func (a *app) importArchive(ctx context.Context, path, name string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return wrongInput(err)
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return err
+	}
+	packed, err := archive.Open(ctx, file, info.Size())
+	if err != nil {
+		return wrongInput(fmt.Errorf("cannot import %q: %w", path, err))
+	}
+	s, err := a.openStore(ctx)
+	if err != nil {
+		return err
+	}
+	name = cmp.Or(name, packed.Name())
+	if err := artifacts.CheckName(ctx, s, name); err != nil {
+		return fmt.Errorf("%w: give another with --name", err)
+	}
+	if err := a.checkWritable(ctx); err != nil {
+		return err
+	}
+	if _, err := packed.Import(ctx, s, name); err != nil {
+		return err
+	}
+	fmt.Fprintf(a.stderr, "Imported the batch. To recompute it: %s\n", a.command("audit", name, "--replay", "all"))
+	_, err = fmt.Fprintln(a.stdout, name)
+	return err
+}
