@@ -30,7 +30,9 @@ func BenchmarkTrial(b *testing.B) {
 					if _, err := Evolve(b.Context(), task, options); err != nil {
 						b.Fatal(err)
 					}
-					cost := func(from, to int) float64 { return float64(times[to]-times[from]) / float64(rows[to].Steps-rows[from].Steps) }
+					cost := func(from, to int) float64 {
+						return float64(times[to]-times[from]) / float64(rows[to].Steps-rows[from].Steps)
+					}
 					last := len(rows) - 1
 					tenth := max(1, last/10)
 					b.ReportMetric(float64(times[last]-times[0]), "ns/op")

@@ -16,6 +16,8 @@ type Moment struct {
 	// Legal is nil unless the task forbids some choices.
 	Legal  []bool
 	Reward float64
+	// Boundary says that the step ended one game of several, which resets the network.
+	Boundary bool
 }
 
 // Trace plays one episode as an evaluation would, and returns its steps.
@@ -43,7 +45,10 @@ func Trace(ctx context.Context, task envs.Task, g *genome.Genome, episode envs.E
 			Legal:       column(nil, frame.Legal, frame.Lanes, 0),
 		})
 	}
-	s.onStep = func() { moments[len(moments)-1].Reward = frame.Reward[0] }
+	s.onStep = func() {
+		last := &moments[len(moments)-1]
+		last.Reward, last.Boundary = frame.Reward[0], frame.Boundary != nil && frame.Boundary[0]
+	}
 	watch := newWatchdog(ctx, 0)
 	_, err = s.play(watch, newQueue([]evolve.Request{{Genome: g, Seed: episode.Seed, Stage: episode.Stage}}, func(int, evolve.Result) {}))
 	return moments, watch.stop(err)

@@ -1,0 +1,12 @@
+"""Reads lines of a reset flag, an observation and any legal flags, and prints the actions."""
+
+import runpy
+import sys
+
+policy, size = runpy.run_path("policy.py")["Policy"](), int(sys.argv[1])
+for line in sys.stdin:
+    reset, *numbers = map(float, line.split())
+    if reset:
+        policy.reset()
+    action = policy.act(numbers[:size], numbers[size:]) if numbers[size:] else policy.act(numbers)
+    print(*action if isinstance(action, list) else [action])
