@@ -66,7 +66,7 @@ func (b *builder) networkPart(ctx context.Context) Part {
 		if links > chart.MostLinks {
 			caption += fmt.Sprintf(" The %d strongest are drawn.", chart.MostLinks)
 		}
-		if champion.Genome.Shape.Wiring == genome.Operons {
+		if shape := champion.Genome.Shape; shape.Wiring == genome.Operons && len(shape.Nodes) > shape.Outputs {
 			caption += " Each band is an operon; operon 0 is the inputs and outputs."
 		}
 		b.draw(&p, "network-"+g.Label, "Best network of "+g.Label, caption, chart.Network(champion.Genome))

@@ -54,6 +54,9 @@ func spelling(c study.Comparison) func(float64) string {
 	for _, s := range c.Samples {
 		all = append(all, s.Scores...)
 	}
+	if slices.ContainsFunc(all, func(x float64) bool { return math.Abs(x) >= 100 }) {
+		return chart.Alike(4, all...)
+	}
 	return chart.Alike(3, all...)
 }
 
@@ -76,7 +79,7 @@ func (b *builder) findings() []string {
 	sentences := []string{fmt.Sprintf("The data are %s of %s. A trial's y_max is its best fitness within %s.",
 		count(done, "finished trial"), count(len(b.Groups), "variant"), count(min(b.Cut, b.Longest()), "true evaluation"))}
 	for _, c := range b.comparisons {
-		if len(c.Samples) > 0 && (c.Caveat == "" || len(b.Groups) == 1) {
+		if len(c.Samples) > 0 && c.Caveat == "" {
 			sentences = append(sentences, verdict(c))
 		}
 	}
@@ -179,7 +182,7 @@ func (b *builder) testCaveats() (sentences []string) {
 		return nil
 	}
 	for _, c := range b.comparisons {
-		if c.Caveat != "" && len(b.Groups) > 1 && !slices.Contains(reasons, c.Caveat) {
+		if c.Caveat != "" && !slices.Contains(reasons, c.Caveat) {
 			var names []string
 			for _, other := range b.comparisons {
 				if other.Caveat == c.Caveat {

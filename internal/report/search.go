@@ -40,6 +40,8 @@ func (b *builder) searchPart(ctx context.Context) Part {
 	phased := b.having(func(r trial.Row) bool { return r.Phase != trial.Evolution })
 	for _, g := range phased {
 		b.drawTimeline(&p, g)
+	}
+	for _, g := range phased {
 		b.drawPredictions(ctx, &p, g)
 	}
 	if len(phased) > 0 {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/evolane/evolane/internal/report/chart"
 	"github.com/evolane/evolane/internal/report/study"
@@ -39,15 +40,29 @@ func spellValue(value any) string {
 	return fmt.Sprint(value)
 }
 
-// lines sorts samples into those that differ in nothing but one setting, each in the order of its values.
+// tiedTo returns the other settings that change exactly when one does, as those of labelled variants may.
+func (b *builder) tiedTo(key string) []string {
+	values := func(keys ...string) int {
+		seen := map[string]bool{}
+		for _, g := range b.Groups {
+			seen[fmt.Sprintln(g.Settings[keys[0]], g.Settings[keys[len(keys)-1]])] = true
+		}
+		return len(seen)
+	}
+	return slices.DeleteFunc(slices.Clone(b.Varied), func(other string) bool {
+		return other == key || values(key, other) != values(key) || values(key, other) != values(other)
+	})
+}
+
+// lines sorts samples into those that differ only in one setting and those tied to it, each in the order of its values.
 func (b *builder) lines(key string, samples []study.Sample) (names []string, lines [][]study.Sample) {
 	samples = slices.Clone(samples)
 	slices.SortStableFunc(samples, func(a, b study.Sample) int { return compareValues(a.Group.Settings[key], b.Group.Settings[key]) })
-	index := map[string]int{}
+	index, tied := map[string]int{}, b.tiedTo(key)
 	for _, s := range samples {
 		name := s.Group.Algorithm
 		for _, other := range b.Varied {
-			if other != key {
+			if other != key && !slices.Contains(tied, other) {
 				name += " " + other + "=" + spellValue(s.Group.Settings[other])
 			}
 		}
@@ -85,7 +100,10 @@ func (b *builder) drawSweep(p *Part, key string, c study.Comparison) {
 		}
 		all = append(all, s)
 	}
-	caption := "Interquartile mean of the finished trials, with its 95% bootstrap interval. A line joins variants that differ in nothing else."
+	caption := "Interquartile mean of the finished trials, with its 95% bootstrap interval."
+	if tied := b.tiedTo(key); len(tied) > 0 {
+		caption += " Its effect cannot be told from that of " + strings.Join(tied, " and ") + ", which changed with it."
+	}
 	if len(all) > mostFeatured {
 		caption += fmt.Sprintf(" Of %d such lines, %d are drawn; the tables have all.", len(all), mostFeatured)
 	}

@@ -10,8 +10,11 @@ import (
 	"time"
 )
 
+// mostDigits keeps exact arithmetic on a number quick.
+const mostDigits = 800
+
 var (
-	decimal     = regexp.MustCompile(`^-?\d{1,400}(\.\d{1,400})?([eE][-+]?\d{1,3})?$`)
+	decimal     = regexp.MustCompile(`^-?\d+(\.\d+)?([eE][-+]?\d{1,3})?$`)
 	leadingZero = regexp.MustCompile(`^-?0\d`)
 	// groupedByDots matches 20.000, which many countries write for 20,000.
 	groupedByDots = regexp.MustCompile(`\.\d{3}$`)
@@ -58,7 +61,7 @@ func ParseNumber(s string) (float64, error) {
 
 func decimalText(s, wanted string) (string, error) {
 	plain := plainNumber(strings.TrimSpace(s))
-	if !decimal.MatchString(plain) {
+	if len(plain) > mostDigits || !decimal.MatchString(plain) {
 		return "", fmt.Errorf("%s is not %s", quote(s), wanted)
 	}
 	if leadingZero.MatchString(plain) {

@@ -51,17 +51,18 @@ func roundTicks(low, high float64) []plot.Tick {
 	return ticks
 }
 
-// logTicks marks 1, 2 and 5 times each power of ten, or the powers alone over a wide range.
+// logTicks marks 1, 2 and 5 times each power of ten, or the powers alone over a
+// wide range, on an axis of exponents.
 func logTicks(low, high float64) []plot.Tick {
-	factors, decades := []float64{1, 2, 5}, math.Log10(high/low)
-	if decades > 2.5 {
+	factors := []float64{1, 2, 5}
+	if high-low > 2.5 {
 		factors = factors[:1]
 	}
 	var ticks []plot.Tick
-	for exponent := math.Floor(math.Log10(low)); exponent <= math.Log10(high); exponent += math.Ceil(decades / 8) {
+	for exponent := math.Floor(low); exponent <= high; exponent += math.Ceil((high - low) / 8) {
 		for _, factor := range factors {
-			if v := factor * math.Pow(10, exponent); v >= low && v <= high {
-				ticks = append(ticks, plot.Tick{Value: v, Label: Number(v, 3)})
+			if at := exponent + math.Log10(factor); at >= low && at <= high {
+				ticks = append(ticks, plot.Tick{Value: at, Label: Number(factor*math.Pow(10, exponent), 3)})
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"math"
 	"slices"
 
 	"gonum.org/v1/plot"
@@ -60,11 +61,14 @@ func Curves(axes Axes, all []Series, logarithmic bool) Figure {
 	x, y := extents(all)
 	x.add(0)
 	p := axes.plot(x.padded(0), y.padded(0.04))
+	height := func(y float64) float64 { return y }
 	if logarithmic && y.low > 0 {
-		p.Y.Min, p.Y.Max = y.low/1.6, y.high*1.6
-		p.Y.Scale, p.Y.Tick.Marker = plot.LogScale{}, plot.TickerFunc(logTicks)
+		// plot.LogScale leaves room for the axis's title at the wrong place.
+		height = math.Log10
+		p.Y.Min, p.Y.Max, p.Y.Tick.Marker = height(y.low/1.6), height(y.high*1.6), plot.TickerFunc(logTicks)
 	}
-	return withLegend(legend(all, true, false), painter(func(c draw.Canvas, at place) {
+	return withLegend(legend(all, true, false), painter(func(c draw.Canvas, linear place) {
+		at := place(func(x, y float64) vg.Point { return linear(x, height(y)) })
 		for _, s := range all {
 			upper := at.all(s.X, s.High)
 			slices.Reverse(upper)

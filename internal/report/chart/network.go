@@ -140,7 +140,7 @@ func (n layout) links(weights []float64) {
 		if weights[i] < 0 {
 			colour = Vermilion
 		}
-		n.SetLineStyle(solid(faint(colour, 0.2+0.6*strength), vg.Length(0.2+0.8*strength)))
+		n.SetLineStyle(solid(faint(colour, 0.3+0.55*strength), vg.Length(0.3+0.8*strength)))
 		from, to := n.places[n.shape.Links[i].From], n.places[n.shape.Links[i].To]
 		if from == to {
 			n.Stroke(circle(from.Add(vg.Point{Y: 4}), 2.8))

@@ -36,7 +36,7 @@ const Colours = 7
 
 // Nth returns the style of a figure's nth series.
 func Nth(n int) Style {
-	colours := [Colours]color.NRGBA{Blue, Vermilion, Green, Purple, Orange, Sky, Ink}
+	colours := [Colours]color.NRGBA{Blue, Vermilion, Green, Purple, Ink, Orange, Sky}
 	dashes := [][]vg.Length{nil, {5, 1.5}, {2, 1.2}, {6, 1.3, 1.3, 1.3}}
 	corners := []int{0, 3, 4, 5}
 	return Style{colours[n%len(colours)], dashes[n%len(dashes)], corners[n%len(corners)]}

@@ -1,6 +1,7 @@
 package study
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -24,16 +25,28 @@ const (
 )
 
 // Measures returns the scores that the task's trials have, the main one first.
-func (t *Task) Measures() []Measure {
-	var staged, atEnd string
+func (t *Task) Measures() (all []Measure) {
+	var atEnd, mixed string
 	if !t.SameStop() {
-		atEnd = "it is measured where trials end, and the groups have different stopping rules"
+		atEnd = "the variants have different stopping rules"
 	}
-	var all []Measure
-	if stages := t.Spec.Stages; len(stages) > 1 {
-		staged = "scores from different stages of the curriculum are not comparable"
+	staged, heldOut := len(t.Spec.Stages) > 1, slices.ContainsFunc(t.Trials(), func(t *Trial) bool { return t.HeldOut() != nil })
+	rate := strings.ReplaceAll(t.Spec.Rate, "_", " ")
+	if staged {
 		all = append(all, Measure{Key: "stage", Name: "last stage", Caveat: atEnd, Of: func(trial *Trial) *float64 {
 			return new(t.Stage(trial.Head.Progress.Stage))
+		}})
+		if mixed = atEnd; t.endsInSeveralStages() {
+			mixed = "scores from different stages of the curriculum are not comparable"
+		}
+	}
+	if staged && heldOut && t.Spec.Rate == "success_rate" {
+		// It ranks trials by stage and then by success, so it can be tested where the rate cannot.
+		all = append(all, Measure{Key: "progress", Name: "stages passed plus " + rate, Caveat: atEnd, Of: func(t *Trial) *float64 {
+			if t.Rate() == nil {
+				return nil
+			}
+			return new(float64(t.Head.Progress.Stage) + *t.Rate())
 		}})
 	}
 	if t.Groups[0].Batch.Experiment.Stop.Target != nil {
@@ -41,18 +54,24 @@ func (t *Task) Measures() []Measure {
 			return new(float64(min(t.Head.Progress.Evaluations, t.Batch.Experiment.Stop.Evaluations)))
 		}})
 	}
-	all = append(all, Measure{Key: Best, Name: "y_max", Caveat: staged, Of: func(t *Trial) *float64 { return t.Best }})
-	if !slices.ContainsFunc(t.Trials(), func(t *Trial) bool { return t.HeldOut() != nil }) {
-		return all
+	all = append(all, Measure{Key: Best, Name: "y_max", Caveat: mixed, Of: func(t *Trial) *float64 { return t.Best }})
+	if heldOut {
+		all = append(all, Measure{Key: HeldOut, Name: "held-out score", Caveat: cmp.Or(mixed, atEnd), Of: (*Trial).HeldOut})
 	}
-	if staged != "" {
-		atEnd = staged
-	}
-	all = append(all, Measure{Key: HeldOut, Name: "held-out score", Caveat: atEnd, Of: func(t *Trial) *float64 { return t.HeldOut() }})
-	if rate := t.Spec.Rate; rate != "" {
-		all = append(all, Measure{Key: rate, Name: strings.ReplaceAll(rate, "_", " "), Lower: rate == "loss_rate", Caveat: atEnd, Of: (*Trial).Rate})
+	if heldOut && rate != "" {
+		all = append(all, Measure{Key: t.Spec.Rate, Name: rate, Lower: t.Spec.Rate == "loss_rate", Caveat: cmp.Or(mixed, atEnd), Of: (*Trial).Rate})
 	}
 	return all
+}
+
+func (t *Task) endsInSeveralStages() bool {
+	stages := map[int]bool{}
+	for _, g := range t.Groups {
+		for _, trial := range g.Finished {
+			stages[trial.Head.Progress.Stage] = true
+		}
+	}
+	return len(stages) > 1
 }
 
 // Stage returns the figure that the task gives to a stage of its curriculum.

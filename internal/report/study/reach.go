@@ -1,14 +1,16 @@
 package study
 
 import (
+	"maps"
 	"math"
+	"slices"
 	"sort"
 
 	"github.com/evolane/evolane/internal/stats"
 )
 
-// reachGrid is the number of points at which mean curves are looked at.
-const reachGrid = 1000
+// reachGrid is the most points at which mean curves are looked at.
+const reachGrid = 2000
 
 // Reach says when a group's mean y_max gets to a baseline's final mean.
 type Reach struct {
@@ -23,11 +25,7 @@ func (t *Task) Reach(baseline *Group) (goal float64, all []Reach) {
 	if len(baseline.Finished) == 0 || len(t.Spec.Stages) > 1 {
 		return 0, nil
 	}
-	end := min(t.Cut, t.Longest())
-	grid := make([]int, min(reachGrid, end))
-	for i := range grid {
-		grid[i] = (i + 1) * end / len(grid)
-	}
+	grid := t.rowEnds()
 	base, last := bestsOn(grid, baseline.Finished), len(grid)-1
 	for _, bests := range base {
 		goal += bests[last]
@@ -49,6 +47,19 @@ func (t *Task) Reach(baseline *Group) (goal float64, all []Reach) {
 		})})
 	}
 	return goal / float64(len(base)), all
+}
+
+// rowEnds returns the points up to the cut where a mean curve can change.
+func (t *Task) rowEnds() []int {
+	end, ends := min(t.Cut, t.Longest()), map[int]bool{}
+	for _, trial := range t.Trials() {
+		for _, row := range trial.Curve {
+			if row.Evaluations < end {
+				ends[row.Evaluations] = true
+			}
+		}
+	}
+	return append(Spread(slices.Sorted(maps.Keys(ends)), reachGrid), end)
 }
 
 // Longest returns the most evaluations that a trial has made.
