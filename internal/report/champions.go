@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"context"
 	"encoding/base64"
 	"errors"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/evolane/evolane/algorithms/genome"
 	"github.com/evolane/evolane/algorithms/trial"
+	"github.com/evolane/evolane/artifacts"
 	"github.com/evolane/evolane/envs"
 	"github.com/evolane/evolane/experiment"
 	"github.com/evolane/evolane/internal/provenance"
@@ -87,7 +89,11 @@ func (b *builder) motionPart(ctx context.Context) Part {
 		p.Note = "The champion cannot be shown: " + err.Error() + "."
 		return p
 	}
-	caption := fmt.Sprintf("%s, in an episode that it never trained on. It scores %s in %s.", whose, chart.Number(film.Reward, 4), count(film.Steps, "step"))
+	which := "an episode that it never trained on"
+	if t.HeldOut() != nil {
+		which = "the median one of its " + count(t.Head.HeldOut.Episodes, "held-out episode")
+	}
+	caption := fmt.Sprintf("%s, in %s. It scores %s in %s.", whose, which, chart.Number(film.Reward, 4), count(film.Steps, "step"))
 	if len(film.Games) > 0 {
 		b.draw(&p, "champion", "Sample games", caption+" Numbers give the order of the moves.", chart.Games(film.Games))
 	} else if shown := film.Shown(); shown > 0 {
@@ -104,7 +110,7 @@ func (b *builder) motionPart(ctx context.Context) Part {
 	return p
 }
 
-// record plays the champion's first held-out episode, so that nobody picks a flattering one.
+// record plays a typical held-out episode, so that nobody picks a flattering one.
 func record(ctx context.Context, t *study.Trial, champion *trial.Champion) (*motion.Film, error) {
 	e, manifest := t.Batch.Experiment, t.Batch.Stored.Manifest
 	// Opening one of these would start another program, and they have no picture anyway.
@@ -118,6 +124,23 @@ func record(ctx context.Context, t *study.Trial, champion *trial.Champion) (*mot
 	if err := provenance.BehaviourOf(task.Spec(), e.Variants).Check(manifest.Behaviour, manifest.Origin.Build); err != nil {
 		return nil, err
 	}
-	request := trial.HeldOut(e.Config(t.ID.Variant, t.ID.Number), champion.Genome, t.Head.Progress.Stage, 1)[0]
+	episode, err := medianEpisode(ctx, t)
+	if err != nil {
+		return nil, err
+	}
+	request := trial.HeldOut(e.Config(t.ID.Variant, t.ID.Number), champion.Genome, t.Head.Progress.Stage, episode+1)[episode]
 	return motion.Record(ctx, task, champion.Genome, envs.Episode{Seed: request.Seed, Stage: request.Stage})
+}
+
+// medianEpisode returns the index of a trial's median held-out episode, or 0 if it has had none.
+func medianEpisode(ctx context.Context, t *study.Trial) (int, error) {
+	if t.HeldOut() == nil {
+		return 0, nil
+	}
+	episodes, err := t.Head.HeldOut.Results.Get(ctx, t.Batch.Stored)
+	if len(episodes) == 0 {
+		return 0, err
+	}
+	ranked := slices.SortedFunc(slices.Values(episodes), func(a, b artifacts.Entry) int { return cmp.Compare(a.Fitness, b.Fitness) })
+	return slices.IndexFunc(episodes, func(e artifacts.Entry) bool { return cmp.Compare(e.Fitness, ranked[len(ranked)/2].Fitness) == 0 }), nil
 }

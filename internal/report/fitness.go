@@ -47,7 +47,7 @@ func (b *builder) drawBoxes(p *Part, m study.Measure) {
 			box.Unfinished = study.Spread(m.Scores(begun), mostThinLines)
 			boxes, scores = append(boxes, box), scores+len(box.Scores)+len(box.Unfinished)
 		}
-		if scores > 0 {
+		if scores > 1 {
 			b.draw(p, "box-"+m.Key, title, "Median and quartiles, with whiskers to the furthest trial within 1.5 interquartile ranges. Dots are trials.", chart.Boxes(m.Name, boxes))
 		}
 	}

@@ -76,7 +76,7 @@ func (b *builder) findings() []string {
 	if done == 0 {
 		return []string{"No trial has finished with a score, so there is nothing to compare."}
 	}
-	sentences := []string{fmt.Sprintf("The data are %s of %s. A trial's y_max is its best fitness within %s.",
+	sentences := []string{fmt.Sprintf("This covers %s of %s. A trial's y_max is its best fitness within %s.",
 		count(done, "finished trial"), count(len(b.Groups), "variant"), count(min(b.Cut, b.Longest()), "true evaluation"))}
 	for _, c := range b.comparisons {
 		if len(c.Samples) > 0 && c.Caveat == "" {

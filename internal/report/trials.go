@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/evolane/evolane/envs/robotlight"
+	"github.com/evolane/evolane/envs/tictactoe"
 	"github.com/evolane/evolane/internal/report/chart"
 	"github.com/evolane/evolane/internal/report/study"
 )
@@ -20,13 +22,13 @@ func each(trials []*study.Trial, of func(*study.Trial) float64) []float64 {
 	return values
 }
 
-// akaikeTable has the figures that Akaike et al. give, for a task that has a rate of its own.
+// akaikeTable has the figures that Akaike et al. give, for their two tasks.
 func (b *builder) akaikeTable() Table {
 	t := Table{
 		Name: "akaike", Title: "Akaike et al.'s figures",
 		Note: "Mean ± sd of the finished trials. Sizes are the champion's, the rate is over its held-out episodes, and species are those of the last generation. Seconds depend on the machine.",
 	}
-	if b.Spec.Rate == "" {
+	if b.Name != robotlight.Name && b.Name != tictactoe.Name {
 		return t
 	}
 	last := len(b.Spec.Stages) - 1

@@ -63,7 +63,13 @@ func (f *Film) SVG() []byte {
 		a.shadows()
 	}
 	for i, part := range frames[0] {
-		a.part(i, part)
+		if i != a.followed {
+			a.part(i, part)
+		}
+	}
+	if a.followed >= 0 {
+		// Limbs start inside the body.
+		a.part(a.followed, frames[0][a.followed])
 	}
 	a.WriteString("</g></svg>\n")
 	return a.Bytes()

@@ -1,0 +1,48 @@
+package chart
+
+import (
+	"bytes"
+	"math"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+func TestNumber(t *testing.T) {
+	for x, want := range map[float64]string{
+		0: "0", 100: "100", 1234567.8: "1,234,568", -1234.5678: "−1,235", 0.25: "0.25", 0.0012345: "0.001234", 999.99: "1,000", -1e-7: "−1e−07", 3e20: "3e+20",
+	} {
+		if got := Number(x, 4); got != want {
+			t.Errorf("%v is spelt %s, want %s", x, got, want)
+		}
+	}
+	if got := Fixed(1)(-0.01); got != "0.0" {
+		t.Errorf("a zero is spelt %s", got)
+	}
+}
+
+func TestAnyFiniteScoresCanBeDrawn(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		scores := rapid.SliceOfN(rapid.Float64Range(-1e150, 1e150), 1, 5).Draw(t, "scores")
+		series := []Series{{Line: Line{X: []float64{1, 2, 3, 4, 5}[:len(scores)], Y: scores}}}
+		for _, f := range []Figure{
+			Curves(Axes{}, series, false), Curves(Axes{}, series, true), Agreement(Axes{}, series), Boxes("", []Box{{Scores: scores}}),
+		} {
+			if svg, err := f.SVG(); err != nil || bytes.Contains(svg, []byte("NaN")) || bytes.Contains(svg, []byte("Inf")) {
+				t.Fatalf("%v\n%s", err, svg)
+			}
+		}
+	})
+}
+
+func TestTicksAreFewAndInRange(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		var e extent
+		e.add(rapid.SliceOfN(rapid.Float64Range(-1e9, 1e9), 1, 2).Draw(t, "ends")...)
+		e = e.padded(0.04)
+		ticks, slack := roundTicks(e.low, e.high), 1e-9*math.Abs(e.high-e.low)
+		if len(ticks) < 2 || len(ticks) > 7 || ticks[0].Value < e.low-slack || ticks[0].Label == ticks[1].Label {
+			t.Fatalf("%v has the ticks %v", e, ticks)
+		}
+	})
+}
