@@ -133,7 +133,7 @@ func (b *Browser) CheckPage(prefix string) {
 	for what, expression := range map[string]string{
 		"a page wider than its window": `document.documentElement.scrollWidth > innerWidth ? "yes" : ""`,
 		"broken images":                `[...document.images].filter(i => i.complete && !i.naturalWidth).map(i => i.alt).join()`,
-		"text outside its figure": `[...document.querySelectorAll("svg text")].filter(text => {
+		"text outside its figure": `[...document.querySelectorAll("figure svg text")].filter(text => {
 			const t = text.getBoundingClientRect(), f = text.closest("svg").getBoundingClientRect();
 			return t.left < f.left - 1 || t.right > f.right + 1 || t.top < f.top - 1 || t.bottom > f.bottom + 1;
 		}).map(text => text.textContent).join()`,
