@@ -5,12 +5,14 @@ package locomotion
 import (
 	"errors"
 	"slices"
+	"sync"
 
 	"github.com/evolane/evolane/envs"
 	"github.com/evolane/evolane/envs/internal/spatial"
 	"github.com/evolane/evolane/envs/internal/vectored"
 	"github.com/evolane/evolane/envs/mjcf"
 	"github.com/evolane/evolane/envs/physics"
+	"github.com/evolane/evolane/internal/lanes/jit"
 	"github.com/evolane/evolane/internal/rng"
 )
 
@@ -41,6 +43,17 @@ func Load(xml string, rules Rules) (*Robot, error) {
 		return nil, err
 	}
 	return &Robot{engine, rules, len(engine.Home()), engine.Velocities()}, nil
+}
+
+// Task returns the task, which is compiled when its first simulator opens.
+func (r *Robot) Task(name string) envs.Task {
+	program := sync.OnceValue(func() *jit.Program { return jit.New(r.Program("step")) })
+	return r.task(name, func() vectored.Kernel {
+		machine := program().NewMachine()
+		return func(_ int, active, state, action, observation, reward, ended []float64) {
+			machine.Run(active, state, action, observation, reward, ended)
+		}
+	})
 }
 
 // CompiledTask returns the task, given the code that was generated from [Robot.Program].

@@ -34,130 +34,130 @@ DATA halfcheetahv4NEONPool<>+224(SB)/8, $0x3c91a62633145c07
 DATA halfcheetahv4NEONPool<>+232(SB)/8, $0x3c91a62633145c07
 DATA halfcheetahv4NEONPool<>+240(SB)/8, $0x391f1976b7ed8fbc
 DATA halfcheetahv4NEONPool<>+248(SB)/8, $0x391f1976b7ed8fbc
-DATA halfcheetahv4NEONPool<>+256(SB)/8, $0x3ce952c77030ad4a
-DATA halfcheetahv4NEONPool<>+264(SB)/8, $0x3ce952c77030ad4a
-DATA halfcheetahv4NEONPool<>+272(SB)/8, $0x3d6ae7f3e733b81f
-DATA halfcheetahv4NEONPool<>+280(SB)/8, $0x3d6ae7f3e733b81f
-DATA halfcheetahv4NEONPool<>+288(SB)/8, $0x3de6124613a86d09
-DATA halfcheetahv4NEONPool<>+296(SB)/8, $0x3de6124613a86d09
-DATA halfcheetahv4NEONPool<>+304(SB)/8, $0x3e5ae64567f544e4
-DATA halfcheetahv4NEONPool<>+312(SB)/8, $0x3e5ae64567f544e4
-DATA halfcheetahv4NEONPool<>+320(SB)/8, $0x3ec71de3a556c734
-DATA halfcheetahv4NEONPool<>+328(SB)/8, $0x3ec71de3a556c734
-DATA halfcheetahv4NEONPool<>+336(SB)/8, $0x3f2a01a01a01a01a
-DATA halfcheetahv4NEONPool<>+344(SB)/8, $0x3f2a01a01a01a01a
-DATA halfcheetahv4NEONPool<>+352(SB)/8, $0x3f81111111111111
-DATA halfcheetahv4NEONPool<>+360(SB)/8, $0x3f81111111111111
-DATA halfcheetahv4NEONPool<>+368(SB)/8, $0x3fc5555555555555
-DATA halfcheetahv4NEONPool<>+376(SB)/8, $0x3fc5555555555555
-DATA halfcheetahv4NEONPool<>+384(SB)/8, $0x3d2ae7f3e733b81f
-DATA halfcheetahv4NEONPool<>+392(SB)/8, $0x3d2ae7f3e733b81f
-DATA halfcheetahv4NEONPool<>+400(SB)/8, $0x3da93974a8c07c9d
-DATA halfcheetahv4NEONPool<>+408(SB)/8, $0x3da93974a8c07c9d
-DATA halfcheetahv4NEONPool<>+416(SB)/8, $0x3e21eed8eff8d898
-DATA halfcheetahv4NEONPool<>+424(SB)/8, $0x3e21eed8eff8d898
-DATA halfcheetahv4NEONPool<>+432(SB)/8, $0x3e927e4fb7789f5c
-DATA halfcheetahv4NEONPool<>+440(SB)/8, $0x3e927e4fb7789f5c
-DATA halfcheetahv4NEONPool<>+448(SB)/8, $0x3efa01a01a01a01a
-DATA halfcheetahv4NEONPool<>+456(SB)/8, $0x3efa01a01a01a01a
+DATA halfcheetahv4NEONPool<>+256(SB)/8, $0x3fd0000000000000
+DATA halfcheetahv4NEONPool<>+264(SB)/8, $0x3fd0000000000000
+DATA halfcheetahv4NEONPool<>+272(SB)/8, $0x4010000000000000
+DATA halfcheetahv4NEONPool<>+280(SB)/8, $0x4010000000000000
+DATA halfcheetahv4NEONPool<>+288(SB)/8, $0x3ce952c77030ad4a
+DATA halfcheetahv4NEONPool<>+296(SB)/8, $0x3ce952c77030ad4a
+DATA halfcheetahv4NEONPool<>+304(SB)/8, $0x3d6ae7f3e733b81f
+DATA halfcheetahv4NEONPool<>+312(SB)/8, $0x3d6ae7f3e733b81f
+DATA halfcheetahv4NEONPool<>+320(SB)/8, $0x3de6124613a86d09
+DATA halfcheetahv4NEONPool<>+328(SB)/8, $0x3de6124613a86d09
+DATA halfcheetahv4NEONPool<>+336(SB)/8, $0x3d2ae7f3e733b81f
+DATA halfcheetahv4NEONPool<>+344(SB)/8, $0x3d2ae7f3e733b81f
+DATA halfcheetahv4NEONPool<>+352(SB)/8, $0x3da93974a8c07c9d
+DATA halfcheetahv4NEONPool<>+360(SB)/8, $0x3da93974a8c07c9d
+DATA halfcheetahv4NEONPool<>+368(SB)/8, $0x3e21eed8eff8d898
+DATA halfcheetahv4NEONPool<>+376(SB)/8, $0x3e21eed8eff8d898
+DATA halfcheetahv4NEONPool<>+384(SB)/8, $0x3e5ae64567f544e4
+DATA halfcheetahv4NEONPool<>+392(SB)/8, $0x3e5ae64567f544e4
+DATA halfcheetahv4NEONPool<>+400(SB)/8, $0x3e927e4fb7789f5c
+DATA halfcheetahv4NEONPool<>+408(SB)/8, $0x3e927e4fb7789f5c
+DATA halfcheetahv4NEONPool<>+416(SB)/8, $0x3ec71de3a556c734
+DATA halfcheetahv4NEONPool<>+424(SB)/8, $0x3ec71de3a556c734
+DATA halfcheetahv4NEONPool<>+432(SB)/8, $0x3efa01a01a01a01a
+DATA halfcheetahv4NEONPool<>+440(SB)/8, $0x3efa01a01a01a01a
+DATA halfcheetahv4NEONPool<>+448(SB)/8, $0x3f2a01a01a01a01a
+DATA halfcheetahv4NEONPool<>+456(SB)/8, $0x3f2a01a01a01a01a
 DATA halfcheetahv4NEONPool<>+464(SB)/8, $0x3f56c16c16c16c17
 DATA halfcheetahv4NEONPool<>+472(SB)/8, $0x3f56c16c16c16c17
-DATA halfcheetahv4NEONPool<>+480(SB)/8, $0x3fa5555555555555
-DATA halfcheetahv4NEONPool<>+488(SB)/8, $0x3fa5555555555555
-DATA halfcheetahv4NEONPool<>+496(SB)/8, $0x3fe0000000000000
-DATA halfcheetahv4NEONPool<>+504(SB)/8, $0x3fe0000000000000
-DATA halfcheetahv4NEONPool<>+512(SB)/8, $0x3fd0000000000000
-DATA halfcheetahv4NEONPool<>+520(SB)/8, $0x3fd0000000000000
-DATA halfcheetahv4NEONPool<>+528(SB)/8, $0x4010000000000000
-DATA halfcheetahv4NEONPool<>+536(SB)/8, $0x4010000000000000
-DATA halfcheetahv4NEONPool<>+544(SB)/8, $0x40239eb851eb851f
-DATA halfcheetahv4NEONPool<>+552(SB)/8, $0x40239eb851eb851f
-DATA halfcheetahv4NEONPool<>+560(SB)/8, $0x3fc47ae147ae147b
-DATA halfcheetahv4NEONPool<>+568(SB)/8, $0x3fc47ae147ae147b
-DATA halfcheetahv4NEONPool<>+576(SB)/8, $0x3fd1eb851eb851ec
-DATA halfcheetahv4NEONPool<>+584(SB)/8, $0x3fd1eb851eb851ec
-DATA halfcheetahv4NEONPool<>+592(SB)/8, $0x3fc1eb851eb851ec
-DATA halfcheetahv4NEONPool<>+600(SB)/8, $0x3fc1eb851eb851ec
-DATA halfcheetahv4NEONPool<>+608(SB)/8, $0x3fceb851eb851eb8
-DATA halfcheetahv4NEONPool<>+616(SB)/8, $0x3fceb851eb851eb8
-DATA halfcheetahv4NEONPool<>+624(SB)/8, $0x3fc0a3d70a3d70a4
-DATA halfcheetahv4NEONPool<>+632(SB)/8, $0x3fc0a3d70a3d70a4
-DATA halfcheetahv4NEONPool<>+640(SB)/8, $0x3fc70a3d70a3d70a
-DATA halfcheetahv4NEONPool<>+648(SB)/8, $0x3fc70a3d70a3d70a
-DATA halfcheetahv4NEONPool<>+656(SB)/8, $0x3fc38182f379d57b
-DATA halfcheetahv4NEONPool<>+664(SB)/8, $0x3fc38182f379d57b
-DATA halfcheetahv4NEONPool<>+672(SB)/8, $0x3f9a0203ef4d1ca6
-DATA halfcheetahv4NEONPool<>+680(SB)/8, $0x3f9a0203ef4d1ca6
-DATA halfcheetahv4NEONPool<>+688(SB)/8, $0x40190036d782e45d
-DATA halfcheetahv4NEONPool<>+696(SB)/8, $0x40190036d782e45d
-DATA halfcheetahv4NEONPool<>+704(SB)/8, $0x3fecb53027634c4f
-DATA halfcheetahv4NEONPool<>+712(SB)/8, $0x3fecb53027634c4f
-DATA halfcheetahv4NEONPool<>+720(SB)/8, $0x3fb999999999999a
-DATA halfcheetahv4NEONPool<>+728(SB)/8, $0x3fb999999999999a
-DATA halfcheetahv4NEONPool<>+736(SB)/8, $0x3ff8b23c69662f8e
-DATA halfcheetahv4NEONPool<>+744(SB)/8, $0x3ff8b23c69662f8e
-DATA halfcheetahv4NEONPool<>+752(SB)/8, $0x3f913fa47e80a9a7
-DATA halfcheetahv4NEONPool<>+760(SB)/8, $0x3f913fa47e80a9a7
-DATA halfcheetahv4NEONPool<>+768(SB)/8, $0x3fb1eb851eb851ec
-DATA halfcheetahv4NEONPool<>+776(SB)/8, $0x3fb1eb851eb851ec
-DATA halfcheetahv4NEONPool<>+784(SB)/8, $0x3ff9662f8ee38208
-DATA halfcheetahv4NEONPool<>+792(SB)/8, $0x3ff9662f8ee38208
-DATA halfcheetahv4NEONPool<>+800(SB)/8, $0x3f92b4b1be1d75dd
-DATA halfcheetahv4NEONPool<>+808(SB)/8, $0x3f92b4b1be1d75dd
-DATA halfcheetahv4NEONPool<>+816(SB)/8, $0x3f9eb851eb851eb8
-DATA halfcheetahv4NEONPool<>+824(SB)/8, $0x3f9eb851eb851eb8
-DATA halfcheetahv4NEONPool<>+832(SB)/8, $0x3fb8d4fdf3b645a2
-DATA halfcheetahv4NEONPool<>+840(SB)/8, $0x3fb8d4fdf3b645a2
-DATA halfcheetahv4NEONPool<>+848(SB)/8, $0x3ff186bf849b197d
-DATA halfcheetahv4NEONPool<>+856(SB)/8, $0x3ff186bf849b197d
-DATA halfcheetahv4NEONPool<>+864(SB)/8, $0x3f7a04ffa2ae1916
-DATA halfcheetahv4NEONPool<>+872(SB)/8, $0x3f7a04ffa2ae1916
-DATA halfcheetahv4NEONPool<>+880(SB)/8, $0x3fbeb851eb851eb8
-DATA halfcheetahv4NEONPool<>+888(SB)/8, $0x3fbeb851eb851eb8
-DATA halfcheetahv4NEONPool<>+896(SB)/8, $0x3ff7025b429fd004
-DATA halfcheetahv4NEONPool<>+904(SB)/8, $0x3ff7025b429fd004
-DATA halfcheetahv4NEONPool<>+912(SB)/8, $0x3f8c2387b6aea39f
-DATA halfcheetahv4NEONPool<>+920(SB)/8, $0x3f8c2387b6aea39f
-DATA halfcheetahv4NEONPool<>+928(SB)/8, $0x3fb0a3d70a3d70a4
-DATA halfcheetahv4NEONPool<>+936(SB)/8, $0x3fb0a3d70a3d70a4
-DATA halfcheetahv4NEONPool<>+944(SB)/8, $0x3fb70a3d70a3d70a
-DATA halfcheetahv4NEONPool<>+952(SB)/8, $0x3fb70a3d70a3d70a
-DATA halfcheetahv4NEONPool<>+960(SB)/8, $0x3ff336a0ab617909
-DATA halfcheetahv4NEONPool<>+968(SB)/8, $0x3ff336a0ab617909
-DATA halfcheetahv4NEONPool<>+976(SB)/8, $0x3f80d6c0bcfd97f5
-DATA halfcheetahv4NEONPool<>+984(SB)/8, $0x3f80d6c0bcfd97f5
-DATA halfcheetahv4NEONPool<>+992(SB)/8, $0x3fa70a3d70a3d70a
-DATA halfcheetahv4NEONPool<>+1000(SB)/8, $0x3fa70a3d70a3d70a
-DATA halfcheetahv4NEONPool<>+1008(SB)/8, $0x3fec4dfa6e1cb4ce
-DATA halfcheetahv4NEONPool<>+1016(SB)/8, $0x3fec4dfa6e1cb4ce
-DATA halfcheetahv4NEONPool<>+1024(SB)/8, $0x3f6ce91436547996
-DATA halfcheetahv4NEONPool<>+1032(SB)/8, $0x3f6ce91436547996
-DATA halfcheetahv4NEONPool<>+1040(SB)/8, $0x404ea8433ff362ea
-DATA halfcheetahv4NEONPool<>+1048(SB)/8, $0x404ea8433ff362ea
-DATA halfcheetahv4NEONPool<>+1056(SB)/8, $0x4018000000000000
-DATA halfcheetahv4NEONPool<>+1064(SB)/8, $0x4018000000000000
-DATA halfcheetahv4NEONPool<>+1072(SB)/8, $0x406e000000000000
-DATA halfcheetahv4NEONPool<>+1080(SB)/8, $0x406e000000000000
-DATA halfcheetahv4NEONPool<>+1088(SB)/8, $0x4012000000000000
-DATA halfcheetahv4NEONPool<>+1096(SB)/8, $0x4012000000000000
-DATA halfcheetahv4NEONPool<>+1104(SB)/8, $0x4066800000000000
-DATA halfcheetahv4NEONPool<>+1112(SB)/8, $0x4066800000000000
-DATA halfcheetahv4NEONPool<>+1120(SB)/8, $0x4008000000000000
-DATA halfcheetahv4NEONPool<>+1128(SB)/8, $0x4008000000000000
-DATA halfcheetahv4NEONPool<>+1136(SB)/8, $0x3ff8000000000000
-DATA halfcheetahv4NEONPool<>+1144(SB)/8, $0x3ff8000000000000
-DATA halfcheetahv4NEONPool<>+1152(SB)/8, $0x8000000000000000
-DATA halfcheetahv4NEONPool<>+1160(SB)/8, $0x8000000000000000
-DATA halfcheetahv4NEONPool<>+1168(SB)/8, $0x3fe6de684b392c38
-DATA halfcheetahv4NEONPool<>+1176(SB)/8, $0x3fe6de684b392c38
-DATA halfcheetahv4NEONPool<>+1184(SB)/8, $0x3fc92e405eb2fa34
-DATA halfcheetahv4NEONPool<>+1192(SB)/8, $0x3fc92e405eb2fa34
-DATA halfcheetahv4NEONPool<>+1200(SB)/8, $0x3fa78d4fdf3b645a
-DATA halfcheetahv4NEONPool<>+1208(SB)/8, $0x3fa78d4fdf3b645a
-DATA halfcheetahv4NEONPool<>+1216(SB)/8, $0x3fdf0ffc365a745b
-DATA halfcheetahv4NEONPool<>+1224(SB)/8, $0x3fdf0ffc365a745b
-DATA halfcheetahv4NEONPool<>+1232(SB)/8, $0x3f6ad64eb9a7d960
-DATA halfcheetahv4NEONPool<>+1240(SB)/8, $0x3f6ad64eb9a7d960
+DATA halfcheetahv4NEONPool<>+480(SB)/8, $0x3f81111111111111
+DATA halfcheetahv4NEONPool<>+488(SB)/8, $0x3f81111111111111
+DATA halfcheetahv4NEONPool<>+496(SB)/8, $0x3fa5555555555555
+DATA halfcheetahv4NEONPool<>+504(SB)/8, $0x3fa5555555555555
+DATA halfcheetahv4NEONPool<>+512(SB)/8, $0x3fc5555555555555
+DATA halfcheetahv4NEONPool<>+520(SB)/8, $0x3fc5555555555555
+DATA halfcheetahv4NEONPool<>+528(SB)/8, $0x3fe0000000000000
+DATA halfcheetahv4NEONPool<>+536(SB)/8, $0x3fe0000000000000
+DATA halfcheetahv4NEONPool<>+544(SB)/8, $0x3fc38182f379d57b
+DATA halfcheetahv4NEONPool<>+552(SB)/8, $0x3fc38182f379d57b
+DATA halfcheetahv4NEONPool<>+560(SB)/8, $0x3f9a0203ef4d1ca6
+DATA halfcheetahv4NEONPool<>+568(SB)/8, $0x3f9a0203ef4d1ca6
+DATA halfcheetahv4NEONPool<>+576(SB)/8, $0x40190036d782e45d
+DATA halfcheetahv4NEONPool<>+584(SB)/8, $0x40190036d782e45d
+DATA halfcheetahv4NEONPool<>+592(SB)/8, $0x3fecb53027634c4f
+DATA halfcheetahv4NEONPool<>+600(SB)/8, $0x3fecb53027634c4f
+DATA halfcheetahv4NEONPool<>+608(SB)/8, $0x40239eb851eb851f
+DATA halfcheetahv4NEONPool<>+616(SB)/8, $0x40239eb851eb851f
+DATA halfcheetahv4NEONPool<>+624(SB)/8, $0x3fc47ae147ae147b
+DATA halfcheetahv4NEONPool<>+632(SB)/8, $0x3fc47ae147ae147b
+DATA halfcheetahv4NEONPool<>+640(SB)/8, $0x3fb999999999999a
+DATA halfcheetahv4NEONPool<>+648(SB)/8, $0x3fb999999999999a
+DATA halfcheetahv4NEONPool<>+656(SB)/8, $0x3fc0a3d70a3d70a4
+DATA halfcheetahv4NEONPool<>+664(SB)/8, $0x3fc0a3d70a3d70a4
+DATA halfcheetahv4NEONPool<>+672(SB)/8, $0x3ff8b23c69662f8e
+DATA halfcheetahv4NEONPool<>+680(SB)/8, $0x3ff8b23c69662f8e
+DATA halfcheetahv4NEONPool<>+688(SB)/8, $0x3ff9662f8ee38208
+DATA halfcheetahv4NEONPool<>+696(SB)/8, $0x3ff9662f8ee38208
+DATA halfcheetahv4NEONPool<>+704(SB)/8, $0x3fd1eb851eb851ec
+DATA halfcheetahv4NEONPool<>+712(SB)/8, $0x3fd1eb851eb851ec
+DATA halfcheetahv4NEONPool<>+720(SB)/8, $0x3fc1eb851eb851ec
+DATA halfcheetahv4NEONPool<>+728(SB)/8, $0x3fc1eb851eb851ec
+DATA halfcheetahv4NEONPool<>+736(SB)/8, $0x3fb1eb851eb851ec
+DATA halfcheetahv4NEONPool<>+744(SB)/8, $0x3fb1eb851eb851ec
+DATA halfcheetahv4NEONPool<>+752(SB)/8, $0x3f92b4b1be1d75dd
+DATA halfcheetahv4NEONPool<>+760(SB)/8, $0x3f92b4b1be1d75dd
+DATA halfcheetahv4NEONPool<>+768(SB)/8, $0x3f9eb851eb851eb8
+DATA halfcheetahv4NEONPool<>+776(SB)/8, $0x3f9eb851eb851eb8
+DATA halfcheetahv4NEONPool<>+784(SB)/8, $0x3fb8d4fdf3b645a2
+DATA halfcheetahv4NEONPool<>+792(SB)/8, $0x3fb8d4fdf3b645a2
+DATA halfcheetahv4NEONPool<>+800(SB)/8, $0x3ff186bf849b197d
+DATA halfcheetahv4NEONPool<>+808(SB)/8, $0x3ff186bf849b197d
+DATA halfcheetahv4NEONPool<>+816(SB)/8, $0x3f7a04ffa2ae1916
+DATA halfcheetahv4NEONPool<>+824(SB)/8, $0x3f7a04ffa2ae1916
+DATA halfcheetahv4NEONPool<>+832(SB)/8, $0x3fc92e405eb2fa34
+DATA halfcheetahv4NEONPool<>+840(SB)/8, $0x3fc92e405eb2fa34
+DATA halfcheetahv4NEONPool<>+848(SB)/8, $0x3f6ad64eb9a7d960
+DATA halfcheetahv4NEONPool<>+856(SB)/8, $0x3f6ad64eb9a7d960
+DATA halfcheetahv4NEONPool<>+864(SB)/8, $0x3fe6de684b392c38
+DATA halfcheetahv4NEONPool<>+872(SB)/8, $0x3fe6de684b392c38
+DATA halfcheetahv4NEONPool<>+880(SB)/8, $0x3fdf0ffc365a745b
+DATA halfcheetahv4NEONPool<>+888(SB)/8, $0x3fdf0ffc365a745b
+DATA halfcheetahv4NEONPool<>+896(SB)/8, $0x3fceb851eb851eb8
+DATA halfcheetahv4NEONPool<>+904(SB)/8, $0x3fceb851eb851eb8
+DATA halfcheetahv4NEONPool<>+912(SB)/8, $0x3fbeb851eb851eb8
+DATA halfcheetahv4NEONPool<>+920(SB)/8, $0x3fbeb851eb851eb8
+DATA halfcheetahv4NEONPool<>+928(SB)/8, $0x3ff7025b429fd004
+DATA halfcheetahv4NEONPool<>+936(SB)/8, $0x3ff7025b429fd004
+DATA halfcheetahv4NEONPool<>+944(SB)/8, $0x3fc70a3d70a3d70a
+DATA halfcheetahv4NEONPool<>+952(SB)/8, $0x3fc70a3d70a3d70a
+DATA halfcheetahv4NEONPool<>+960(SB)/8, $0x3f8c2387b6aea39f
+DATA halfcheetahv4NEONPool<>+968(SB)/8, $0x3f8c2387b6aea39f
+DATA halfcheetahv4NEONPool<>+976(SB)/8, $0x3fb0a3d70a3d70a4
+DATA halfcheetahv4NEONPool<>+984(SB)/8, $0x3fb0a3d70a3d70a4
+DATA halfcheetahv4NEONPool<>+992(SB)/8, $0x3fb70a3d70a3d70a
+DATA halfcheetahv4NEONPool<>+1000(SB)/8, $0x3fb70a3d70a3d70a
+DATA halfcheetahv4NEONPool<>+1008(SB)/8, $0x3ff336a0ab617909
+DATA halfcheetahv4NEONPool<>+1016(SB)/8, $0x3ff336a0ab617909
+DATA halfcheetahv4NEONPool<>+1024(SB)/8, $0x3f80d6c0bcfd97f5
+DATA halfcheetahv4NEONPool<>+1032(SB)/8, $0x3f80d6c0bcfd97f5
+DATA halfcheetahv4NEONPool<>+1040(SB)/8, $0x3fec4dfa6e1cb4ce
+DATA halfcheetahv4NEONPool<>+1048(SB)/8, $0x3fec4dfa6e1cb4ce
+DATA halfcheetahv4NEONPool<>+1056(SB)/8, $0x3ff8000000000000
+DATA halfcheetahv4NEONPool<>+1064(SB)/8, $0x3ff8000000000000
+DATA halfcheetahv4NEONPool<>+1072(SB)/8, $0x3f913fa47e80a9a7
+DATA halfcheetahv4NEONPool<>+1080(SB)/8, $0x3f913fa47e80a9a7
+DATA halfcheetahv4NEONPool<>+1088(SB)/8, $0x3fa70a3d70a3d70a
+DATA halfcheetahv4NEONPool<>+1096(SB)/8, $0x3fa70a3d70a3d70a
+DATA halfcheetahv4NEONPool<>+1104(SB)/8, $0x3f6ce91436547996
+DATA halfcheetahv4NEONPool<>+1112(SB)/8, $0x3f6ce91436547996
+DATA halfcheetahv4NEONPool<>+1120(SB)/8, $0x8000000000000000
+DATA halfcheetahv4NEONPool<>+1128(SB)/8, $0x8000000000000000
+DATA halfcheetahv4NEONPool<>+1136(SB)/8, $0x404ea8433ff362ea
+DATA halfcheetahv4NEONPool<>+1144(SB)/8, $0x404ea8433ff362ea
+DATA halfcheetahv4NEONPool<>+1152(SB)/8, $0x4018000000000000
+DATA halfcheetahv4NEONPool<>+1160(SB)/8, $0x4018000000000000
+DATA halfcheetahv4NEONPool<>+1168(SB)/8, $0x406e000000000000
+DATA halfcheetahv4NEONPool<>+1176(SB)/8, $0x406e000000000000
+DATA halfcheetahv4NEONPool<>+1184(SB)/8, $0x4012000000000000
+DATA halfcheetahv4NEONPool<>+1192(SB)/8, $0x4012000000000000
+DATA halfcheetahv4NEONPool<>+1200(SB)/8, $0x4066800000000000
+DATA halfcheetahv4NEONPool<>+1208(SB)/8, $0x4066800000000000
+DATA halfcheetahv4NEONPool<>+1216(SB)/8, $0x4008000000000000
+DATA halfcheetahv4NEONPool<>+1224(SB)/8, $0x4008000000000000
+DATA halfcheetahv4NEONPool<>+1232(SB)/8, $0x3fa78d4fdf3b645a
+DATA halfcheetahv4NEONPool<>+1240(SB)/8, $0x3fa78d4fdf3b645a
 DATA halfcheetahv4NEONPool<>+1248(SB)/8, $0x4059000000000000
 DATA halfcheetahv4NEONPool<>+1256(SB)/8, $0x4059000000000000
 DATA halfcheetahv4NEONPool<>+1264(SB)/8, $0x4000000000000000
@@ -168,72 +168,72 @@ DATA halfcheetahv4NEONPool<>+1296(SB)/8, $0x3f1a36e2eb1c432d
 DATA halfcheetahv4NEONPool<>+1304(SB)/8, $0x3f1a36e2eb1c432d
 DATA halfcheetahv4NEONPool<>+1312(SB)/8, $0x3f986307cc2d6040
 DATA halfcheetahv4NEONPool<>+1320(SB)/8, $0x3f986307cc2d6040
-DATA halfcheetahv4NEONPool<>+1328(SB)/8, $0x3cd203af9ee75616
-DATA halfcheetahv4NEONPool<>+1336(SB)/8, $0x3cd203af9ee75616
-DATA halfcheetahv4NEONPool<>+1344(SB)/8, $0x40ae848000000000
-DATA halfcheetahv4NEONPool<>+1352(SB)/8, $0x40ae848000000000
+DATA halfcheetahv4NEONPool<>+1328(SB)/8, $0x40ae848000000000
+DATA halfcheetahv4NEONPool<>+1336(SB)/8, $0x40ae848000000000
+DATA halfcheetahv4NEONPool<>+1344(SB)/8, $0x3cd203af9ee75616
+DATA halfcheetahv4NEONPool<>+1352(SB)/8, $0x3cd203af9ee75616
 DATA halfcheetahv4NEONPool<>+1360(SB)/8, $0xd4b249ad2594c37d
 DATA halfcheetahv4NEONPool<>+1368(SB)/8, $0xd4b249ad2594c37d
-DATA halfcheetahv4NEONPool<>+1376(SB)/8, $0x3fd999999999999a
-DATA halfcheetahv4NEONPool<>+1384(SB)/8, $0x3fd999999999999a
-DATA halfcheetahv4NEONPool<>+1392(SB)/8, $0x405f400000000000
-DATA halfcheetahv4NEONPool<>+1400(SB)/8, $0x405f400000000000
+DATA halfcheetahv4NEONPool<>+1376(SB)/8, $0x405f400000000000
+DATA halfcheetahv4NEONPool<>+1384(SB)/8, $0x405f400000000000
+DATA halfcheetahv4NEONPool<>+1392(SB)/8, $0x3fd999999999999a
+DATA halfcheetahv4NEONPool<>+1400(SB)/8, $0x3fd999999999999a
 DATA halfcheetahv4NEONPool<>+1408(SB)/8, $0x3fc827f505138e70
 DATA halfcheetahv4NEONPool<>+1416(SB)/8, $0x3fc827f505138e70
-DATA halfcheetahv4NEONPool<>+1424(SB)/8, $0x3fcf52032937b902
-DATA halfcheetahv4NEONPool<>+1432(SB)/8, $0x3fcf52032937b902
-DATA halfcheetahv4NEONPool<>+1440(SB)/8, $0x3f871a494860b2a8
-DATA halfcheetahv4NEONPool<>+1448(SB)/8, $0x3f871a494860b2a8
+DATA halfcheetahv4NEONPool<>+1424(SB)/8, $0x3f871a494860b2a8
+DATA halfcheetahv4NEONPool<>+1432(SB)/8, $0x3f871a494860b2a8
+DATA halfcheetahv4NEONPool<>+1440(SB)/8, $0x3fcf52032937b902
+DATA halfcheetahv4NEONPool<>+1448(SB)/8, $0x3fcf52032937b902
 DATA halfcheetahv4NEONPool<>+1456(SB)/8, $0x3f8f5aaeb4328458
 DATA halfcheetahv4NEONPool<>+1464(SB)/8, $0x3f8f5aaeb4328458
 DATA halfcheetahv4NEONPool<>+1472(SB)/8, $0x3fa26b19f6b7022b
 DATA halfcheetahv4NEONPool<>+1480(SB)/8, $0x3fa26b19f6b7022b
 DATA halfcheetahv4NEONPool<>+1488(SB)/8, $0x3fd190c449b1357a
 DATA halfcheetahv4NEONPool<>+1496(SB)/8, $0x3fd190c449b1357a
-DATA halfcheetahv4NEONPool<>+1504(SB)/8, $0x3fc17858865747f4
-DATA halfcheetahv4NEONPool<>+1512(SB)/8, $0x3fc17858865747f4
-DATA halfcheetahv4NEONPool<>+1520(SB)/8, $0x3f76b03541c71ca0
-DATA halfcheetahv4NEONPool<>+1528(SB)/8, $0x3f76b03541c71ca0
+DATA halfcheetahv4NEONPool<>+1504(SB)/8, $0x3f76b03541c71ca0
+DATA halfcheetahv4NEONPool<>+1512(SB)/8, $0x3f76b03541c71ca0
+DATA halfcheetahv4NEONPool<>+1520(SB)/8, $0x3fc17858865747f4
+DATA halfcheetahv4NEONPool<>+1528(SB)/8, $0x3fc17858865747f4
 DATA halfcheetahv4NEONPool<>+1536(SB)/8, $0x3f6ccb2618427e00
 DATA halfcheetahv4NEONPool<>+1544(SB)/8, $0x3f6ccb2618427e00
 DATA halfcheetahv4NEONPool<>+1552(SB)/8, $0x3fa82d3a710b37fd
 DATA halfcheetahv4NEONPool<>+1560(SB)/8, $0x3fa82d3a710b37fd
 DATA halfcheetahv4NEONPool<>+1568(SB)/8, $0x3fac327f03ab8535
 DATA halfcheetahv4NEONPool<>+1576(SB)/8, $0x3fac327f03ab8535
-DATA halfcheetahv4NEONPool<>+1584(SB)/8, $0x3fc803186c7341ae
-DATA halfcheetahv4NEONPool<>+1592(SB)/8, $0x3fc803186c7341ae
-DATA halfcheetahv4NEONPool<>+1600(SB)/8, $0x3f742e973ecccc18
-DATA halfcheetahv4NEONPool<>+1608(SB)/8, $0x3f742e973ecccc18
+DATA halfcheetahv4NEONPool<>+1584(SB)/8, $0x3f742e973ecccc18
+DATA halfcheetahv4NEONPool<>+1592(SB)/8, $0x3f742e973ecccc18
+DATA halfcheetahv4NEONPool<>+1600(SB)/8, $0x3fc803186c7341ae
+DATA halfcheetahv4NEONPool<>+1608(SB)/8, $0x3fc803186c7341ae
 DATA halfcheetahv4NEONPool<>+1616(SB)/8, $0x3f7a3cb0e8607e80
 DATA halfcheetahv4NEONPool<>+1624(SB)/8, $0x3f7a3cb0e8607e80
 DATA halfcheetahv4NEONPool<>+1632(SB)/8, $0x3fb729ae0a9dc56a
 DATA halfcheetahv4NEONPool<>+1640(SB)/8, $0x3fb729ae0a9dc56a
 DATA halfcheetahv4NEONPool<>+1648(SB)/8, $0x3fc16b3c3581f942
 DATA halfcheetahv4NEONPool<>+1656(SB)/8, $0x3fc16b3c3581f942
-DATA halfcheetahv4NEONPool<>+1664(SB)/8, $0x3fce223daef6ec5c
-DATA halfcheetahv4NEONPool<>+1672(SB)/8, $0x3fce223daef6ec5c
-DATA halfcheetahv4NEONPool<>+1680(SB)/8, $0x3f70091d26cb1530
-DATA halfcheetahv4NEONPool<>+1688(SB)/8, $0x3f70091d26cb1530
+DATA halfcheetahv4NEONPool<>+1664(SB)/8, $0x3f70091d26cb1530
+DATA halfcheetahv4NEONPool<>+1672(SB)/8, $0x3f70091d26cb1530
+DATA halfcheetahv4NEONPool<>+1680(SB)/8, $0x3fce223daef6ec5c
+DATA halfcheetahv4NEONPool<>+1688(SB)/8, $0x3fce223daef6ec5c
 DATA halfcheetahv4NEONPool<>+1696(SB)/8, $0x3f72c28791c64b70
 DATA halfcheetahv4NEONPool<>+1704(SB)/8, $0x3f72c28791c64b70
 DATA halfcheetahv4NEONPool<>+1712(SB)/8, $0x3f9ef9035b435935
 DATA halfcheetahv4NEONPool<>+1720(SB)/8, $0x3f9ef9035b435935
 DATA halfcheetahv4NEONPool<>+1728(SB)/8, $0x3fbff64eafb30c68
 DATA halfcheetahv4NEONPool<>+1736(SB)/8, $0x3fbff64eafb30c68
-DATA halfcheetahv4NEONPool<>+1744(SB)/8, $0x3fc6b7d8ea74b1e2
-DATA halfcheetahv4NEONPool<>+1752(SB)/8, $0x3fc6b7d8ea74b1e2
-DATA halfcheetahv4NEONPool<>+1760(SB)/8, $0x3f7515f64c7d4e08
-DATA halfcheetahv4NEONPool<>+1768(SB)/8, $0x3f7515f64c7d4e08
+DATA halfcheetahv4NEONPool<>+1744(SB)/8, $0x3f7515f64c7d4e08
+DATA halfcheetahv4NEONPool<>+1752(SB)/8, $0x3f7515f64c7d4e08
+DATA halfcheetahv4NEONPool<>+1760(SB)/8, $0x3fc6b7d8ea74b1e2
+DATA halfcheetahv4NEONPool<>+1768(SB)/8, $0x3fc6b7d8ea74b1e2
 DATA halfcheetahv4NEONPool<>+1776(SB)/8, $0x3f6499218bc94a00
 DATA halfcheetahv4NEONPool<>+1784(SB)/8, $0x3f6499218bc94a00
 DATA halfcheetahv4NEONPool<>+1792(SB)/8, $0x3fa91629d8b90d93
 DATA halfcheetahv4NEONPool<>+1800(SB)/8, $0x3fa91629d8b90d93
 DATA halfcheetahv4NEONPool<>+1808(SB)/8, $0x3fb5a36dbb524d8e
 DATA halfcheetahv4NEONPool<>+1816(SB)/8, $0x3fb5a36dbb524d8e
-DATA halfcheetahv4NEONPool<>+1824(SB)/8, $0x3fc05ae1bef58a25
-DATA halfcheetahv4NEONPool<>+1832(SB)/8, $0x3fc05ae1bef58a25
-DATA halfcheetahv4NEONPool<>+1840(SB)/8, $0x3f766cfb551897c8
-DATA halfcheetahv4NEONPool<>+1848(SB)/8, $0x3f766cfb551897c8
+DATA halfcheetahv4NEONPool<>+1824(SB)/8, $0x3f766cfb551897c8
+DATA halfcheetahv4NEONPool<>+1832(SB)/8, $0x3f766cfb551897c8
+DATA halfcheetahv4NEONPool<>+1840(SB)/8, $0x3fc05ae1bef58a25
+DATA halfcheetahv4NEONPool<>+1848(SB)/8, $0x3fc05ae1bef58a25
 DATA halfcheetahv4NEONPool<>+1856(SB)/8, $0x3f890a35fc2c7c70
 DATA halfcheetahv4NEONPool<>+1864(SB)/8, $0x3f890a35fc2c7c70
 DATA halfcheetahv4NEONPool<>+1872(SB)/8, $0x3fb94a7a50f37504
@@ -280,7 +280,7 @@ DATA halfcheetahv4NEONPool<>+2192(SB)/8, $0x4034000000000000
 DATA halfcheetahv4NEONPool<>+2200(SB)/8, $0x4034000000000000
 GLOBL halfcheetahv4NEONPool<>(SB), RODATA|NOPTR, $2208
 
-TEXT ·halfcheetahv4NEON(SB), $6496-152
+TEXT ·halfcheetahv4NEON(SB), $6640-152
 	MOVD $halfcheetahv4NEONPool<>(SB), R20
 	ADD $16, RSP, R19
 	MOVD $0, R0
@@ -307,388 +307,388 @@ loop142:
 	VADDP V0.D2, V0.D2, V31.D2
 	FMOVD F31, R21
 	CBZ R21, end157
-	FMOVQ 0(R3), F2
-	FMOVQ 64(R3), F3
-	FMOVQ 128(R3), F4
-	FMOVQ 192(R3), F5
-	FMOVQ 256(R3), F6
-	FMOVQ 320(R3), F7
-	FMOVQ 0(R2), F8
-	FMOVQ 64(R2), F9
-	FMOVQ 128(R2), F10
-	FMOVQ 192(R2), F11
-	FMOVQ 256(R2), F12
-	FMOVQ 320(R2), F13
-	FMOVQ 384(R2), F14
-	FMOVQ 448(R2), F15
-	FMOVQ 512(R2), F16
-	FMOVQ 576(R2), F17
-	FMOVQ 640(R2), F18
-	FMOVQ 704(R2), F19
-	FMOVQ 768(R2), F20
-	FMOVQ 832(R2), F21
-	FMOVQ 896(R2), F22
-	FMOVQ 960(R2), F23
-	FMOVQ 1024(R2), F24
-	FMOVQ 1088(R2), F25
-	FMOVQ 1216(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 16(R19)
-	FMOVQ 1280(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 32(R19)
-	FMOVQ 1344(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 48(R19)
-	FMOVQ 1408(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 64(R19)
-	FMOVQ 1472(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 80(R19)
-	FMOVQ 1536(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 96(R19)
-	FMOVQ 1600(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 112(R19)
-	FMOVQ 1664(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 128(R19)
-	FMOVQ 1728(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 144(R19)
-	FMOVQ 1792(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 160(R19)
-	FMOVQ 1856(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 176(R19)
-	FMOVQ 1920(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 192(R19)
-	FMOVQ 1984(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 208(R19)
-	FMOVQ 2048(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 224(R19)
-	FMOVQ 2112(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 240(R19)
-	FMOVQ 2176(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 256(R19)
-	FMOVQ 2240(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 272(R19)
-	FMOVQ 2304(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 288(R19)
-	FMOVQ 2368(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 304(R19)
-	FMOVQ 2432(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 320(R19)
-	FMOVQ 2496(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 336(R19)
-	FMOVQ 2560(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 352(R19)
-	FMOVQ 2624(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 368(R19)
-	FMOVQ 2688(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 384(R19)
-	FMOVQ 2752(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 400(R19)
-	FMOVQ 2816(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 416(R19)
-	FMOVQ 2880(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 432(R19)
-	FMOVQ 2944(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 448(R19)
-	FMOVQ 3008(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 464(R19)
-	FMOVQ 3072(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 480(R19)
-	FMOVQ 3136(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 496(R19)
-	FMOVQ 3200(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 512(R19)
-	FMOVQ 3264(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 528(R19)
-	FMOVQ 3328(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 544(R19)
-	FMOVQ 3392(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 560(R19)
-	FMOVQ 3456(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 576(R19)
-	FMOVQ 3520(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 592(R19)
-	FMOVQ 3584(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 608(R19)
-	FMOVQ 3648(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 624(R19)
-	FMOVQ 3712(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 640(R19)
-	FMOVQ 3776(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 656(R19)
-	FMOVQ 3840(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 672(R19)
-	FMOVQ 3904(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 688(R19)
-	FMOVQ 3968(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 704(R19)
-	FMOVQ 4032(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 720(R19)
-	FMOVQ 4096(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 736(R19)
-	FMOVQ 4160(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 752(R19)
-	FMOVQ 4224(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 768(R19)
-	FMOVQ 4288(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 784(R19)
-	FMOVQ 4352(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 800(R19)
-	FMOVQ 4416(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 816(R19)
-	FMOVQ 4480(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 832(R19)
-	FMOVQ 4544(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 848(R19)
-	FMOVQ 4608(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 864(R19)
-	FMOVQ 4672(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 880(R19)
-	FMOVQ 4736(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 896(R19)
-	FMOVQ 4800(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 912(R19)
-	FMOVQ 4864(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 928(R19)
-	FMOVQ 4928(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 944(R19)
-	FMOVQ 4992(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 960(R19)
-	FMOVQ 5056(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 976(R19)
-	FMOVQ 5120(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 992(R19)
-	FMOVQ 5184(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 1008(R19)
-	FMOVQ 5248(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 1024(R19)
-	FMOVQ 5312(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 1040(R19)
-	FMOVQ 5376(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 1056(R19)
-	FMOVQ 5440(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 1072(R19)
-	FMOVQ 5504(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 1088(R19)
-	FMOVQ 5568(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 1104(R19)
-	FMOVQ 5632(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 1120(R19)
-	FMOVQ 5696(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 1136(R19)
-	FMOVQ 5760(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 1152(R19)
-	FMOVQ 5824(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 1168(R19)
-	FMOVQ 5888(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 1184(R19)
-	FMOVQ 5952(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 1200(R19)
-	FMOVQ 6016(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 1216(R19)
-	FMOVQ 6080(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 1232(R19)
-	FMOVQ 6144(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 1248(R19)
-	FMOVQ 6208(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 1264(R19)
-	FMOVQ 6272(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 1280(R19)
-	FMOVQ 6336(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 1296(R19)
-	FMOVQ 6400(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 1312(R19)
-	FMOVQ 6464(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 1328(R19)
-	FMOVQ 6528(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 1344(R19)
-	FMOVQ 6592(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 1360(R19)
-	FMOVQ 6656(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 1376(R19)
-	FMOVQ 6720(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 1392(R19)
-	FMOVQ 6784(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 1408(R19)
-	FMOVQ 6848(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 1424(R19)
-	FMOVQ 6912(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 1440(R19)
-	FMOVQ 6976(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 1456(R19)
-	FMOVQ 7040(R2), F26
-	WORD $0x6ee1e75a // fcmgt
-	FMOVQ F26, 1472(R19)
-	FMOVQ 16(R20), F26
-	WORD $0x6ee2e75f // fcmgt
-	WORD $0x6e621f5f // bsl
-	VMOV V31.B16, V2.B16
-	FMOVQ 32(R20), F27
-	WORD $0x6efbe45f // fcmgt
-	WORD $0x6e621f7f // bsl
-	VMOV V31.B16, V2.B16
-	FMOVQ 48(R20), F28
-	WORD $0x6e7cdc42 // fmul
+	FMOVQ 0(R2), F2
+	FMOVQ F2, 16(R19)
+	FMOVQ 64(R2), F2
+	FMOVQ F2, 32(R19)
+	FMOVQ 128(R2), F2
+	FMOVQ F2, 48(R19)
+	FMOVQ 192(R2), F2
+	FMOVQ F2, 64(R19)
+	FMOVQ 256(R2), F2
+	FMOVQ F2, 80(R19)
+	FMOVQ 320(R2), F2
+	FMOVQ F2, 96(R19)
+	FMOVQ 384(R2), F2
+	FMOVQ F2, 112(R19)
+	FMOVQ 448(R2), F2
+	FMOVQ F2, 128(R19)
+	FMOVQ 512(R2), F2
+	FMOVQ F2, 144(R19)
+	FMOVQ 576(R2), F2
+	FMOVQ F2, 160(R19)
+	FMOVQ 640(R2), F2
+	FMOVQ F2, 176(R19)
+	FMOVQ 704(R2), F2
+	FMOVQ F2, 192(R19)
+	FMOVQ 768(R2), F2
+	FMOVQ F2, 208(R19)
+	FMOVQ 832(R2), F2
+	FMOVQ F2, 224(R19)
+	FMOVQ 896(R2), F2
+	FMOVQ F2, 240(R19)
+	FMOVQ 960(R2), F2
+	FMOVQ F2, 256(R19)
+	FMOVQ 1024(R2), F2
+	FMOVQ F2, 272(R19)
+	FMOVQ 1088(R2), F2
+	FMOVQ F2, 288(R19)
+	FMOVQ 1216(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 304(R19)
+	FMOVQ 1280(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 320(R19)
+	FMOVQ 1344(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 336(R19)
+	FMOVQ 1408(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 352(R19)
+	FMOVQ 1472(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 368(R19)
+	FMOVQ 1536(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 384(R19)
+	FMOVQ 1600(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 400(R19)
+	FMOVQ 1664(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 416(R19)
+	FMOVQ 1728(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 432(R19)
+	FMOVQ 1792(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 448(R19)
+	FMOVQ 1856(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 464(R19)
+	FMOVQ 1920(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 480(R19)
+	FMOVQ 1984(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 496(R19)
+	FMOVQ 2048(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 512(R19)
+	FMOVQ 2112(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 528(R19)
+	FMOVQ 2176(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 544(R19)
+	FMOVQ 2240(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 560(R19)
+	FMOVQ 2304(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 576(R19)
+	FMOVQ 2368(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 592(R19)
+	FMOVQ 2432(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 608(R19)
+	FMOVQ 2496(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 624(R19)
+	FMOVQ 2560(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 640(R19)
+	FMOVQ 2624(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 656(R19)
+	FMOVQ 2688(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 672(R19)
+	FMOVQ 2752(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 688(R19)
+	FMOVQ 2816(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 704(R19)
+	FMOVQ 2880(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 720(R19)
+	FMOVQ 2944(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 736(R19)
+	FMOVQ 3008(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 752(R19)
+	FMOVQ 3072(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 768(R19)
+	FMOVQ 3136(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 784(R19)
+	FMOVQ 3200(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 800(R19)
+	FMOVQ 3264(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 816(R19)
+	FMOVQ 3328(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 832(R19)
+	FMOVQ 3392(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 848(R19)
+	FMOVQ 3456(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 864(R19)
+	FMOVQ 3520(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 880(R19)
+	FMOVQ 3584(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 896(R19)
+	FMOVQ 3648(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 912(R19)
+	FMOVQ 3712(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 928(R19)
+	FMOVQ 3776(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 944(R19)
+	FMOVQ 3840(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 960(R19)
+	FMOVQ 3904(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 976(R19)
+	FMOVQ 3968(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 992(R19)
+	FMOVQ 4032(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 1008(R19)
+	FMOVQ 4096(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 1024(R19)
+	FMOVQ 4160(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 1040(R19)
+	FMOVQ 4224(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 1056(R19)
+	FMOVQ 4288(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 1072(R19)
+	FMOVQ 4352(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 1088(R19)
+	FMOVQ 4416(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 1104(R19)
+	FMOVQ 4480(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 1120(R19)
+	FMOVQ 4544(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 1136(R19)
+	FMOVQ 4608(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 1152(R19)
+	FMOVQ 4672(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 1168(R19)
+	FMOVQ 4736(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 1184(R19)
+	FMOVQ 4800(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 1200(R19)
+	FMOVQ 4864(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 1216(R19)
+	FMOVQ 4928(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 1232(R19)
+	FMOVQ 4992(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 1248(R19)
+	FMOVQ 5056(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 1264(R19)
+	FMOVQ 5120(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 1280(R19)
+	FMOVQ 5184(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 1296(R19)
+	FMOVQ 5248(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 1312(R19)
+	FMOVQ 5312(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 1328(R19)
+	FMOVQ 5376(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 1344(R19)
+	FMOVQ 5440(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 1360(R19)
+	FMOVQ 5504(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 1376(R19)
+	FMOVQ 5568(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 1392(R19)
+	FMOVQ 5632(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 1408(R19)
+	FMOVQ 5696(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 1424(R19)
+	FMOVQ 5760(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 1440(R19)
+	FMOVQ 5824(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 1456(R19)
+	FMOVQ 5888(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 1472(R19)
+	FMOVQ 5952(R2), F2
+	WORD $0x6ee1e442 // fcmgt
 	FMOVQ F2, 1488(R19)
-	WORD $0x6ee3e75f // fcmgt
-	WORD $0x6e631f5f // bsl
-	VMOV V31.B16, V3.B16
-	WORD $0x6efbe47f // fcmgt
-	WORD $0x6e631f7f // bsl
-	VMOV V31.B16, V3.B16
-	FMOVQ 64(R20), F29
-	WORD $0x6e7ddc63 // fmul
-	FMOVQ F3, 1504(R19)
-	WORD $0x6ee4e75f // fcmgt
-	WORD $0x6e641f5f // bsl
-	VMOV V31.B16, V4.B16
-	WORD $0x6efbe49f // fcmgt
-	WORD $0x6e641f7f // bsl
-	VMOV V31.B16, V4.B16
-	FMOVQ 80(R20), F30
-	WORD $0x6e7edc84 // fmul
-	FMOVQ F4, 1520(R19)
-	WORD $0x6ee5e75f // fcmgt
-	WORD $0x6e651f5f // bsl
-	VMOV V31.B16, V5.B16
-	WORD $0x6efbe4bf // fcmgt
-	WORD $0x6e651f7f // bsl
-	VMOV V31.B16, V5.B16
-	WORD $0x6e65df85 // fmul
-	FMOVQ F5, 1536(R19)
-	WORD $0x6ee6e75f // fcmgt
-	WORD $0x6e661f5f // bsl
+	FMOVQ 6016(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 1504(R19)
+	FMOVQ 6080(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 1520(R19)
+	FMOVQ 6144(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 1536(R19)
+	FMOVQ 6208(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 1552(R19)
+	FMOVQ 6272(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 1568(R19)
+	FMOVQ 6336(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 1584(R19)
+	FMOVQ 6400(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 1600(R19)
+	FMOVQ 6464(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 1616(R19)
+	FMOVQ 6528(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 1632(R19)
+	FMOVQ 6592(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 1648(R19)
+	FMOVQ 6656(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 1664(R19)
+	FMOVQ 6720(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 1680(R19)
+	FMOVQ 6784(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 1696(R19)
+	FMOVQ 6848(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 1712(R19)
+	FMOVQ 6912(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 1728(R19)
+	FMOVQ 6976(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 1744(R19)
+	FMOVQ 7040(R2), F2
+	WORD $0x6ee1e442 // fcmgt
+	FMOVQ F2, 1760(R19)
+	FMOVQ 0(R3), F2
+	FMOVQ 16(R20), F3
+	WORD $0x6ee2e47f // fcmgt
+	WORD $0x6e621c7f // bsl
+	VMOV V31.B16, V2.B16
+	FMOVQ 32(R20), F4
+	WORD $0x6ee4e45f // fcmgt
+	WORD $0x6e621c9f // bsl
+	VMOV V31.B16, V2.B16
+	FMOVQ 48(R20), F5
+	WORD $0x6e65dc42 // fmul
+	FMOVQ F2, 1776(R19)
+	FMOVQ 64(R3), F6
+	WORD $0x6ee6e47f // fcmgt
+	WORD $0x6e661c7f // bsl
 	VMOV V31.B16, V6.B16
-	WORD $0x6efbe4df // fcmgt
-	WORD $0x6e661f7f // bsl
+	WORD $0x6ee4e4df // fcmgt
+	WORD $0x6e661c9f // bsl
 	VMOV V31.B16, V6.B16
-	WORD $0x6e66dfc6 // fmul
-	FMOVQ F6, 1552(R19)
-	WORD $0x6ee7e75f // fcmgt
-	WORD $0x6e671f5f // bsl
-	VMOV V31.B16, V7.B16
-	WORD $0x6efbe4ff // fcmgt
-	WORD $0x6e671f7f // bsl
-	VMOV V31.B16, V7.B16
-	FMOVQ 96(R20), F29
-	WORD $0x6e7ddce7 // fmul
-	FMOVQ F7, 1568(R19)
-	FMOVQ F8, 1584(R19)
-	FMOVQ F9, 1600(R19)
-	FMOVQ F10, 1616(R19)
-	FMOVQ F11, 1632(R19)
-	FMOVQ F12, 1648(R19)
-	FMOVQ F13, 1664(R19)
-	FMOVQ F14, 1680(R19)
-	FMOVQ F15, 1696(R19)
-	FMOVQ F16, 1712(R19)
-	FMOVQ F17, 1728(R19)
-	FMOVQ F18, 1744(R19)
-	FMOVQ F19, 1760(R19)
-	FMOVQ F20, 1776(R19)
-	FMOVQ F21, 1792(R19)
-	FMOVQ F22, 1808(R19)
-	FMOVQ F23, 1824(R19)
-	FMOVQ F24, 1840(R19)
-	FMOVQ F25, 1856(R19)
+	FMOVQ 64(R20), F7
+	WORD $0x6e67dcc6 // fmul
+	FMOVQ F6, 1792(R19)
+	FMOVQ 128(R3), F8
+	WORD $0x6ee8e47f // fcmgt
+	WORD $0x6e681c7f // bsl
+	VMOV V31.B16, V8.B16
+	WORD $0x6ee4e51f // fcmgt
+	WORD $0x6e681c9f // bsl
+	VMOV V31.B16, V8.B16
+	FMOVQ 80(R20), F9
+	WORD $0x6e69dd08 // fmul
+	FMOVQ F8, 1808(R19)
+	FMOVQ 192(R3), F10
+	WORD $0x6eeae47f // fcmgt
+	WORD $0x6e6a1c7f // bsl
+	VMOV V31.B16, V10.B16
+	WORD $0x6ee4e55f // fcmgt
+	WORD $0x6e6a1c9f // bsl
+	VMOV V31.B16, V10.B16
+	WORD $0x6e6adcaa // fmul
+	FMOVQ F10, 1824(R19)
+	FMOVQ 256(R3), F11
+	WORD $0x6eebe47f // fcmgt
+	WORD $0x6e6b1c7f // bsl
+	VMOV V31.B16, V11.B16
+	WORD $0x6ee4e57f // fcmgt
+	WORD $0x6e6b1c9f // bsl
+	VMOV V31.B16, V11.B16
+	WORD $0x6e6bdd2b // fmul
+	FMOVQ F11, 1840(R19)
+	FMOVQ 320(R3), F12
+	WORD $0x6eece47f // fcmgt
+	WORD $0x6e6c1c7f // bsl
+	VMOV V31.B16, V12.B16
+	WORD $0x6ee4e59f // fcmgt
+	WORD $0x6e6c1c9f // bsl
+	VMOV V31.B16, V12.B16
+	FMOVQ 96(R20), F13
+	WORD $0x6e6ddd8c // fmul
+	FMOVQ F12, 1856(R19)
 	MOVD $0, R1
 	MOVD $5, R21
 	CMP R21, R1
 	BGE end604
 loop604:
-	FMOVQ 1600(R19), F0
+	FMOVQ 32(R19), F0
 	FMOVQ 112(R20), F1
 	WORD $0x4e61d400 // fadd
 	FMOVQ F0, 1872(R19)
-	FMOVQ 1616(R19), F2
+	FMOVQ 48(R19), F2
 	FMOVQ 128(R20), F3
 	WORD $0x4e231c44 // and
 	FMOVQ 144(R20), F5
@@ -708,6610 +708,6464 @@ loop604:
 	WORD $0x4eeacd02 // fmls
 	FMOVQ 240(R20), F11
 	WORD $0x4e6bcd02 // fmla
-	WORD $0x6e62dc4c // fmul
-	FMOVQ 256(R20), F13
+	FMOVQ 256(R20), F12
+	VMOV V7.B16, V13.B16
+	WORD $0x4e6ccd0d // fmla
+	WORD $0x4ee7d5ad // fsub
 	FMOVQ 272(R20), F14
-	VMOV V14.B16, V15.B16
-	WORD $0x4eedcd8f // fmls
-	FMOVQ 288(R20), F16
-	VMOV V16.B16, V31.B16
-	WORD $0x4eefcd9f // fmls
-	VMOV V31.B16, V15.B16
-	FMOVQ 304(R20), F17
-	VMOV V17.B16, V31.B16
-	WORD $0x4eefcd9f // fmls
-	VMOV V31.B16, V15.B16
-	FMOVQ 320(R20), F18
-	VMOV V18.B16, V31.B16
-	WORD $0x4eefcd9f // fmls
-	VMOV V31.B16, V15.B16
-	FMOVQ 336(R20), F19
-	VMOV V19.B16, V31.B16
-	WORD $0x4eefcd9f // fmls
-	VMOV V31.B16, V15.B16
-	FMOVQ 352(R20), F20
-	VMOV V20.B16, V31.B16
-	WORD $0x4eefcd9f // fmls
-	VMOV V31.B16, V15.B16
-	FMOVQ 368(R20), F21
+	WORD $0x4eeecda8 // fmls
+	WORD $0x4e231d0d // and
+	FMOVQ 32(R20), F15
+	WORD $0x4eedd5ed // fsub
+	WORD $0x6e62dc50 // fmul
+	WORD $0x4e6dcd08 // fmla
+	WORD $0x6e70dc51 // fmul
+	FMOVQ 288(R20), F18
+	FMOVQ 304(R20), F19
+	VMOV V19.B16, V20.B16
+	WORD $0x4ef2ce14 // fmls
+	FMOVQ 320(R20), F21
 	VMOV V21.B16, V31.B16
-	WORD $0x4eefcd9f // fmls
-	VMOV V31.B16, V15.B16
-	WORD $0x6e6cdc56 // fmul
-	WORD $0x4ef6cde2 // fmls
-	FMOVQ 384(R20), F15
-	FMOVQ 400(R20), F22
-	VMOV V22.B16, V23.B16
-	WORD $0x4eefcd97 // fmls
-	FMOVQ 416(R20), F24
-	VMOV V24.B16, V31.B16
-	WORD $0x4ef7cd9f // fmls
-	VMOV V31.B16, V23.B16
-	FMOVQ 432(R20), F25
+	WORD $0x4ef4ce1f // fmls
+	VMOV V31.B16, V20.B16
+	FMOVQ 336(R20), F22
+	FMOVQ 352(R20), F23
+	VMOV V23.B16, V24.B16
+	WORD $0x4ef6ce18 // fmls
+	FMOVQ 368(R20), F25
 	VMOV V25.B16, V31.B16
-	WORD $0x4ef7cd9f // fmls
-	VMOV V31.B16, V23.B16
-	FMOVQ 448(R20), F26
+	WORD $0x4ef8ce1f // fmls
+	VMOV V31.B16, V24.B16
+	FMOVQ 384(R20), F26
 	VMOV V26.B16, V31.B16
-	WORD $0x4ef7cd9f // fmls
-	VMOV V31.B16, V23.B16
-	FMOVQ 464(R20), F27
+	WORD $0x4ef4ce1f // fmls
+	VMOV V31.B16, V20.B16
+	FMOVQ 400(R20), F27
 	VMOV V27.B16, V31.B16
-	WORD $0x4ef7cd9f // fmls
-	VMOV V31.B16, V23.B16
-	FMOVQ 480(R20), F28
+	WORD $0x4ef8ce1f // fmls
+	VMOV V31.B16, V24.B16
+	FMOVQ 416(R20), F28
 	VMOV V28.B16, V31.B16
-	WORD $0x4ef7cd9f // fmls
-	VMOV V31.B16, V23.B16
-	FMOVQ 496(R20), F29
+	WORD $0x4ef4ce1f // fmls
+	VMOV V31.B16, V20.B16
+	FMOVQ 432(R20), F29
 	VMOV V29.B16, V31.B16
-	WORD $0x4ef7cd9f // fmls
-	VMOV V31.B16, V23.B16
-	FMOVQ 32(R20), F30
+	WORD $0x4ef8ce1f // fmls
+	VMOV V31.B16, V24.B16
+	FMOVQ 448(R20), F30
 	VMOV V30.B16, V31.B16
-	WORD $0x4ef7cd9f // fmls
-	VMOV V31.B16, V23.B16
-	FMOVQ 512(R20), F12
-	VMOV V7.B16, V1.B16
-	WORD $0x4e6ccd01 // fmla
-	WORD $0x4ee7d421 // fsub
-	FMOVQ 528(R20), F0
-	WORD $0x4ee0cc28 // fmls
-	WORD $0x4e231d01 // and
-	WORD $0x4ee1d7c1 // fsub
-	WORD $0x4e61cd08 // fmla
-	WORD $0x6e68dee0 // fmul
-	WORD $0x4e61cc40 // fmla
-	FMOVQ F0, 1888(R19)
-	WORD $0x6e61dee1 // fmul
-	WORD $0x4ee8cc41 // fmls
-	FMOVQ F1, 1904(R19)
-	WORD $0x6e61dfa2 // fmul
-	FMOVQ F2, 1920(R19)
-	WORD $0x6e60dfa8 // fmul
-	FMOVQ F8, 1936(R19)
-	FMOVQ 1776(R19), F23
-	WORD $0x6e68deec // fmul
-	FMOVQ F12, 1952(R19)
-	WORD $0x6e62defe // fmul
-	FMOVQ F30, 1968(R19)
-	FMOVQ 1760(R19), F29
-	WORD $0x6e7edfbc // fmul
-	FMOVQ F28, 1984(R19)
-	FMOVQ 544(R20), F30
-	WORD $0x4e6ccfbe // fmla
-	FMOVQ F30, 2000(R19)
-	WORD $0x4e77d7b7 // fadd
-	FMOVQ F23, 2016(R19)
-	FMOVQ 1632(R19), F29
-	WORD $0x4e231fa3 // and
-	WORD $0x6e63e4a3 // fcmge
-	WORD $0x6e661fa3 // bsl
-	VMOV V7.B16, V29.B16
-	WORD $0x4e63cc9d // fmla
-	WORD $0x4ee7d7bd // fsub
-	WORD $0x4efdcd23 // fmls
-	WORD $0x4efdcd43 // fmls
-	WORD $0x4e7dcd63 // fmla
-	WORD $0x6e63dc6b // fmul
-	VMOV V14.B16, V31.B16
-	WORD $0x4eebcdbf // fmls
-	VMOV V31.B16, V13.B16
-	VMOV V16.B16, V31.B16
-	WORD $0x4eedcd7f // fmls
-	VMOV V31.B16, V13.B16
-	VMOV V17.B16, V31.B16
-	WORD $0x4eedcd7f // fmls
-	VMOV V31.B16, V13.B16
-	VMOV V18.B16, V31.B16
-	WORD $0x4eedcd7f // fmls
-	VMOV V31.B16, V13.B16
-	VMOV V19.B16, V31.B16
-	WORD $0x4eedcd7f // fmls
-	VMOV V31.B16, V13.B16
-	VMOV V20.B16, V31.B16
-	WORD $0x4eedcd7f // fmls
-	VMOV V31.B16, V13.B16
-	VMOV V21.B16, V31.B16
-	WORD $0x4eedcd7f // fmls
-	VMOV V31.B16, V13.B16
-	WORD $0x6e6bdc75 // fmul
-	WORD $0x4ef5cda3 // fmls
-	VMOV V22.B16, V13.B16
-	WORD $0x4eebcded // fmls
-	VMOV V24.B16, V31.B16
-	WORD $0x4eedcd7f // fmls
-	VMOV V31.B16, V13.B16
-	VMOV V25.B16, V31.B16
-	WORD $0x4eedcd7f // fmls
-	VMOV V31.B16, V13.B16
-	VMOV V26.B16, V31.B16
-	WORD $0x4eedcd7f // fmls
-	VMOV V31.B16, V13.B16
-	VMOV V27.B16, V31.B16
-	WORD $0x4eedcd7f // fmls
-	VMOV V31.B16, V13.B16
-	FMOVQ 480(R20), F21
-	VMOV V21.B16, V31.B16
-	WORD $0x4eedcd7f // fmls
-	VMOV V31.B16, V13.B16
-	FMOVQ 496(R20), F21
-	VMOV V21.B16, V31.B16
-	WORD $0x4eedcd7f // fmls
-	VMOV V31.B16, V13.B16
-	FMOVQ 32(R20), F21
-	VMOV V21.B16, V31.B16
-	WORD $0x4eedcd7f // fmls
-	VMOV V31.B16, V13.B16
-	FMOVQ 512(R20), F11
-	VMOV V7.B16, V27.B16
-	WORD $0x4e7dcd7b // fmla
-	WORD $0x4ee7d77b // fsub
-	FMOVQ 528(R20), F26
-	WORD $0x4efbcf5d // fmls
-	FMOVQ 128(R20), F27
-	WORD $0x4e3b1fba // and
-	WORD $0x4efad6ba // fsub
-	WORD $0x4e7acfbd // fmla
-	WORD $0x6e7dddb5 // fmul
-	WORD $0x4e7acc75 // fmla
-	WORD $0x6e7addba // fmul
-	WORD $0x4efdcc7a // fmls
-	WORD $0x6e7adc23 // fmul
-	WORD $0x4ef5cc03 // fmls
-	FMOVQ F3, 2032(R19)
-	WORD $0x6e75dc35 // fmul
-	WORD $0x4e7acc15 // fmla
-	FMOVQ F21, 2048(R19)
-	FMOVQ 560(R20), F13
-	VMOV V2.B16, V26.B16
-	WORD $0x4eedcc7a // fmls
-	WORD $0x4e75cd7a // fmla
-	FMOVQ F26, 2064(R19)
-	VMOV V8.B16, V29.B16
-	WORD $0x4eedcebd // fmls
-	WORD $0x4ee3cd7d // fmls
-	FMOVQ F29, 2080(R19)
-	FMOVQ 1792(R19), F13
-	WORD $0x6e7ddda0 // fmul
-	WORD $0x6e7adda1 // fmul
-	VMOV V28.B16, V31.B16
-	WORD $0x4e61ceff // fmla
-	VMOV V31.B16, V1.B16
-	VMOV V30.B16, V31.B16
-	WORD $0x4e60ceff // fmla
-	VMOV V31.B16, V0.B16
-	FMOVQ 1968(R19), F30
-	WORD $0x4efecda1 // fmls
-	FMOVQ F1, 2096(R19)
-	WORD $0x4eeccda0 // fmls
-	FMOVQ F0, 2112(R19)
-	WORD $0x4e77d5b7 // fadd
-	FMOVQ F23, 2128(R19)
-	WORD $0x4e7dcdac // fmla
-	FMOVQ F12, 2144(R19)
-	VMOV V30.B16, V31.B16
-	WORD $0x4e7acdbf // fmla
-	VMOV V31.B16, V13.B16
-	FMOVQ F13, 2160(R19)
-	FMOVQ 1648(R19), F30
-	WORD $0x4e3b1fdc // and
-	WORD $0x6e7ce4bc // fcmge
-	WORD $0x6e661fdc // bsl
-	VMOV V7.B16, V30.B16
-	WORD $0x4e7ccc9e // fmla
-	WORD $0x4ee7d7de // fsub
-	WORD $0x4efecd3c // fmls
-	WORD $0x4efecd5c // fmls
-	FMOVQ 240(R20), F10
-	WORD $0x4e7ecd5c // fmla
-	WORD $0x6e7cdf8a // fmul
-	FMOVQ 256(R20), F9
-	VMOV V14.B16, V31.B16
-	WORD $0x4eeacd3f // fmls
-	VMOV V31.B16, V9.B16
-	VMOV V16.B16, V31.B16
-	WORD $0x4ee9cd5f // fmls
-	VMOV V31.B16, V9.B16
-	VMOV V17.B16, V31.B16
-	WORD $0x4ee9cd5f // fmls
-	VMOV V31.B16, V9.B16
-	VMOV V18.B16, V31.B16
-	WORD $0x4ee9cd5f // fmls
-	VMOV V31.B16, V9.B16
-	VMOV V19.B16, V31.B16
-	WORD $0x4ee9cd5f // fmls
-	VMOV V31.B16, V9.B16
-	VMOV V20.B16, V31.B16
-	WORD $0x4ee9cd5f // fmls
-	VMOV V31.B16, V9.B16
-	FMOVQ 368(R20), F20
-	VMOV V20.B16, V31.B16
-	WORD $0x4ee9cd5f // fmls
-	VMOV V31.B16, V9.B16
-	WORD $0x6e6adf94 // fmul
-	WORD $0x4ef4cd3c // fmls
-	VMOV V22.B16, V9.B16
-	WORD $0x4eeacde9 // fmls
-	VMOV V24.B16, V31.B16
-	WORD $0x4ee9cd5f // fmls
-	VMOV V31.B16, V9.B16
-	VMOV V25.B16, V31.B16
-	WORD $0x4ee9cd5f // fmls
-	VMOV V31.B16, V9.B16
-	FMOVQ 448(R20), F20
-	VMOV V20.B16, V31.B16
-	WORD $0x4ee9cd5f // fmls
-	VMOV V31.B16, V9.B16
-	FMOVQ 464(R20), F20
-	VMOV V20.B16, V31.B16
-	WORD $0x4ee9cd5f // fmls
-	VMOV V31.B16, V9.B16
-	FMOVQ 480(R20), F20
-	VMOV V20.B16, V31.B16
-	WORD $0x4ee9cd5f // fmls
-	VMOV V31.B16, V9.B16
-	FMOVQ 496(R20), F20
-	VMOV V20.B16, V31.B16
-	WORD $0x4ee9cd5f // fmls
-	VMOV V31.B16, V9.B16
-	FMOVQ 32(R20), F20
-	VMOV V20.B16, V31.B16
-	WORD $0x4ee9cd5f // fmls
-	VMOV V31.B16, V9.B16
-	VMOV V7.B16, V10.B16
-	WORD $0x4e7ecd6a // fmla
-	WORD $0x4ee7d54a // fsub
-	FMOVQ 528(R20), F11
-	WORD $0x4eeacd7e // fmls
-	WORD $0x4e3b1fca // and
-	WORD $0x4eead68a // fsub
-	WORD $0x4e6acfde // fmla
-	WORD $0x6e7edd2b // fmul
-	WORD $0x4e6acf8b // fmla
-	WORD $0x6e6add2a // fmul
-	WORD $0x4efecf8a // fmls
-	WORD $0x6e6adc69 // fmul
-	WORD $0x4eebcea9 // fmls
-	FMOVQ F9, 2176(R19)
-	WORD $0x6e6bdc6b // fmul
-	WORD $0x4e6aceab // fmla
-	FMOVQ F11, 2192(R19)
-	FMOVQ 576(R20), F10
-	VMOV V26.B16, V28.B16
-	WORD $0x4e6acd3c // fmla
-	FMOVQ 592(R20), F30
-	WORD $0x4e7ecd7c // fmla
-	FMOVQ F28, 2208(R19)
-	VMOV V29.B16, V31.B16
-	WORD $0x4e6acd7f // fmla
-	VMOV V31.B16, V10.B16
-	WORD $0x4efecd2a // fmls
-	FMOVQ F10, 2224(R19)
-	FMOVQ 1808(R19), F29
-	WORD $0x6e6adfba // fmul
-	WORD $0x6e7cdfb5 // fmul
+	WORD $0x4ef4ce1f // fmls
+	VMOV V31.B16, V20.B16
+	FMOVQ 464(R20), F1
 	VMOV V1.B16, V31.B16
-	WORD $0x4e75ceff // fmla
-	VMOV V31.B16, V21.B16
+	WORD $0x4ef8ce1f // fmls
+	VMOV V31.B16, V24.B16
+	FMOVQ 480(R20), F0
 	VMOV V0.B16, V31.B16
-	WORD $0x4e7aceff // fmla
-	VMOV V31.B16, V26.B16
-	WORD $0x4eedcfb5 // fmls
-	FMOVQ F21, 2240(R19)
-	WORD $0x4eeccfba // fmls
-	FMOVQ F26, 2256(R19)
-	WORD $0x4e77d7ba // fadd
-	FMOVQ F26, 2272(R19)
-	VMOV V12.B16, V26.B16
-	WORD $0x4e6acfba // fmla
-	FMOVQ F26, 2288(R19)
-	VMOV V13.B16, V31.B16
-	WORD $0x4e7ccfbf // fmla
-	VMOV V31.B16, V29.B16
-	FMOVQ F29, 2304(R19)
-	FMOVQ 1664(R19), F29
-	WORD $0x4e3b1fba // and
-	WORD $0x6e7ae4ba // fcmge
-	WORD $0x6e661fba // bsl
-	VMOV V7.B16, V29.B16
-	WORD $0x4e7acc9d // fmla
-	WORD $0x4ee7d7bd // fsub
-	FMOVQ 208(R20), F21
-	WORD $0x4efdceba // fmls
-	FMOVQ 224(R20), F13
-	WORD $0x4efdcdba // fmls
-	FMOVQ 240(R20), F12
-	WORD $0x4e7dcd9a // fmla
-	WORD $0x6e7adf57 // fmul
-	FMOVQ 256(R20), F0
-	VMOV V14.B16, V1.B16
-	WORD $0x4ef7cc01 // fmls
-	VMOV V16.B16, V31.B16
-	WORD $0x4ee1ceff // fmls
-	VMOV V31.B16, V1.B16
+	WORD $0x4ef4ce1f // fmls
+	VMOV V31.B16, V20.B16
+	FMOVQ 496(R20), F0
+	VMOV V0.B16, V31.B16
+	WORD $0x4ef8ce1f // fmls
+	VMOV V31.B16, V24.B16
+	FMOVQ 512(R20), F0
+	VMOV V0.B16, V31.B16
+	WORD $0x4ef4ce1f // fmls
+	VMOV V31.B16, V20.B16
+	WORD $0x4ef1ce82 // fmls
+	FMOVQ 528(R20), F17
 	VMOV V17.B16, V31.B16
-	WORD $0x4ee1ceff // fmls
-	VMOV V31.B16, V1.B16
-	VMOV V18.B16, V31.B16
-	WORD $0x4ee1ceff // fmls
-	VMOV V31.B16, V1.B16
+	WORD $0x4ef8ce1f // fmls
+	VMOV V31.B16, V24.B16
+	VMOV V15.B16, V31.B16
+	WORD $0x4ef8ce1f // fmls
+	VMOV V31.B16, V24.B16
+	WORD $0x6e68df10 // fmul
+	WORD $0x6e6ddf18 // fmul
+	WORD $0x4e6dcc50 // fmla
+	FMOVQ F16, 1888(R19)
+	WORD $0x4ee8cc58 // fmls
+	FMOVQ F24, 1904(R19)
+	FMOVQ 64(R19), F2
+	WORD $0x4e231c48 // and
+	WORD $0x6e68e4a8 // fcmge
+	WORD $0x6e661c48 // bsl
+	VMOV V7.B16, V13.B16
+	WORD $0x4e68cc8d // fmla
+	WORD $0x4ee7d5ad // fsub
+	WORD $0x4eedcd28 // fmls
+	WORD $0x4eedcd48 // fmls
+	WORD $0x4e6dcd68 // fmla
+	VMOV V7.B16, V20.B16
+	WORD $0x4e6dcd94 // fmla
+	WORD $0x4ee7d694 // fsub
+	WORD $0x4ef4cdcd // fmls
+	WORD $0x6e78de34 // fmul
+	FMOVQ F20, 1920(R19)
+	WORD $0x6e70de22 // fmul
+	FMOVQ F2, 1936(R19)
+	WORD $0x4e231dae // and
+	WORD $0x4eeed5ee // fsub
+	WORD $0x6e68dd0b // fmul
+	FMOVQ 544(R20), F10
+	WORD $0x6e6adf09 // fmul
+	FMOVQ 560(R20), F4
+	WORD $0x4e64ce09 // fmla
+	FMOVQ F9, 1952(R19)
+	WORD $0x4e6ecdad // fmla
+	WORD $0x6e6bdd07 // fmul
 	VMOV V19.B16, V31.B16
-	WORD $0x4ee1ceff // fmls
-	VMOV V31.B16, V1.B16
-	FMOVQ 352(R20), F10
-	VMOV V10.B16, V31.B16
-	WORD $0x4ee1ceff // fmls
-	VMOV V31.B16, V1.B16
-	FMOVQ 368(R20), F28
-	VMOV V28.B16, V31.B16
-	WORD $0x4ee1ceff // fmls
-	VMOV V31.B16, V1.B16
-	WORD $0x6e77df43 // fmul
-	WORD $0x4ee3cc3a // fmls
-	VMOV V22.B16, V1.B16
-	WORD $0x4ef7cde1 // fmls
-	VMOV V24.B16, V31.B16
-	WORD $0x4ee1ceff // fmls
-	VMOV V31.B16, V1.B16
+	WORD $0x4eebce5f // fmls
+	VMOV V31.B16, V18.B16
+	VMOV V21.B16, V31.B16
+	WORD $0x4ef2cd7f // fmls
+	VMOV V31.B16, V18.B16
+	VMOV V23.B16, V31.B16
+	WORD $0x4eebcedf // fmls
+	VMOV V31.B16, V22.B16
 	VMOV V25.B16, V31.B16
-	WORD $0x4ee1ceff // fmls
-	VMOV V31.B16, V1.B16
-	FMOVQ 448(R20), F3
-	VMOV V3.B16, V31.B16
-	WORD $0x4ee1ceff // fmls
-	VMOV V31.B16, V1.B16
+	WORD $0x4ef6cd7f // fmls
+	VMOV V31.B16, V22.B16
+	VMOV V26.B16, V31.B16
+	WORD $0x4ef2cd7f // fmls
+	VMOV V31.B16, V18.B16
+	VMOV V27.B16, V31.B16
+	WORD $0x4ef6cd7f // fmls
+	VMOV V31.B16, V22.B16
+	VMOV V28.B16, V31.B16
+	WORD $0x4ef2cd7f // fmls
+	VMOV V31.B16, V18.B16
+	VMOV V29.B16, V31.B16
+	WORD $0x4ef6cd7f // fmls
+	VMOV V31.B16, V22.B16
+	VMOV V30.B16, V31.B16
+	WORD $0x4ef2cd7f // fmls
+	VMOV V31.B16, V18.B16
+	VMOV V1.B16, V31.B16
+	WORD $0x4ef6cd7f // fmls
+	VMOV V31.B16, V22.B16
+	FMOVQ 480(R20), F1
+	VMOV V1.B16, V31.B16
+	WORD $0x4ef2cd7f // fmls
+	VMOV V31.B16, V18.B16
+	FMOVQ 496(R20), F1
+	VMOV V1.B16, V31.B16
+	WORD $0x4ef6cd7f // fmls
+	VMOV V31.B16, V22.B16
+	VMOV V0.B16, V31.B16
+	WORD $0x4ef2cd7f // fmls
+	VMOV V31.B16, V18.B16
+	WORD $0x4ee7ce48 // fmls
+	VMOV V17.B16, V31.B16
+	WORD $0x4ef6cd7f // fmls
+	VMOV V31.B16, V22.B16
+	VMOV V15.B16, V31.B16
+	WORD $0x4ef6cd7f // fmls
+	VMOV V31.B16, V22.B16
+	FMOVQ 576(R20), F7
+	WORD $0x6e67dd2b // fmul
+	FMOVQ F11, 1968(R19)
+	WORD $0x6e6dded2 // fmul
+	WORD $0x6e6eded6 // fmul
+	WORD $0x4e6ecd12 // fmla
+	WORD $0x4eedcd16 // fmls
+	WORD $0x6e6ade08 // fmul
+	WORD $0x4ee4cf08 // fmls
+	FMOVQ F8, 1984(R19)
+	WORD $0x6e67dd0d // fmul
+	FMOVQ F13, 2000(R19)
+	FMOVQ 592(R20), F14
+	VMOV V14.B16, V4.B16
+	WORD $0x4e6dcd04 // fmla
+	WORD $0x4e6bcd24 // fmla
+	FMOVQ F4, 2016(R19)
+	WORD $0x6e76df0a // fmul
+	WORD $0x4ef2ce0a // fmls
+	FMOVQ F10, 2032(R19)
+	WORD $0x6e72df12 // fmul
+	WORD $0x4e76ce12 // fmla
+	FMOVQ F18, 2048(R19)
+	FMOVQ 208(R19), F22
+	WORD $0x6e62dece // fmul
+	FMOVQ F14, 2064(R19)
+	WORD $0x6e74dec9 // fmul
+	FMOVQ F9, 2080(R19)
+	FMOVQ 192(R19), F8
+	WORD $0x4e76d516 // fadd
+	FMOVQ F22, 2096(R19)
+	WORD $0x6e69dd0d // fmul
+	FMOVQ F13, 2112(R19)
+	FMOVQ 608(R20), F11
+	WORD $0x4e6ecd0b // fmla
+	FMOVQ F11, 2128(R19)
+	FMOVQ 624(R20), F8
+	VMOV V20.B16, V7.B16
+	WORD $0x4ee8cd47 // fmls
+	VMOV V2.B16, V31.B16
+	WORD $0x4ee8ce5f // fmls
+	VMOV V31.B16, V8.B16
+	WORD $0x4e72cd87 // fmla
+	FMOVQ F7, 2144(R19)
+	WORD $0x4eeacd88 // fmls
+	FMOVQ F8, 2160(R19)
+	FMOVQ 640(R20), F16
+	WORD $0x4ef0cd54 // fmls
+	FMOVQ 656(R20), F24
+	WORD $0x4e78ce54 // fmla
+	FMOVQ F20, 2176(R19)
+	VMOV V2.B16, V31.B16
+	WORD $0x4ef0ce5f // fmls
+	VMOV V31.B16, V16.B16
+	WORD $0x4ef8cd50 // fmls
+	FMOVQ F16, 2192(R19)
+	FMOVQ 224(R19), F24
+	WORD $0x4e76d714 // fadd
+	FMOVQ F20, 2208(R19)
+	WORD $0x6e68df10 // fmul
+	VMOV V11.B16, V31.B16
+	WORD $0x4e70cedf // fmla
+	VMOV V31.B16, V16.B16
+	WORD $0x6e67df02 // fmul
+	VMOV V13.B16, V31.B16
+	WORD $0x4e62cedf // fmla
+	VMOV V31.B16, V2.B16
+	FMOVQ 672(R20), F22
+	WORD $0x6e76ddad // fmul
+	FMOVQ F13, 2224(R19)
+	WORD $0x4ee9cf02 // fmls
+	FMOVQ F2, 2240(R19)
+	WORD $0x4eeecf10 // fmls
+	FMOVQ F16, 2256(R19)
+	VMOV V14.B16, V13.B16
+	WORD $0x4e68cf0d // fmla
+	FMOVQ F13, 2272(R19)
+	VMOV V9.B16, V31.B16
+	WORD $0x4e67cf1f // fmla
+	VMOV V31.B16, V24.B16
+	FMOVQ F24, 2288(R19)
+	WORD $0x6e76dd76 // fmul
+	FMOVQ F22, 2304(R19)
+	FMOVQ 80(R19), F9
+	WORD $0x4e231d2b // and
+	WORD $0x6e6be4ab // fcmge
+	WORD $0x6e661d2b // bsl
+	FMOVQ 176(R20), F9
+	FMOVQ 192(R20), F22
+	VMOV V22.B16, V14.B16
+	WORD $0x4e6bcd2e // fmla
+	WORD $0x4ef6d5ce // fsub
+	FMOVQ 208(R20), F24
+	WORD $0x4eeecf0b // fmls
+	FMOVQ 224(R20), F2
+	WORD $0x4eeecc4b // fmls
+	FMOVQ 240(R20), F13
+	WORD $0x4e6ecdab // fmla
+	VMOV V22.B16, V20.B16
+	WORD $0x4e6ecd94 // fmla
+	WORD $0x4ef6d694 // fsub
+	FMOVQ 272(R20), F8
+	WORD $0x4ef4cd0e // fmls
+	FMOVQ 688(R20), F20
+	WORD $0x6e74de14 // fmul
+	FMOVQ F20, 2320(R19)
+	WORD $0x4e231dd4 // and
+	WORD $0x4ef4d5f4 // fsub
+	WORD $0x6e6bdd70 // fmul
+	WORD $0x4e74cdce // fmla
+	WORD $0x6e70dd68 // fmul
+	FMOVQ 288(R20), F4
+	VMOV V19.B16, V31.B16
+	WORD $0x4ef0cc9f // fmls
+	VMOV V31.B16, V4.B16
+	VMOV V21.B16, V31.B16
+	WORD $0x4ee4ce1f // fmls
+	VMOV V31.B16, V4.B16
+	FMOVQ 336(R20), F21
+	VMOV V23.B16, V31.B16
+	WORD $0x4ef0cebf // fmls
+	VMOV V31.B16, V21.B16
+	VMOV V25.B16, V31.B16
+	WORD $0x4ef5ce1f // fmls
+	VMOV V31.B16, V21.B16
+	VMOV V26.B16, V31.B16
+	WORD $0x4ee4ce1f // fmls
+	VMOV V31.B16, V4.B16
+	VMOV V27.B16, V31.B16
+	WORD $0x4ef5ce1f // fmls
+	VMOV V31.B16, V21.B16
+	VMOV V28.B16, V31.B16
+	WORD $0x4ee4ce1f // fmls
+	VMOV V31.B16, V4.B16
+	VMOV V29.B16, V31.B16
+	WORD $0x4ef5ce1f // fmls
+	VMOV V31.B16, V21.B16
+	VMOV V30.B16, V31.B16
+	WORD $0x4ee4ce1f // fmls
+	VMOV V31.B16, V4.B16
 	FMOVQ 464(R20), F30
 	VMOV V30.B16, V31.B16
-	WORD $0x4ee1ceff // fmls
-	VMOV V31.B16, V1.B16
+	WORD $0x4ef5ce1f // fmls
+	VMOV V31.B16, V21.B16
 	FMOVQ 480(R20), F30
 	VMOV V30.B16, V31.B16
-	WORD $0x4ee1ceff // fmls
-	VMOV V31.B16, V1.B16
-	FMOVQ 496(R20), F30
-	VMOV V30.B16, V31.B16
-	WORD $0x4ee1ceff // fmls
-	VMOV V31.B16, V1.B16
-	VMOV V20.B16, V31.B16
-	WORD $0x4ee1ceff // fmls
-	VMOV V31.B16, V1.B16
-	FMOVQ 512(R20), F23
-	VMOV V7.B16, V31.B16
-	WORD $0x4e7dceff // fmla
-	VMOV V31.B16, V23.B16
-	WORD $0x4ee7d6f7 // fsub
-	FMOVQ 528(R20), F30
-	WORD $0x4ef7cfdd // fmls
-	WORD $0x4e3b1fb7 // and
-	WORD $0x4ef7d697 // fsub
-	WORD $0x4e77cfbd // fmla
-	WORD $0x6e7ddc3e // fmul
-	WORD $0x4e77cf5e // fmla
-	WORD $0x6e77dc37 // fmul
-	WORD $0x4efdcf57 // fmls
-	WORD $0x6e77dd21 // fmul
-	WORD $0x4efecd61 // fmls
-	FMOVQ F1, 2320(R19)
-	WORD $0x6e7edd3e // fmul
-	WORD $0x4e77cd7e // fmla
-	FMOVQ F30, 2336(R19)
-	FMOVQ 1824(R19), F23
-	WORD $0x6e68defa // fmul
-	FMOVQ F26, 2352(R19)
-	WORD $0x6e62defd // fmul
-	FMOVQ F29, 2368(R19)
-	FMOVQ 1760(R19), F30
-	WORD $0x6e7ddfc1 // fmul
-	FMOVQ F1, 2384(R19)
-	FMOVQ 544(R20), F11
-	WORD $0x4efacfcb // fmls
-	FMOVQ F11, 2400(R19)
-	WORD $0x4e77d7d7 // fadd
-	FMOVQ F23, 2416(R19)
-	FMOVQ 1680(R19), F30
-	WORD $0x4e3b1fc9 // and
-	WORD $0x6e69e4a9 // fcmge
-	WORD $0x6e661fc9 // bsl
-	VMOV V7.B16, V30.B16
-	WORD $0x4e69cc9e // fmla
-	WORD $0x4ee7d7de // fsub
-	WORD $0x4efecea9 // fmls
-	WORD $0x4efecda9 // fmls
-	WORD $0x4e7ecd89 // fmla
-	WORD $0x6e69dd2c // fmul
-	VMOV V14.B16, V31.B16
-	WORD $0x4eeccc1f // fmls
-	VMOV V31.B16, V0.B16
-	VMOV V16.B16, V31.B16
-	WORD $0x4ee0cd9f // fmls
-	VMOV V31.B16, V0.B16
-	VMOV V17.B16, V31.B16
-	WORD $0x4ee0cd9f // fmls
-	VMOV V31.B16, V0.B16
-	VMOV V18.B16, V31.B16
-	WORD $0x4ee0cd9f // fmls
-	VMOV V31.B16, V0.B16
-	VMOV V19.B16, V31.B16
-	WORD $0x4ee0cd9f // fmls
-	VMOV V31.B16, V0.B16
-	VMOV V10.B16, V31.B16
-	WORD $0x4ee0cd9f // fmls
-	VMOV V31.B16, V0.B16
-	VMOV V28.B16, V31.B16
-	WORD $0x4ee0cd9f // fmls
-	VMOV V31.B16, V0.B16
-	WORD $0x6e6cdd3c // fmul
-	WORD $0x4efccc09 // fmls
-	VMOV V22.B16, V0.B16
-	WORD $0x4eeccde0 // fmls
-	VMOV V24.B16, V31.B16
-	WORD $0x4ee0cd9f // fmls
-	VMOV V31.B16, V0.B16
-	VMOV V25.B16, V31.B16
-	WORD $0x4ee0cd9f // fmls
-	VMOV V31.B16, V0.B16
-	VMOV V3.B16, V31.B16
-	WORD $0x4ee0cd9f // fmls
-	VMOV V31.B16, V0.B16
-	FMOVQ 464(R20), F28
-	VMOV V28.B16, V31.B16
-	WORD $0x4ee0cd9f // fmls
-	VMOV V31.B16, V0.B16
-	FMOVQ 480(R20), F28
-	VMOV V28.B16, V31.B16
-	WORD $0x4ee0cd9f // fmls
-	VMOV V31.B16, V0.B16
-	FMOVQ 496(R20), F28
-	VMOV V28.B16, V31.B16
-	WORD $0x4ee0cd9f // fmls
-	VMOV V31.B16, V0.B16
-	VMOV V20.B16, V31.B16
-	WORD $0x4ee0cd9f // fmls
-	VMOV V31.B16, V0.B16
-	FMOVQ 512(R20), F12
-	VMOV V7.B16, V31.B16
-	WORD $0x4e7ecd9f // fmla
-	VMOV V31.B16, V12.B16
-	WORD $0x4ee7d58c // fsub
-	FMOVQ 528(R20), F28
-	WORD $0x4eeccf9e // fmls
-	WORD $0x4e3b1fcc // and
-	WORD $0x4eecd68c // fsub
-	WORD $0x4e6ccfde // fmla
-	WORD $0x6e7edc1c // fmul
-	WORD $0x4e6ccd3c // fmla
-	WORD $0x6e6cdc0c // fmul
-	WORD $0x4efecd2c // fmls
-	FMOVQ 1904(R19), F0
-	WORD $0x6e6cdc09 // fmul
-	FMOVQ 1888(R19), F30
-	WORD $0x4efccfc9 // fmls
-	FMOVQ F9, 2432(R19)
-	WORD $0x6e7cdc1c // fmul
-	WORD $0x4e6ccfdc // fmla
-	FMOVQ F28, 2448(R19)
-	FMOVQ 592(R20), F12
-	VMOV V2.B16, V30.B16
-	WORD $0x4ee9cd9e // fmls
-	FMOVQ 608(R20), F0
-	WORD $0x4ee0cf9e // fmls
-	FMOVQ F30, 2464(R19)
-	VMOV V8.B16, V31.B16
-	WORD $0x4efccd9f // fmls
-	VMOV V31.B16, V12.B16
-	WORD $0x4e60cd2c // fmla
-	FMOVQ F12, 2480(R19)
-	FMOVQ 1840(R19), F0
-	WORD $0x6e6cdc08 // fmul
-	WORD $0x6e7edc02 // fmul
-	VMOV V1.B16, V31.B16
-	WORD $0x4e62ceff // fmla
-	VMOV V31.B16, V2.B16
-	VMOV V11.B16, V31.B16
-	WORD $0x4ee8ceff // fmls
-	VMOV V31.B16, V8.B16
-	WORD $0x4efdcc02 // fmls
-	WORD $0x4e7acc08 // fmla
-	WORD $0x4e77d417 // fadd
-	FMOVQ F23, 2496(R19)
-	WORD $0x4e6ccc1a // fmla
-	FMOVQ F26, 2512(R19)
-	VMOV V29.B16, V31.B16
-	WORD $0x4e7ecc1f // fmla
-	VMOV V31.B16, V0.B16
-	FMOVQ F0, 2528(R19)
-	FMOVQ 1696(R19), F29
-	WORD $0x4e3b1fab // and
-	WORD $0x6e6be4ab // fcmge
-	WORD $0x6e661fab // bsl
-	VMOV V7.B16, V29.B16
-	WORD $0x4e6bcc9d // fmla
-	WORD $0x4ee7d7bd // fsub
-	WORD $0x4efdceab // fmls
-	WORD $0x4efdcdab // fmls
-	FMOVQ 240(R20), F1
-	WORD $0x4e7dcc2b // fmla
-	WORD $0x6e6bdd61 // fmul
-	FMOVQ 256(R20), F13
-	VMOV V14.B16, V31.B16
-	WORD $0x4ee1cdbf // fmls
-	VMOV V31.B16, V13.B16
-	VMOV V16.B16, V31.B16
-	WORD $0x4eedcc3f // fmls
-	VMOV V31.B16, V13.B16
-	VMOV V17.B16, V31.B16
-	WORD $0x4eedcc3f // fmls
-	VMOV V31.B16, V13.B16
-	VMOV V18.B16, V31.B16
-	WORD $0x4eedcc3f // fmls
-	VMOV V31.B16, V13.B16
-	VMOV V19.B16, V31.B16
-	WORD $0x4eedcc3f // fmls
-	VMOV V31.B16, V13.B16
-	VMOV V10.B16, V31.B16
-	WORD $0x4eedcc3f // fmls
-	VMOV V31.B16, V13.B16
-	FMOVQ 368(R20), F10
-	VMOV V10.B16, V31.B16
-	WORD $0x4eedcc3f // fmls
-	VMOV V31.B16, V13.B16
-	WORD $0x6e61dd6a // fmul
-	WORD $0x4eeacdab // fmls
-	VMOV V22.B16, V10.B16
-	WORD $0x4ee1cdea // fmls
-	VMOV V24.B16, V31.B16
-	WORD $0x4eeacc3f // fmls
-	VMOV V31.B16, V10.B16
-	VMOV V25.B16, V31.B16
-	WORD $0x4eeacc3f // fmls
-	VMOV V31.B16, V10.B16
-	VMOV V3.B16, V31.B16
-	WORD $0x4eeacc3f // fmls
-	VMOV V31.B16, V10.B16
-	FMOVQ 464(R20), F13
-	VMOV V13.B16, V31.B16
-	WORD $0x4eeacc3f // fmls
-	VMOV V31.B16, V10.B16
-	FMOVQ 480(R20), F13
-	VMOV V13.B16, V31.B16
-	WORD $0x4eeacc3f // fmls
-	VMOV V31.B16, V10.B16
-	FMOVQ 496(R20), F13
-	VMOV V13.B16, V31.B16
-	WORD $0x4eeacc3f // fmls
-	VMOV V31.B16, V10.B16
-	VMOV V20.B16, V31.B16
-	WORD $0x4eeacc3f // fmls
-	VMOV V31.B16, V10.B16
-	FMOVQ 512(R20), F1
-	VMOV V7.B16, V31.B16
-	WORD $0x4e7dcc3f // fmla
-	VMOV V31.B16, V1.B16
-	WORD $0x4ee7d421 // fsub
-	FMOVQ 528(R20), F13
-	WORD $0x4ee1cdbd // fmls
-	WORD $0x4e3b1fa1 // and
-	WORD $0x4ee1d681 // fsub
-	WORD $0x4e61cfbd // fmla
-	WORD $0x6e7ddd4d // fmul
-	WORD $0x4e61cd6d // fmla
-	WORD $0x6e61dd41 // fmul
-	WORD $0x4efdcd61 // fmls
-	WORD $0x6e61dd2a // fmul
-	WORD $0x4eedcf8a // fmls
-	FMOVQ F10, 2544(R19)
-	WORD $0x6e6ddd2d // fmul
-	WORD $0x4e61cf8d // fmla
-	FMOVQ F13, 2560(R19)
-	FMOVQ 624(R20), F1
-	VMOV V30.B16, V11.B16
-	WORD $0x4e61cd4b // fmla
-	FMOVQ 640(R20), F29
-	WORD $0x4efdcdab // fmls
-	FMOVQ F11, 2576(R19)
-	VMOV V12.B16, V31.B16
-	WORD $0x4e61cdbf // fmla
-	VMOV V31.B16, V1.B16
-	WORD $0x4e7dcd41 // fmla
-	FMOVQ F1, 2592(R19)
-	FMOVQ 1856(R19), F29
-	WORD $0x6e61dfac // fmul
-	WORD $0x6e6bdfbe // fmul
-	VMOV V2.B16, V31.B16
-	WORD $0x4e7eceff // fmla
-	VMOV V31.B16, V30.B16
-	VMOV V8.B16, V31.B16
-	WORD $0x4eecceff // fmls
-	VMOV V31.B16, V12.B16
-	WORD $0x4ee0cfbe // fmls
-	WORD $0x4e7acfac // fmla
-	FMOVQ F12, 2608(R19)
-	WORD $0x4e77d7ac // fadd
-	FMOVQ F12, 2624(R19)
-	VMOV V26.B16, V12.B16
-	WORD $0x4e61cfac // fmla
-	FMOVQ F12, 2640(R19)
-	VMOV V0.B16, V31.B16
-	WORD $0x4e6bcfbf // fmla
-	VMOV V31.B16, V29.B16
-	FMOVQ F29, 2656(R19)
-	FMOVQ 1712(R19), F29
-	WORD $0x4e3b1fac // and
-	WORD $0x6e6ce4ac // fcmge
-	WORD $0x6e661fac // bsl
-	VMOV V7.B16, V31.B16
-	WORD $0x4e6ccc9f // fmla
+	WORD $0x4ee4ce1f // fmls
 	VMOV V31.B16, V4.B16
-	WORD $0x4ee7d484 // fsub
-	WORD $0x4ee4ceac // fmls
-	FMOVQ 224(R20), F5
-	WORD $0x4ee4ccac // fmls
-	FMOVQ 240(R20), F5
-	WORD $0x4e64ccac // fmla
-	WORD $0x6e6cdd85 // fmul
-	FMOVQ 256(R20), F6
-	VMOV V14.B16, V31.B16
-	WORD $0x4ee5ccdf // fmls
-	VMOV V31.B16, V6.B16
-	VMOV V16.B16, V31.B16
-	WORD $0x4ee6ccbf // fmls
-	VMOV V31.B16, V6.B16
+	VMOV V1.B16, V31.B16
+	WORD $0x4ef5ce1f // fmls
+	VMOV V31.B16, V21.B16
+	VMOV V0.B16, V31.B16
+	WORD $0x4ee4ce1f // fmls
+	VMOV V31.B16, V4.B16
+	WORD $0x4ee8cc8b // fmls
 	VMOV V17.B16, V31.B16
-	WORD $0x4ee6ccbf // fmls
-	VMOV V31.B16, V6.B16
-	VMOV V18.B16, V31.B16
-	WORD $0x4ee6ccbf // fmls
-	VMOV V31.B16, V6.B16
-	VMOV V19.B16, V31.B16
-	WORD $0x4ee6ccbf // fmls
-	VMOV V31.B16, V6.B16
-	FMOVQ 352(R20), F14
-	VMOV V14.B16, V31.B16
-	WORD $0x4ee6ccbf // fmls
-	VMOV V31.B16, V6.B16
-	FMOVQ 368(R20), F14
-	VMOV V14.B16, V31.B16
-	WORD $0x4ee6ccbf // fmls
-	VMOV V31.B16, V6.B16
-	WORD $0x6e65dd8e // fmul
-	WORD $0x4eeecccc // fmls
-	VMOV V22.B16, V6.B16
-	WORD $0x4ee5cde6 // fmls
-	VMOV V24.B16, V31.B16
-	WORD $0x4ee6ccbf // fmls
-	VMOV V31.B16, V6.B16
-	VMOV V25.B16, V31.B16
-	WORD $0x4ee6ccbf // fmls
-	VMOV V31.B16, V6.B16
-	VMOV V3.B16, V31.B16
-	WORD $0x4ee6ccbf // fmls
-	VMOV V31.B16, V6.B16
-	FMOVQ 464(R20), F14
-	VMOV V14.B16, V31.B16
-	WORD $0x4ee6ccbf // fmls
-	VMOV V31.B16, V6.B16
-	FMOVQ 480(R20), F3
-	VMOV V3.B16, V31.B16
-	WORD $0x4ee6ccbf // fmls
-	VMOV V31.B16, V6.B16
-	FMOVQ 496(R20), F3
-	VMOV V3.B16, V31.B16
-	WORD $0x4ee6ccbf // fmls
-	VMOV V31.B16, V6.B16
-	VMOV V20.B16, V31.B16
-	WORD $0x4ee6ccbf // fmls
-	VMOV V31.B16, V6.B16
-	FMOVQ 512(R20), F5
-	VMOV V7.B16, V31.B16
-	WORD $0x4e64ccbf // fmla
-	VMOV V31.B16, V5.B16
-	WORD $0x4ee7d4a5 // fsub
-	FMOVQ 528(R20), F7
-	WORD $0x4ee5cce4 // fmls
-	WORD $0x4e3b1c85 // and
-	WORD $0x4ee5d685 // fsub
-	WORD $0x4e65cc84 // fmla
-	WORD $0x6e64dcc7 // fmul
-	WORD $0x4e65cd87 // fmla
-	WORD $0x6e65dcc5 // fmul
-	WORD $0x4ee4cd85 // fmls
-	WORD $0x6e65dd44 // fmul
-	WORD $0x4ee7cda4 // fmls
-	FMOVQ F4, 2672(R19)
-	WORD $0x6e67dd47 // fmul
-	WORD $0x4e65cda7 // fmla
-	FMOVQ F7, 2688(R19)
-	FMOVQ 1904(R19), F5
-	FMOVQ 656(R20), F6
-	WORD $0x6e66dcac // fmul
-	FMOVQ 1888(R19), F14
-	FMOVQ 672(R20), F15
-	WORD $0x4e6fcdcc // fmla
-	FMOVQ F12, 2704(R19)
-	WORD $0x6e66ddc6 // fmul
-	WORD $0x4eefcca6 // fmls
-	FMOVQ F6, 2720(R19)
-	FMOVQ 688(R20), F15
-	WORD $0x6e6fdcd0 // fmul
-	FMOVQ F16, 2736(R19)
-	WORD $0x6e6fdd91 // fmul
-	FMOVQ F17, 2752(R19)
-	FMOVQ 704(R20), F18
-	WORD $0x4e70ccd2 // fmla
-	WORD $0x4e71cd92 // fmla
-	FMOVQ F18, 2768(R19)
-	FMOVQ 2032(R19), F19
-	FMOVQ 720(R20), F21
-	FMOVQ 1920(R19), F22
-	VMOV V22.B16, V24.B16
-	WORD $0x4ef5ce78 // fmls
-	FMOVQ 2048(R19), F25
-	FMOVQ 624(R20), F27
-	WORD $0x4e7bcf38 // fmla
-	FMOVQ F24, 2784(R19)
-	FMOVQ 1936(R19), F12
-	VMOV V12.B16, V31.B16
-	WORD $0x4ef5cf3f // fmls
+	WORD $0x4ef5ce1f // fmls
 	VMOV V31.B16, V21.B16
-	WORD $0x4efbce75 // fmls
-	FMOVQ F21, 2800(R19)
-	FMOVQ 736(R20), F27
-	WORD $0x6e7bdea6 // fmul
-	FMOVQ F6, 2816(R19)
-	WORD $0x6e7bdf13 // fmul
-	FMOVQ F19, 2832(R19)
-	FMOVQ 752(R20), F25
-	WORD $0x4e66ceb9 // fmla
-	WORD $0x4e73cf19 // fmla
-	FMOVQ F25, 2848(R19)
-	FMOVQ 2176(R19), F24
-	FMOVQ 592(R20), F21
-	FMOVQ 2064(R19), F25
-	WORD $0x4e75cf19 // fmla
-	FMOVQ 2192(R19), F20
-	FMOVQ 768(R20), F3
-	WORD $0x4e63ce99 // fmla
-	FMOVQ F25, 2864(R19)
-	FMOVQ 2080(R19), F5
-	VMOV V5.B16, V31.B16
-	WORD $0x4e75ce9f // fmla
+	VMOV V15.B16, V31.B16
+	WORD $0x4ef5ce1f // fmls
 	VMOV V31.B16, V21.B16
-	WORD $0x4ee3cf15 // fmls
-	FMOVQ F21, 2880(R19)
-	FMOVQ 784(R20), F24
-	WORD $0x6e78deb4 // fmul
-	FMOVQ F20, 2896(R19)
-	WORD $0x6e78df25 // fmul
-	FMOVQ F5, 2912(R19)
-	FMOVQ 800(R20), F14
-	WORD $0x4e74ceae // fmla
-	WORD $0x4e65cf2e // fmla
-	FMOVQ F14, 2928(R19)
-	FMOVQ 2320(R19), F25
-	FMOVQ 816(R20), F21
-	FMOVQ 2208(R19), F14
-	WORD $0x4ef5cf2e // fmls
-	FMOVQ 2336(R19), F15
-	FMOVQ 832(R20), F29
-	WORD $0x4e7dcdee // fmla
-	FMOVQ 2224(R19), F18
-	VMOV V18.B16, V31.B16
-	WORD $0x4ef5cdff // fmls
-	VMOV V31.B16, V21.B16
-	WORD $0x4efdcf35 // fmls
-	FMOVQ 848(R20), F29
-	WORD $0x6e7ddeb9 // fmul
-	FMOVQ F25, 2944(R19)
-	WORD $0x6e7dddcf // fmul
-	FMOVQ F15, 2960(R19)
-	FMOVQ 864(R20), F18
-	VMOV V18.B16, V31.B16
-	WORD $0x4e79cebf // fmla
-	VMOV V31.B16, V21.B16
-	WORD $0x4e6fcdd5 // fmla
-	FMOVQ F21, 2976(R19)
+	WORD $0x6e6edea4 // fmul
+	WORD $0x6e74deb5 // fmul
+	WORD $0x4e74cd64 // fmla
+	WORD $0x4eeecd75 // fmls
+	FMOVQ 96(R19), F8
+	WORD $0x4e231d0b // and
+	WORD $0x6e6be4ab // fcmge
+	WORD $0x6e661d0b // bsl
 	VMOV V22.B16, V14.B16
-	WORD $0x4ee3cd2e // fmls
-	FMOVQ 880(R20), F18
-	WORD $0x4ef2cf8e // fmls
-	FMOVQ F14, 2992(R19)
-	VMOV V12.B16, V31.B16
-	WORD $0x4ee3cf9f // fmls
-	VMOV V31.B16, V28.B16
-	WORD $0x4e72cd3c // fmla
-	FMOVQ F28, 3008(R19)
-	FMOVQ 896(R20), F18
-	WORD $0x6e72df89 // fmul
-	FMOVQ F9, 3024(R19)
-	WORD $0x6e72ddd5 // fmul
-	FMOVQ F21, 3040(R19)
-	FMOVQ 912(R20), F22
-	WORD $0x4e69cf96 // fmla
-	WORD $0x4e75cdd6 // fmla
-	FMOVQ F22, 3056(R19)
-	FMOVQ 928(R20), F14
-	FMOVQ 2464(R19), F28
-	WORD $0x4e6ecd5c // fmla
-	FMOVQ 944(R20), F22
-	WORD $0x4ef6cdbc // fmls
-	FMOVQ F28, 3072(R19)
-	FMOVQ 2480(R19), F12
+	WORD $0x4e6bcd2e // fmla
+	WORD $0x4ef6d5ce // fsub
+	WORD $0x4eeecf0b // fmls
+	WORD $0x4eeecc4b // fmls
+	WORD $0x4e6ecdab // fmla
+	VMOV V22.B16, V16.B16
+	WORD $0x4e6ecd90 // fmla
+	WORD $0x4ef6d610 // fsub
+	FMOVQ 272(R20), F20
+	WORD $0x4ef0ce8e // fmls
+	WORD $0x6e75dd50 // fmul
+	WORD $0x4ee4ce50 // fmls
+	FMOVQ F16, 2336(R19)
+	WORD $0x6e64dd44 // fmul
+	WORD $0x4e75ce44 // fmla
+	FMOVQ F4, 2352(R19)
+	WORD $0x4e231dd5 // and
+	WORD $0x4ef5d5f5 // fsub
+	WORD $0x6e6bdd68 // fmul
+	FMOVQ 704(R20), F10
+	VMOV V7.B16, V18.B16
+	WORD $0x4e6ace12 // fmla
+	FMOVQ 720(R20), F20
+	WORD $0x4e74cc92 // fmla
+	FMOVQ F18, 2368(R19)
+	WORD $0x4e75cdce // fmla
+	WORD $0x6e68dd6c // fmul
+	FMOVQ 288(R20), F13
+	VMOV V19.B16, V31.B16
+	WORD $0x4ee8cdbf // fmls
+	VMOV V31.B16, V13.B16
+	FMOVQ 320(R20), F19
+	VMOV V19.B16, V31.B16
+	WORD $0x4eedcd1f // fmls
+	VMOV V31.B16, V13.B16
+	FMOVQ 336(R20), F19
+	VMOV V23.B16, V31.B16
+	WORD $0x4ee8ce7f // fmls
+	VMOV V31.B16, V19.B16
+	VMOV V25.B16, V31.B16
+	WORD $0x4ef3cd1f // fmls
+	VMOV V31.B16, V19.B16
+	VMOV V26.B16, V31.B16
+	WORD $0x4eedcd1f // fmls
+	VMOV V31.B16, V13.B16
+	VMOV V27.B16, V31.B16
+	WORD $0x4ef3cd1f // fmls
+	VMOV V31.B16, V19.B16
+	VMOV V28.B16, V31.B16
+	WORD $0x4eedcd1f // fmls
+	VMOV V31.B16, V13.B16
+	VMOV V29.B16, V31.B16
+	WORD $0x4ef3cd1f // fmls
+	VMOV V31.B16, V19.B16
+	FMOVQ 448(R20), F29
+	VMOV V29.B16, V31.B16
+	WORD $0x4eedcd1f // fmls
+	VMOV V31.B16, V13.B16
+	FMOVQ 464(R20), F29
+	VMOV V29.B16, V31.B16
+	WORD $0x4ef3cd1f // fmls
+	VMOV V31.B16, V19.B16
+	VMOV V30.B16, V31.B16
+	WORD $0x4eedcd1f // fmls
+	VMOV V31.B16, V13.B16
+	VMOV V1.B16, V31.B16
+	WORD $0x4ef3cd1f // fmls
+	VMOV V31.B16, V19.B16
+	VMOV V0.B16, V31.B16
+	WORD $0x4eedcd1f // fmls
+	VMOV V31.B16, V13.B16
+	WORD $0x4eeccdab // fmls
+	VMOV V17.B16, V31.B16
+	WORD $0x4ef3cd1f // fmls
+	VMOV V31.B16, V19.B16
+	VMOV V15.B16, V31.B16
+	WORD $0x4ef3cd1f // fmls
+	VMOV V31.B16, V19.B16
+	VMOV V7.B16, V8.B16
+	WORD $0x4e74ce08 // fmla
+	FMOVQ 736(R20), F12
+	WORD $0x4e6ccc88 // fmla
+	FMOVQ F8, 2384(R19)
+	FMOVQ 2016(R19), F13
+	FMOVQ F13, 2400(R19)
+	WORD $0x6e6ede6d // fmul
+	WORD $0x6e75de73 // fmul
+	WORD $0x4e75cd6d // fmla
+	WORD $0x4eeecd73 // fmls
+	FMOVQ 576(R20), F11
+	FMOVQ F11, 2416(R19)
+	FMOVQ 0(R20), F14
+	FMOVQ F14, 2432(R19)
+	FMOVQ F11, 2448(R19)
+	FMOVQ 688(R20), F21
+	WORD $0x6e75dd0b // fmul
+	FMOVQ F11, 2464(R19)
+	WORD $0x6e73de0e // fmul
+	WORD $0x4eedcc8e // fmls
+	FMOVQ F14, 2480(R19)
+	WORD $0x6e6dde0d // fmul
+	WORD $0x4e73cc8d // fmla
+	FMOVQ F13, 2496(R19)
+	FMOVQ 2160(R19), F19
+	VMOV V19.B16, V31.B16
+	WORD $0x4e6acc9f // fmla
+	VMOV V31.B16, V10.B16
+	WORD $0x4ef4ce0a // fmls
+	FMOVQ F10, 2512(R19)
+	WORD $0x4e74cc93 // fmla
+	WORD $0x4eecce13 // fmls
+	FMOVQ F19, 2528(R19)
+	WORD $0x6e75de67 // fmul
+	FMOVQ F7, 2544(R19)
+	FMOVQ 752(R20), F16
+	WORD $0x4e67ce70 // fmla
+	WORD $0x4e6bcd10 // fmla
+	FMOVQ F16, 2560(R19)
+	FMOVQ 768(R20), F8
+	VMOV V18.B16, V19.B16
+	WORD $0x4ee8cdd3 // fmls
+	FMOVQ 784(R20), F4
+	WORD $0x4e64cdb3 // fmla
+	FMOVQ F19, 2576(R19)
+	VMOV V10.B16, V31.B16
+	WORD $0x4ee8cdbf // fmls
+	VMOV V31.B16, V8.B16
+	WORD $0x4ee4cdc8 // fmls
+	FMOVQ 240(R19), F4
+	WORD $0x6e6adc8e // fmul
+	FMOVQ 2208(R19), F13
+	FMOVQ 2256(R19), F16
+	VMOV V16.B16, V31.B16
+	WORD $0x4e6ecdbf // fmla
+	VMOV V31.B16, V14.B16
+	FMOVQ 2272(R19), F19
+	WORD $0x4ef3cc8e // fmls
+	FMOVQ F14, 2592(R19)
+	WORD $0x6e72dc8e // fmul
+	FMOVQ 2240(R19), F12
 	VMOV V12.B16, V31.B16
 	WORD $0x4e6ecdbf // fmla
 	VMOV V31.B16, V14.B16
-	WORD $0x4e76cd4e // fmla
-	FMOVQ F14, 3088(R19)
-	FMOVQ 960(R20), F22
-	WORD $0x6e76ddcc // fmul
-	FMOVQ F12, 3104(R19)
-	WORD $0x6e76df8a // fmul
-	FMOVQ F10, 3120(R19)
-	FMOVQ 976(R20), F13
-	WORD $0x4e6ccdcd // fmla
-	WORD $0x4e6acf8d // fmla
-	FMOVQ F13, 3136(R19)
-	FMOVQ 992(R20), F28
-	VMOV V11.B16, V14.B16
-	WORD $0x4e7ccc8e // fmla
-	WORD $0x4ee3ccee // fmls
-	VMOV V1.B16, V31.B16
-	WORD $0x4e7cccff // fmla
-	VMOV V31.B16, V28.B16
-	WORD $0x4e63cc9c // fmla
-	FMOVQ 1008(R20), F3
-	WORD $0x6e63df8b // fmul
-	FMOVQ F11, 3152(R19)
-	WORD $0x6e63ddc4 // fmul
-	FMOVQ F4, 3168(R19)
-	FMOVQ 1024(R20), F7
-	VMOV V7.B16, V31.B16
-	WORD $0x4e6bcf9f // fmla
-	VMOV V31.B16, V28.B16
-	WORD $0x4e64cddc // fmla
-	FMOVQ F28, 3184(R19)
-	FMOVQ 544(R20), F14
-	WORD $0x6e71ddc7 // fmul
-	FMOVQ F7, 3200(R19)
-	FMOVQ 1760(R19), F14
-	WORD $0x6e70ddc1 // fmul
-	WORD $0x6e71dddc // fmul
-	WORD $0x6e7cdddc // fmul
-	FMOVQ F28, 3216(R19)
-	FMOVQ 1040(R20), F13
-	VMOV V13.B16, V31.B16
-	WORD $0x4e61cddf // fmla
-	VMOV V31.B16, V1.B16
-	FMOVQ F1, 3232(R19)
-	FMOVQ 1984(R19), F13
-	WORD $0x6e66ddae // fmul
-	FMOVQ 2000(R19), F3
-	WORD $0x4ef3cc6e // fmls
-	WORD $0x6e7bddad // fmul
-	WORD $0x6e7bdc63 // fmul
-	FMOVQ 2016(R19), F22
-	WORD $0x6e66dec6 // fmul
-	FMOVQ 1952(R19), F1
-	WORD $0x4efbcc26 // fmls
-	WORD $0x6e73ded3 // fmul
-	FMOVQ 1968(R19), F28
-	WORD $0x4efbcf93 // fmls
-	WORD $0x4e66cf8e // fmla
-	WORD $0x4ef3cc2e // fmls
-	FMOVQ F14, 2000(R19)
-	WORD $0x4ef3cecd // fmls
-	FMOVQ F13, 1984(R19)
-	WORD $0x4ee6cec3 // fmls
-	FMOVQ F3, 3248(R19)
-	FMOVQ 1776(R19), F6
-	FMOVQ 1056(R20), F19
-	FMOVQ 1488(R19), F28
-	VMOV V28.B16, V31.B16
-	WORD $0x4ef3ccdf // fmls
-	VMOV V31.B16, V19.B16
-	FMOVQ 1632(R19), F28
-	FMOVQ 1072(R20), F6
-	WORD $0x4ee6cf93 // fmls
-	FMOVQ F19, 3264(R19)
-	FMOVQ 2096(R19), F6
-	WORD $0x6e74dcdc // fmul
-	FMOVQ 2112(R19), F19
-	WORD $0x4ee5ce7c // fmls
-	WORD $0x6e78dcc6 // fmul
-	WORD $0x6e78de73 // fmul
-	FMOVQ 2128(R19), F1
-	WORD $0x6e74dc36 // fmul
-	FMOVQ 2144(R19), F27
-	WORD $0x4ef8cf76 // fmls
-	WORD $0x6e65dc25 // fmul
-	FMOVQ 2160(R19), F20
-	WORD $0x4ef8ce85 // fmls
-	WORD $0x4e76ce9c // fmla
-	WORD $0x4ee5cf7c // fmls
-	FMOVQ F28, 2112(R19)
-	WORD $0x4ee5cc26 // fmls
-	FMOVQ F6, 2096(R19)
-	WORD $0x4ef6cc33 // fmls
-	FMOVQ F19, 3280(R19)
-	FMOVQ 1792(R19), F5
-	FMOVQ 1088(R20), F22
-	FMOVQ 1504(R19), F20
-	WORD $0x4ef6ccb4 // fmls
-	FMOVQ 1648(R19), F5
-	FMOVQ 1104(R20), F1
-	WORD $0x4ee1ccb4 // fmls
-	FMOVQ F20, 3296(R19)
-	FMOVQ 2240(R19), F5
-	WORD $0x6e79dcb4 // fmul
-	FMOVQ 2256(R19), F27
-	WORD $0x4eefcf74 // fmls
-	WORD $0x6e7ddca5 // fmul
-	WORD $0x6e7ddf7b // fmul
-	FMOVQ 2272(R19), F24
-	WORD $0x6e79df19 // fmul
-	FMOVQ 2288(R19), F19
-	WORD $0x4efdce79 // fmls
-	WORD $0x6e6fdf0f // fmul
-	FMOVQ 2304(R19), F6
-	WORD $0x4efdcccf // fmls
-	WORD $0x4e79ccd4 // fmla
-	WORD $0x4eefce74 // fmls
-	FMOVQ F20, 2256(R19)
-	WORD $0x4eefcf05 // fmls
-	FMOVQ F5, 2240(R19)
-	WORD $0x4ef9cf1b // fmls
-	FMOVQ F27, 3312(R19)
-	FMOVQ 1808(R19), F15
-	FMOVQ 1120(R20), F25
-	FMOVQ 1520(R19), F6
-	WORD $0x4ef9cde6 // fmls
-	FMOVQ 48(R20), F15
-	FMOVQ 1664(R19), F19
-	WORD $0x4ef3cde6 // fmls
-	FMOVQ F6, 3328(R19)
-	FMOVQ 2384(R19), F19
-	WORD $0x6e69de66 // fmul
-	FMOVQ 2400(R19), F24
-	WORD $0x4e75cf06 // fmla
-	WORD $0x6e72de73 // fmul
-	WORD $0x6e72df18 // fmul
-	FMOVQ 2416(R19), F29
-	WORD $0x6e69dfa9 // fmul
-	FMOVQ 2352(R19), F27
-	WORD $0x4ef2cf69 // fmls
-	WORD $0x6e75dfb5 // fmul
-	FMOVQ 2368(R19), F5
-	WORD $0x4ef2ccb5 // fmls
-	WORD $0x4e69cca6 // fmla
-	WORD $0x4ef5cf66 // fmls
-	FMOVQ F6, 2400(R19)
-	WORD $0x4ef5cfb3 // fmls
-	FMOVQ F19, 2384(R19)
-	WORD $0x4e69cfb8 // fmla
-	FMOVQ F24, 3344(R19)
-	FMOVQ 1824(R19), F9
-	FMOVQ 1536(R19), F21
-	WORD $0x4ef6cd35 // fmls
-	FMOVQ 1680(R19), F22
-	WORD $0x4ee1ced5 // fmls
-	FMOVQ F21, 3360(R19)
-	WORD $0x6e6cdc41 // fmul
-	WORD $0x4e6acd01 // fmla
-	FMOVQ 960(R20), F9
-	WORD $0x6e69dc42 // fmul
-	WORD $0x6e69dd08 // fmul
-	WORD $0x6e6cdef6 // fmul
-	WORD $0x4ee9cf56 // fmls
-	WORD $0x6e6adef5 // fmul
-	WORD $0x4ee9cc15 // fmls
-	WORD $0x4e76cc01 // fmla
-	WORD $0x4ef5cf41 // fmls
-	FMOVQ F1, 3376(R19)
-	WORD $0x4ef5cee2 // fmls
-	FMOVQ F2, 3392(R19)
-	WORD $0x4e76cee8 // fmla
-	FMOVQ F8, 3408(R19)
-	FMOVQ 1840(R19), F21
-	FMOVQ 1552(R19), F22
-	WORD $0x4ef9ceb6 // fmls
-	FMOVQ 1696(R19), F25
-	WORD $0x4ef9cdf6 // fmls
-	FMOVQ F22, 3424(R19)
-	WORD $0x6e6bdfcf // fmul
-	FMOVQ 2608(R19), F21
-	WORD $0x4e64ceaf // fmla
-	FMOVQ 1008(R20), F25
-	WORD $0x6e79dfde // fmul
-	WORD $0x6e79deb5 // fmul
-	FMOVQ 2624(R19), F22
-	WORD $0x6e6bdec9 // fmul
-	FMOVQ 2640(R19), F5
-	WORD $0x4ef9cca9 // fmls
-	WORD $0x6e64dedb // fmul
-	FMOVQ 2656(R19), F29
-	WORD $0x4ef9cfbb // fmls
-	WORD $0x4e69cfaf // fmla
-	WORD $0x4efbccaf // fmls
-	FMOVQ F15, 2608(R19)
-	WORD $0x4efbcede // fmls
-	FMOVQ F30, 3440(R19)
-	WORD $0x4e69ced5 // fmla
-	FMOVQ F21, 3456(R19)
-	FMOVQ 1856(R19), F9
-	FMOVQ 1136(R20), F27
-	FMOVQ 1568(R19), F29
-	VMOV V29.B16, V31.B16
-	WORD $0x4efbcd3f // fmls
-	VMOV V31.B16, V27.B16
-	FMOVQ 80(R20), F29
-	FMOVQ 1712(R19), F9
-	WORD $0x4ee9cfbb // fmls
-	FMOVQ F27, 3472(R19)
-	FMOVQ 2768(R19), F29
-	FMOVQ F29, 3488(R19)
-	FMOVQ 1152(R20), F29
-	WORD $0x6e3d1e09 // eor
-	FMOVQ F9, 3504(R19)
-	FMOVQ 688(R20), F9
-	FMOVQ F9, 3520(R19)
-	WORD $0x6e3d1e3b // eor
-	FMOVQ F27, 3536(R19)
-	FMOVQ 0(R20), F27
-	FMOVQ F27, 3552(R19)
-	FMOVQ F9, 3568(R19)
-	WORD $0x6e3d1ce9 // eor
-	FMOVQ F9, 3584(R19)
-	FMOVQ 3216(R19), F9
-	WORD $0x6e3d1d29 // eor
-	FMOVQ F9, 3600(R19)
-	FMOVQ 3232(R19), F9
-	FMOVQ F9, 3616(R19)
-	FMOVQ 1888(R19), F9
-	FMOVQ 1168(R20), F5
-	WORD $0x6e65dd36 // fmul
-	FMOVQ 1872(R19), F25
-	VMOV V25.B16, V18.B16
-	WORD $0x4ee5cd32 // fmls
-	FMOVQ 1904(R19), F17
-	FMOVQ 1184(R20), F16
-	WORD $0x6e70de27 // fmul
-	WORD $0x4e70ce32 // fmla
-	FMOVQ 1200(R20), F21
-	WORD $0x4ef2d6be // fsub
-	WORD $0x6ef2e6b2 // fcmgt
-	FMOVQ 0(R19), F15
-	WORD $0x4e321df2 // and
-	FMOVQ F18, 3632(R19)
-	FMOVQ 496(R20), F4
-	VMOV V25.B16, V11.B16
-	WORD $0x4e69cc8b // fmla
-	FMOVQ F11, 3744(R19)
-	WORD $0x4eebd6a0 // fsub
-	WORD $0x6eebe6b7 // fcmgt
-	WORD $0x4e371df7 // and
-	FMOVQ F23, 3760(R19)
-	WORD $0x4eb71e5a // orr
-	VMOV V25.B16, V8.B16
-	WORD $0x4ee9cc88 // fmls
-	FMOVQ F8, 3872(R19)
-	WORD $0x4ee8d6a2 // fsub
-	WORD $0x6ee8e6a1 // fcmgt
-	WORD $0x4e211de1 // and
-	FMOVQ F1, 3888(R19)
-	WORD $0x4ea11f5a // orr
-	FMOVQ 1216(R20), F10
-	WORD $0x6e6add2c // fmul
-	WORD $0x4eeacd39 // fmls
-	FMOVQ 1232(R20), F8
-	WORD $0x6e68de38 // fmul
-	WORD $0x4e68ce39 // fmla
-	WORD $0x4ef9d6b3 // fsub
-	WORD $0x6ef9e6b9 // fcmgt
-	WORD $0x4e391df9 // and
-	FMOVQ F25, 4000(R19)
-	WORD $0x4eb91f5a // orr
-	FMOVQ F26, 4016(R19)
-	VADDP V26.D2, V26.D2, V31.D2
-	FMOVD F31, R21
-	CBZ R21, end1179
-	WORD $0x6e65de25 // fmul
-	WORD $0x4e70cd25 // fmla
-	WORD $0x4ef6d4f6 // fsub
-	VMOV V21.B16, V7.B16
-	WORD $0x4efecc87 // fmls
-	WORD $0x4ee7d6c7 // fsub
-	FMOVQ F5, 3648(R19)
-	FMOVQ F7, 3664(R19)
-	FMOVQ 1248(R20), F22
-	WORD $0x6e76dfd0 // fmul
-	FMOVQ 32(R20), F26
-	WORD $0x6efae61f // fcmgt
-	WORD $0x6e701f5f // bsl
-	VMOV V31.B16, V16.B16
-	WORD $0x6e70e486 // fcmge
-	WORD $0x6e70de14 // fmul
-	FMOVQ 1264(R20), F15
-	WORD $0x6e6fde94 // fmul
-	WORD $0x4ef0d750 // fsub
-	WORD $0x6e70de10 // fmul
-	VMOV V26.B16, V31.B16
-	WORD $0x4ef0cdff // fmls
-	VMOV V31.B16, V16.B16
-	VMOV V6.B16, V31.B16
-	WORD $0x6e701e9f // bsl
-	VMOV V31.B16, V16.B16
-	FMOVQ 1280(R20), F6
-	FMOVQ 1296(R20), F20
+	FMOVQ 2288(R19), F20
+	WORD $0x4ef4cc8e // fmls
 	VMOV V20.B16, V31.B16
-	WORD $0x4e66ce1f // fmla
-	VMOV V31.B16, V16.B16
-	WORD $0x4ef0d75b // fsub
-	FMOVQ 1312(R20), F28
-	WORD $0x6e7cdf7b // fmul
-	FMOVQ 1328(R20), F8
-	WORD $0x6e68de09 // fmul
-	WORD $0x6ee9e77f // fcmgt
-	WORD $0x6e691f7f // bsl
-	VMOV V31.B16, V9.B16
-	WORD $0x6e69fe09 // fdiv
-	WORD $0x6e70dfd0 // fmul
-	FMOVQ 1344(R20), F27
-	WORD $0x6e7bde10 // fmul
-	FMOVQ F9, 3680(R19)
-	FMOVQ 1360(R20), F9
-	VMOV V18.B16, V31.B16
-	WORD $0x6e691e1f // bsl
-	VMOV V31.B16, V16.B16
-	FMOVQ 1760(R19), F30
-	FMOVQ 1728(R19), F10
-	VMOV V10.B16, V31.B16
-	WORD $0x4e67cfdf // fmla
-	VMOV V31.B16, V7.B16
-	FMOVQ 1744(R19), F17
-	VMOV V17.B16, V31.B16
-	WORD $0x4ee5cfdf // fmls
-	VMOV V31.B16, V5.B16
-	FMOVQ 1376(R20), F11
-	VMOV V5.B16, V3.B16
-	WORD $0x4e6bcce3 // fmla
-	FMOVQ 1392(R20), F13
-	VMOV V16.B16, V31.B16
-	WORD $0x4eedcc7f // fmls
-	VMOV V31.B16, V3.B16
-	FMOVQ F3, 3696(R19)
-	FMOVQ 208(R19), F3
-	FMOVQ 224(R19), F14
-	WORD $0x4e6e1c6e // bic
-	WORD $0x4e6e1e4e // bic
-	FMOVQ F14, 224(R19)
-	VMOV V5.B16, V31.B16
-	WORD $0x4eebccff // fmls
-	VMOV V31.B16, V7.B16
-	VMOV V16.B16, V31.B16
-	WORD $0x4ee7cdbf // fmls
-	VMOV V31.B16, V7.B16
-	FMOVQ F7, 3712(R19)
-	FMOVQ 208(R19), F3
-	FMOVQ 240(R19), F7
-	WORD $0x4e671c67 // bic
-	WORD $0x4e671e47 // bic
-	FMOVQ F7, 240(R19)
-	WORD $0x4eedccb0 // fmls
-	FMOVQ F16, 3728(R19)
-	FMOVQ 208(R19), F3
-	FMOVQ 256(R19), F5
-	WORD $0x4e651c65 // bic
-	WORD $0x4e651e45 // bic
-	FMOVQ F5, 256(R19)
-	VADDP V23.D2, V23.D2, V31.D2
-	FMOVD F31, R21
-	CBZ R21, end1231
-	VMOV V21.B16, V3.B16
-	WORD $0x4ee0cc83 // fmls
-	FMOVQ 1936(R19), F5
-	WORD $0x4ee3d4a3 // fsub
-	FMOVQ 1920(R19), F7
-	WORD $0x6e3d1cee // eor
-	FMOVQ F14, 3776(R19)
-	FMOVQ F3, 3792(R19)
-	WORD $0x6e76dc0e // fmul
-	WORD $0x6efae5df // fcmgt
-	WORD $0x6e6e1f5f // bsl
-	VMOV V31.B16, V14.B16
-	WORD $0x6e6ee490 // fcmge
-	WORD $0x6e6eddd2 // fmul
-	WORD $0x6e72ddf2 // fmul
-	WORD $0x4eeed74e // fsub
-	WORD $0x6e6eddce // fmul
-	VMOV V26.B16, V31.B16
-	WORD $0x4eeecdff // fmls
-	VMOV V31.B16, V14.B16
-	VMOV V16.B16, V31.B16
-	WORD $0x6e6e1e5f // bsl
-	VMOV V31.B16, V14.B16
-	VMOV V20.B16, V31.B16
-	WORD $0x4e6eccdf // fmla
-	VMOV V31.B16, V14.B16
-	WORD $0x4eeed750 // fsub
-	WORD $0x6e70df90 // fmul
-	WORD $0x6e6edd12 // fmul
-	WORD $0x6ef2e61f // fcmgt
-	WORD $0x6e721e1f // bsl
+	WORD $0x4e72cc9f // fmla
 	VMOV V31.B16, V18.B16
-	WORD $0x6e72fdd2 // fdiv
-	WORD $0x6e6edc0e // fmul
-	WORD $0x6e6edf6e // fmul
-	FMOVQ F18, 3808(R19)
-	VMOV V23.B16, V31.B16
-	WORD $0x6e691ddf // bsl
-	VMOV V31.B16, V14.B16
-	VMOV V10.B16, V31.B16
-	WORD $0x4e63cfdf // fmla
-	VMOV V31.B16, V3.B16
-	VMOV V17.B16, V0.B16
-	WORD $0x4e67cfc0 // fmla
-	VMOV V0.B16, V16.B16
-	WORD $0x4e63cd70 // fmla
-	VMOV V14.B16, V31.B16
-	WORD $0x4ef0cdbf // fmls
-	VMOV V31.B16, V16.B16
-	FMOVQ F16, 3824(R19)
-	FMOVQ 288(R19), F16
-	FMOVQ 304(R19), F18
-	WORD $0x4e721e12 // bic
-	WORD $0x4e721ef2 // bic
-	FMOVQ F18, 304(R19)
-	VMOV V0.B16, V31.B16
-	WORD $0x4ee3cd7f // fmls
-	VMOV V31.B16, V3.B16
-	VMOV V14.B16, V31.B16
-	WORD $0x4ee3cdbf // fmls
-	VMOV V31.B16, V3.B16
-	FMOVQ F3, 3840(R19)
-	FMOVQ 288(R19), F3
-	FMOVQ 320(R19), F16
-	WORD $0x4e701c70 // bic
-	WORD $0x4e701ef0 // bic
-	FMOVQ F16, 320(R19)
-	WORD $0x4ee0cdae // fmls
-	FMOVQ F14, 3856(R19)
-	FMOVQ 288(R19), F0
-	FMOVQ 336(R19), F3
-	WORD $0x4e631c03 // bic
-	WORD $0x4e631ee3 // bic
-	FMOVQ F3, 336(R19)
-end1231:
-	VADDP V1.D2, V1.D2, V31.D2
-	FMOVD F31, R21
-	CBZ R21, end1282
-	VMOV V21.B16, V0.B16
-	WORD $0x4ee2cc80 // fmls
-	FMOVQ 1936(R19), F3
-	WORD $0x4e60d460 // fadd
-	FMOVQ 1920(R19), F5
-	FMOVQ F5, 3904(R19)
-	WORD $0x6e3d1c07 // eor
-	FMOVQ F7, 3920(R19)
-	WORD $0x6e76dc47 // fmul
-	WORD $0x6efae4ff // fcmgt
-	WORD $0x6e671f5f // bsl
-	VMOV V31.B16, V7.B16
-	WORD $0x6e67e48e // fcmge
-	WORD $0x6e67dcf0 // fmul
-	WORD $0x6e70ddf0 // fmul
-	WORD $0x4ee7d747 // fsub
-	WORD $0x6e67dce7 // fmul
-	VMOV V26.B16, V31.B16
-	WORD $0x4ee7cdff // fmls
-	VMOV V31.B16, V7.B16
-	VMOV V14.B16, V31.B16
-	WORD $0x6e671e1f // bsl
-	VMOV V31.B16, V7.B16
-	VMOV V20.B16, V31.B16
-	WORD $0x4e67ccdf // fmla
-	VMOV V31.B16, V7.B16
-	WORD $0x4ee7d74e // fsub
-	WORD $0x6e6edf8e // fmul
-	WORD $0x6e67dd10 // fmul
-	WORD $0x6ef0e5df // fcmgt
-	WORD $0x6e701ddf // bsl
-	VMOV V31.B16, V16.B16
-	WORD $0x6e70fcf0 // fdiv
-	WORD $0x6e67dc47 // fmul
-	WORD $0x6e67df67 // fmul
-	FMOVQ F16, 3936(R19)
-	VMOV V1.B16, V31.B16
-	WORD $0x6e691cff // bsl
-	VMOV V31.B16, V7.B16
-	VMOV V10.B16, V31.B16
-	WORD $0x4ee0cfdf // fmls
-	VMOV V31.B16, V0.B16
-	VMOV V17.B16, V2.B16
-	WORD $0x4ee5cfc2 // fmls
-	VMOV V2.B16, V14.B16
-	WORD $0x4e60cd6e // fmla
-	VMOV V7.B16, V31.B16
-	WORD $0x4eeecdbf // fmls
-	VMOV V31.B16, V14.B16
-	FMOVQ F14, 3952(R19)
-	FMOVQ 368(R19), F14
-	FMOVQ 384(R19), F16
-	WORD $0x4e701dd0 // bic
-	WORD $0x4e701c30 // bic
-	FMOVQ F16, 384(R19)
-	VMOV V2.B16, V31.B16
-	WORD $0x4ee0cd7f // fmls
-	VMOV V31.B16, V0.B16
-	VMOV V7.B16, V31.B16
-	WORD $0x4ee0cdbf // fmls
-	VMOV V31.B16, V0.B16
-	FMOVQ F0, 3968(R19)
-	FMOVQ 368(R19), F0
-	FMOVQ 400(R19), F14
-	WORD $0x4e6e1c0e // bic
-	WORD $0x4e6e1c2e // bic
-	FMOVQ F14, 400(R19)
-	WORD $0x4ee2cda7 // fmls
-	FMOVQ F7, 3984(R19)
-	FMOVQ 368(R19), F0
-	FMOVQ 416(R19), F2
-	WORD $0x4e621c02 // bic
-	WORD $0x4e621c22 // bic
-	FMOVQ F2, 416(R19)
-end1282:
-	VADDP V25.D2, V25.D2, V31.D2
-	FMOVD F31, R21
-	CBZ R21, end1333
-	FMOVQ 1904(R19), F0
-	FMOVQ 1216(R20), F2
-	WORD $0x6e62dc00 // fmul
-	FMOVQ 1888(R19), F3
-	FMOVQ 1232(R20), F5
-	WORD $0x4e65cc60 // fmla
-	WORD $0x4eecd70c // fsub
-	VMOV V21.B16, V3.B16
-	WORD $0x4ef3cc83 // fmls
-	WORD $0x4ee3d583 // fsub
-	FMOVQ F0, 4032(R19)
-	FMOVQ F3, 4048(R19)
-	WORD $0x6e76de67 // fmul
-	WORD $0x6efae4ff // fcmgt
-	WORD $0x6e671f5f // bsl
-	VMOV V31.B16, V7.B16
-	WORD $0x6e67e48c // fcmge
-	WORD $0x6e67dcee // fmul
-	WORD $0x6e6eddee // fmul
-	WORD $0x4ee7d747 // fsub
-	WORD $0x6e67dce7 // fmul
-	VMOV V26.B16, V31.B16
-	WORD $0x4ee7cdff // fmls
-	VMOV V31.B16, V7.B16
-	VMOV V12.B16, V31.B16
-	WORD $0x6e671ddf // bsl
-	VMOV V31.B16, V7.B16
-	VMOV V20.B16, V31.B16
-	WORD $0x4e67ccdf // fmla
-	VMOV V31.B16, V7.B16
-	WORD $0x4ee7d74c // fsub
-	WORD $0x6e6cdf8c // fmul
-	WORD $0x6e67dd0e // fmul
-	WORD $0x6eeee59f // fcmgt
-	WORD $0x6e6e1d9f // bsl
-	VMOV V31.B16, V14.B16
-	WORD $0x6e6efcee // fdiv
-	WORD $0x6e67de67 // fmul
-	WORD $0x6e67df67 // fmul
-	FMOVQ F14, 4064(R19)
-	VMOV V25.B16, V31.B16
-	WORD $0x6e691cff // bsl
-	VMOV V31.B16, V7.B16
-	VMOV V10.B16, V31.B16
-	WORD $0x4e63cfdf // fmla
-	VMOV V31.B16, V3.B16
-	VMOV V17.B16, V31.B16
-	WORD $0x4ee0cfdf // fmls
-	VMOV V31.B16, V0.B16
-	VMOV V0.B16, V12.B16
-	WORD $0x4e63cd6c // fmla
-	VMOV V7.B16, V31.B16
-	WORD $0x4eeccdbf // fmls
-	VMOV V31.B16, V12.B16
-	FMOVQ F12, 4080(R19)
-	FMOVQ 448(R19), F12
-	FMOVQ 464(R19), F14
-	WORD $0x4e6e1d8e // bic
-	WORD $0x4e6e1f2e // bic
-	FMOVQ F14, 464(R19)
-	VMOV V0.B16, V31.B16
-	WORD $0x4ee3cd7f // fmls
-	VMOV V31.B16, V3.B16
-	VMOV V7.B16, V31.B16
-	WORD $0x4ee3cdbf // fmls
-	VMOV V31.B16, V3.B16
-	FMOVQ F3, 4096(R19)
-	FMOVQ 448(R19), F3
-	FMOVQ 480(R19), F12
-	WORD $0x4e6c1c6c // bic
-	WORD $0x4e6c1f2c // bic
-	FMOVQ F12, 480(R19)
-	WORD $0x4ee0cda7 // fmls
-	FMOVQ F7, 4112(R19)
-	FMOVQ 448(R19), F0
-	FMOVQ 496(R19), F3
-	WORD $0x4e631c03 // bic
-	WORD $0x4e631f23 // bic
-	FMOVQ F3, 496(R19)
-end1333:
-end1179:
-	FMOVQ 3632(R19), F0
-	FMOVQ F0, 208(R19)
-	FMOVQ F23, 288(R19)
-	FMOVQ F1, 368(R19)
-	FMOVQ F25, 448(R19)
-	FMOVQ 2848(R19), F0
-	FMOVQ F0, 3632(R19)
-	FMOVQ 2816(R19), F2
-	FMOVQ F2, 1888(R19)
-	FMOVQ 736(R20), F3
-	FMOVQ F3, 1904(R19)
-	FMOVQ 2832(R19), F5
-	FMOVQ F5, 4128(R19)
-	FMOVQ 0(R20), F6
-	FMOVQ F6, 4144(R19)
-	FMOVQ F3, 4160(R19)
-	FMOVQ 2000(R19), F7
-	WORD $0x6e3d1ce8 // eor
-	FMOVQ F8, 4176(R19)
-	FMOVQ 1984(R19), F8
-	WORD $0x6e3d1d09 // eor
-	FMOVQ F9, 4192(R19)
-	FMOVQ 3248(R19), F9
-	FMOVQ F9, 4208(R19)
-	FMOVQ 2048(R19), F10
-	FMOVQ 1408(R20), F11
-	WORD $0x6e6bdd4c // fmul
-	FMOVQ 3744(R19), F13
-	VMOV V13.B16, V14.B16
-	WORD $0x4eebcd4e // fmls
-	FMOVQ 2032(R19), F15
-	FMOVQ 1424(R20), F16
-	WORD $0x6e70ddf1 // fmul
-	WORD $0x4ef0cdee // fmls
-	WORD $0x4eeed6b2 // fsub
-	WORD $0x6eeee6ae // fcmgt
-	FMOVQ 0(R19), F19
-	WORD $0x4e2e1e6e // and
-	FMOVQ 1440(R20), F20
-	WORD $0x6e74dd56 // fmul
-	WORD $0x4ef4cd4d // fmls
-	FMOVQ 1456(R20), F24
-	WORD $0x6e78ddfa // fmul
-	WORD $0x4ef8cded // fmls
-	WORD $0x4eedd6bb // fsub
-	WORD $0x6eede6ad // fcmgt
-	WORD $0x4e2d1e6d // and
-	FMOVQ F13, 3744(R19)
-	WORD $0x4ead1ddc // orr
-	FMOVQ F28, 4320(R19)
-	VADDP V28.D2, V28.D2, V31.D2
-	FMOVD F31, R21
-	CBZ R21, end1438
-	FMOVQ 1920(R19), F30
-	VMOV V30.B16, V31.B16
-	WORD $0x4eebcdff // fmls
-	VMOV V31.B16, V11.B16
-	WORD $0x4e70cd4b // fmla
-	FMOVQ 1936(R19), F16
-	WORD $0x4eecd60c // fsub
-	WORD $0x4ef1d591 // fsub
-	VMOV V21.B16, V12.B16
-	WORD $0x4ef2cc8c // fmls
-	WORD $0x4eecd62c // fsub
-	WORD $0x6e3d1d71 // eor
-	FMOVQ F17, 4224(R19)
-	FMOVQ F12, 4240(R19)
-	FMOVQ 1248(R20), F17
-	WORD $0x6e72de25 // fmul
-	FMOVQ 32(R20), F2
-	WORD $0x6ee2e4bf // fcmgt
-	WORD $0x6e651c5f // bsl
-	VMOV V31.B16, V5.B16
-	WORD $0x6e65e480 // fcmge
-	WORD $0x6e65dca3 // fmul
-	FMOVQ 1264(R20), F9
-	WORD $0x6e63dd23 // fmul
-	WORD $0x4ee5d445 // fsub
-	WORD $0x6e65dca5 // fmul
-	VMOV V2.B16, V31.B16
-	WORD $0x4ee5cd3f // fmls
-	VMOV V31.B16, V5.B16
-	VMOV V0.B16, V31.B16
-	WORD $0x6e651c7f // bsl
-	VMOV V31.B16, V5.B16
-	FMOVQ 1280(R20), F0
-	FMOVQ 1296(R20), F3
-	VMOV V3.B16, V31.B16
-	WORD $0x4e65cc1f // fmla
-	VMOV V31.B16, V5.B16
-	WORD $0x4ee5d448 // fsub
-	FMOVQ 1472(R20), F7
-	WORD $0x6e67dd08 // fmul
-	FMOVQ 1328(R20), F28
-	WORD $0x6e65df99 // fmul
-	WORD $0x6ef9e51f // fcmgt
-	WORD $0x6e791d1f // bsl
-	VMOV V31.B16, V25.B16
-	WORD $0x6e79fcb9 // fdiv
-	WORD $0x6e65de45 // fmul
-	FMOVQ 1344(R20), F8
-	WORD $0x6e65dd05 // fmul
-	FMOVQ F25, 4256(R19)
-	FMOVQ 1360(R20), F18
-	VMOV V14.B16, V31.B16
-	WORD $0x6e721cbf // bsl
-	VMOV V31.B16, V5.B16
-	FMOVQ 2016(R19), F25
-	FMOVQ 1952(R19), F1
-	VMOV V1.B16, V31.B16
-	WORD $0x4eeccf3f // fmls
-	VMOV V31.B16, V12.B16
-	FMOVQ 1968(R19), F23
-	VMOV V23.B16, V31.B16
-	WORD $0x4eebcf3f // fmls
-	VMOV V31.B16, V11.B16
-	FMOVQ 1728(R19), F19
-	WORD $0x4eecd66c // fsub
-	FMOVQ 1744(R19), F6
-	WORD $0x4eebd4cb // fsub
-	FMOVQ 1376(R20), F6
-	VMOV V11.B16, V19.B16
-	WORD $0x4e6cccd3 // fmla
-	FMOVQ 1392(R20), F23
-	VMOV V5.B16, V31.B16
-	WORD $0x4ef3ceff // fmls
-	VMOV V31.B16, V19.B16
-	FMOVQ F19, 4272(R19)
-	FMOVQ 528(R19), F19
-	FMOVQ 544(R19), F1
-	WORD $0x4e611e61 // bic
-	WORD $0x4e611dc1 // bic
-	FMOVQ F1, 544(R19)
-	VMOV V11.B16, V31.B16
-	WORD $0x4eecccdf // fmls
-	VMOV V31.B16, V12.B16
-	VMOV V5.B16, V31.B16
-	WORD $0x4eecceff // fmls
-	VMOV V31.B16, V12.B16
-	FMOVQ F12, 4288(R19)
-	FMOVQ 528(R19), F1
-	FMOVQ 560(R19), F12
-	WORD $0x4e6c1c2c // bic
-	WORD $0x4e6c1dcc // bic
-	FMOVQ F12, 560(R19)
-	WORD $0x4eebcee5 // fmls
-	FMOVQ F5, 4304(R19)
-	FMOVQ 528(R19), F1
-	FMOVQ 576(R19), F5
-	WORD $0x4e651c25 // bic
-	WORD $0x4e651dc5 // bic
-	FMOVQ F5, 576(R19)
-	VADDP V13.D2, V13.D2, V31.D2
-	FMOVD F31, R21
-	CBZ R21, end1494
-	VMOV V30.B16, V31.B16
-	WORD $0x4ef4cdff // fmls
-	VMOV V31.B16, V15.B16
-	WORD $0x4e78cd4f // fmla
-	WORD $0x4ef6d616 // fsub
-	WORD $0x4efad6da // fsub
-	VMOV V21.B16, V1.B16
-	WORD $0x4efbcc81 // fmls
-	WORD $0x4ee1d741 // fsub
-	WORD $0x6e3d1de5 // eor
-	FMOVQ F5, 4336(R19)
-	FMOVQ F1, 4352(R19)
-	WORD $0x6e7bde25 // fmul
-	WORD $0x6ee2e4bf // fcmgt
-	WORD $0x6e651c5f // bsl
-	VMOV V31.B16, V5.B16
-	WORD $0x6e65e48a // fcmge
-	WORD $0x6e65dcab // fmul
-	WORD $0x6e6bdd2b // fmul
-	WORD $0x4ee5d445 // fsub
-	WORD $0x6e65dca5 // fmul
-	VMOV V2.B16, V31.B16
-	WORD $0x4ee5cd3f // fmls
-	VMOV V31.B16, V5.B16
-	VMOV V10.B16, V31.B16
-	WORD $0x6e651d7f // bsl
-	VMOV V31.B16, V5.B16
-	VMOV V3.B16, V31.B16
-	WORD $0x4e65cc1f // fmla
-	VMOV V31.B16, V5.B16
-	WORD $0x4ee5d44a // fsub
-	WORD $0x6e6adcea // fmul
-	WORD $0x6e65df8b // fmul
-	WORD $0x6eebe55f // fcmgt
-	WORD $0x6e6b1d5f // bsl
-	VMOV V31.B16, V11.B16
-	WORD $0x6e6bfcab // fdiv
-	WORD $0x6e65df65 // fmul
-	WORD $0x6e65dd05 // fmul
-	FMOVQ F11, 4368(R19)
-	VMOV V13.B16, V31.B16
-	WORD $0x6e721cbf // bsl
-	VMOV V31.B16, V5.B16
-	FMOVQ 1952(R19), F10
-	WORD $0x4ee1cf2a // fmls
-	FMOVQ 1968(R19), F1
-	WORD $0x4eefcf21 // fmls
-	FMOVQ 1728(R19), F11
-	WORD $0x4eead56a // fsub
-	FMOVQ 1744(R19), F12
-	WORD $0x4ee1d581 // fsub
-	VMOV V1.B16, V15.B16
-	WORD $0x4e6acccf // fmla
-	VMOV V5.B16, V31.B16
-	WORD $0x4eefceff // fmls
-	VMOV V31.B16, V15.B16
-	FMOVQ F15, 4384(R19)
-	FMOVQ 608(R19), F15
-	FMOVQ 624(R19), F19
-	WORD $0x4e731df3 // bic
-	WORD $0x4e731db3 // bic
-	FMOVQ F19, 624(R19)
-	VMOV V1.B16, V31.B16
-	WORD $0x4eeaccdf // fmls
-	VMOV V31.B16, V10.B16
-	VMOV V5.B16, V31.B16
-	WORD $0x4eeaceff // fmls
-	VMOV V31.B16, V10.B16
-	FMOVQ F10, 4400(R19)
-	FMOVQ 608(R19), F10
-	FMOVQ 640(R19), F15
-	WORD $0x4e6f1d4f // bic
-	WORD $0x4e6f1daf // bic
-	FMOVQ F15, 640(R19)
-	WORD $0x4ee1cee5 // fmls
-	FMOVQ F5, 4416(R19)
-	FMOVQ 608(R19), F1
-	FMOVQ 656(R19), F5
-	WORD $0x4e651c25 // bic
-	WORD $0x4e651da5 // bic
-	FMOVQ F5, 656(R19)
-end1494:
-end1438:
-	FMOVQ F14, 528(R19)
-	FMOVQ F13, 608(R19)
-	FMOVQ 2928(R19), F0
-	FMOVQ F0, 2016(R19)
-	FMOVQ 2896(R19), F1
-	FMOVQ F1, 1968(R19)
-	FMOVQ 784(R20), F2
-	FMOVQ F2, 1952(R19)
-	FMOVQ 2912(R19), F3
-	FMOVQ F3, 2048(R19)
-	FMOVQ 0(R20), F5
-	FMOVQ F5, 2032(R19)
-	FMOVQ F2, 4432(R19)
-	FMOVQ 2112(R19), F6
-	WORD $0x6e3d1cc7 // eor
-	FMOVQ F7, 4448(R19)
-	FMOVQ 2096(R19), F7
-	WORD $0x6e3d1ce8 // eor
-	FMOVQ F8, 4464(R19)
-	FMOVQ 3280(R19), F8
-	FMOVQ F8, 4480(R19)
-	FMOVQ 1872(R19), F9
-	FMOVQ 2080(R19), F10
-	WORD $0x4e6ad52b // fadd
-	FMOVQ 2192(R19), F12
-	FMOVQ 1488(R20), F14
-	WORD $0x6e6edd8f // fmul
-	VMOV V11.B16, V16.B16
-	WORD $0x4e6ecd90 // fmla
-	FMOVQ 2176(R19), F17
-	FMOVQ 1504(R20), F18
-	WORD $0x6e72de33 // fmul
-	WORD $0x4ef2ce30 // fmls
-	WORD $0x4ef0d6b6 // fsub
-	WORD $0x6ef0e6b0 // fcmgt
-	FMOVQ 0(R19), F23
-	WORD $0x4e301ef0 // and
-	FMOVQ 1520(R20), F25
-	WORD $0x6e79dd9a // fmul
-	WORD $0x4e79cd8b // fmla
-	FMOVQ 1536(R20), F27
-	WORD $0x6e7bde3c // fmul
-	WORD $0x4efbce2b // fmls
-	WORD $0x4eebd6be // fsub
-	WORD $0x6eebe6ab // fcmgt
-	WORD $0x4e2b1eeb // and
-	FMOVQ F11, 4592(R19)
-	WORD $0x4eab1e14 // orr
-	FMOVQ F20, 4608(R19)
-	VADDP V20.D2, V20.D2, V31.D2
-	FMOVD F31, R21
-	CBZ R21, end1602
-	FMOVQ 2064(R19), F24
-	VMOV V24.B16, V31.B16
-	WORD $0x4e6ece3f // fmla
-	VMOV V31.B16, V14.B16
-	WORD $0x4e72cd8e // fmla
-	WORD $0x4e6fd54f // fadd
-	WORD $0x4ef3d5f3 // fsub
-	VMOV V21.B16, V15.B16
-	WORD $0x4ef6cc8f // fmls
-	WORD $0x4eefd66f // fsub
-	WORD $0x6e3d1dd3 // eor
-	FMOVQ F19, 4496(R19)
-	FMOVQ F15, 4512(R19)
-	FMOVQ 1248(R20), F19
-	WORD $0x6e76de72 // fmul
-	FMOVQ 32(R20), F3
-	WORD $0x6ee3e65f // fcmgt
-	WORD $0x6e721c7f // bsl
-	VMOV V31.B16, V18.B16
-	WORD $0x6e72e481 // fcmge
-	WORD $0x6e72de40 // fmul
-	FMOVQ 1264(R20), F2
-	WORD $0x6e60dc40 // fmul
-	WORD $0x4ef2d472 // fsub
-	WORD $0x6e72de52 // fmul
-	VMOV V3.B16, V31.B16
-	WORD $0x4ef2cc5f // fmls
-	VMOV V31.B16, V18.B16
-	VMOV V1.B16, V31.B16
-	WORD $0x6e721c1f // bsl
-	VMOV V31.B16, V18.B16
-	FMOVQ 1280(R20), F0
-	FMOVQ 1296(R20), F1
-	VMOV V1.B16, V31.B16
-	WORD $0x4e72cc1f // fmla
-	VMOV V31.B16, V18.B16
-	WORD $0x4ef2d468 // fsub
-	FMOVQ 1552(R20), F7
-	WORD $0x6e67dd08 // fmul
-	FMOVQ 1328(R20), F6
-	WORD $0x6e72dcd4 // fmul
-	WORD $0x6ef4e51f // fcmgt
-	WORD $0x6e741d1f // bsl
-	VMOV V31.B16, V20.B16
-	WORD $0x6e74fe54 // fdiv
-	WORD $0x6e72ded2 // fmul
-	FMOVQ 1344(R20), F8
-	WORD $0x6e72dd12 // fmul
-	FMOVQ F20, 4528(R19)
-	FMOVQ 1360(R20), F20
-	VMOV V16.B16, V31.B16
-	WORD $0x6e741e5f // bsl
-	VMOV V31.B16, V18.B16
-	FMOVQ 2128(R19), F22
-	FMOVQ 2144(R19), F13
-	VMOV V13.B16, V31.B16
-	WORD $0x4eefcedf // fmls
-	VMOV V31.B16, V15.B16
-	FMOVQ 2160(R19), F23
-	VMOV V23.B16, V31.B16
-	WORD $0x4eeecedf // fmls
-	VMOV V31.B16, V14.B16
-	FMOVQ 1728(R19), F9
-	WORD $0x4eefd52f // fsub
-	FMOVQ 1744(R19), F5
-	WORD $0x4eeed4ae // fsub
-	FMOVQ 1376(R20), F5
-	VMOV V14.B16, V9.B16
-	WORD $0x4e6fcca9 // fmla
-	FMOVQ 1392(R20), F23
-	VMOV V18.B16, V31.B16
-	WORD $0x4ee9ceff // fmls
-	VMOV V31.B16, V9.B16
-	FMOVQ F9, 4544(R19)
-	FMOVQ 688(R19), F9
-	FMOVQ 704(R19), F13
-	WORD $0x4e6d1d2d // bic
-	WORD $0x4e6d1e0d // bic
-	FMOVQ F13, 704(R19)
-	VMOV V14.B16, V31.B16
-	WORD $0x4eefccbf // fmls
-	VMOV V31.B16, V15.B16
-	VMOV V18.B16, V31.B16
-	WORD $0x4eefceff // fmls
-	VMOV V31.B16, V15.B16
-	FMOVQ F15, 4560(R19)
-	FMOVQ 688(R19), F9
-	FMOVQ 720(R19), F13
-	WORD $0x4e6d1d2d // bic
-	WORD $0x4e6d1e0d // bic
-	FMOVQ F13, 720(R19)
-	WORD $0x4eeecef2 // fmls
-	FMOVQ F18, 4576(R19)
-	FMOVQ 688(R19), F9
-	FMOVQ 736(R19), F13
-	WORD $0x4e6d1d2d // bic
-	WORD $0x4e6d1e0d // bic
-	FMOVQ F13, 736(R19)
-	VADDP V11.D2, V11.D2, V31.D2
-	FMOVD F31, R21
-	CBZ R21, end1658
-	VMOV V24.B16, V31.B16
-	WORD $0x4e79ce3f // fmla
-	VMOV V31.B16, V17.B16
-	WORD $0x4e7bcd91 // fmla
-	WORD $0x4e7ad55a // fadd
-	WORD $0x4efcd75c // fsub
-	VMOV V21.B16, V9.B16
-	WORD $0x4efecc89 // fmls
-	WORD $0x4ee9d789 // fsub
-	WORD $0x6e3d1e2c // eor
-	FMOVQ F12, 4624(R19)
-	FMOVQ F9, 4640(R19)
-	WORD $0x6e7ede6c // fmul
-	WORD $0x6ee3e59f // fcmgt
-	WORD $0x6e6c1c7f // bsl
-	VMOV V31.B16, V12.B16
-	WORD $0x6e6ce48d // fcmge
-	WORD $0x6e6cdd8e // fmul
-	WORD $0x6e6edc4e // fmul
-	WORD $0x4eecd46c // fsub
-	WORD $0x6e6cdd8c // fmul
-	VMOV V3.B16, V31.B16
-	WORD $0x4eeccc5f // fmls
-	VMOV V31.B16, V12.B16
-	VMOV V13.B16, V31.B16
-	WORD $0x6e6c1ddf // bsl
-	VMOV V31.B16, V12.B16
-	VMOV V1.B16, V31.B16
-	WORD $0x4e6ccc1f // fmla
-	VMOV V31.B16, V12.B16
-	WORD $0x4eecd46d // fsub
-	WORD $0x6e6ddced // fmul
-	WORD $0x6e6cdcce // fmul
-	WORD $0x6eeee5bf // fcmgt
-	WORD $0x6e6e1dbf // bsl
-	VMOV V31.B16, V14.B16
-	WORD $0x6e6efd8e // fdiv
-	WORD $0x6e6cdfcc // fmul
-	WORD $0x6e6cdd0c // fmul
-	FMOVQ F14, 4656(R19)
-	VMOV V11.B16, V31.B16
-	WORD $0x6e741d9f // bsl
-	VMOV V31.B16, V12.B16
-	FMOVQ 2144(R19), F13
-	WORD $0x4ee9cecd // fmls
-	FMOVQ 2160(R19), F9
-	WORD $0x4ef1cec9 // fmls
-	FMOVQ 1728(R19), F14
-	WORD $0x4eedd5cd // fsub
-	FMOVQ 1744(R19), F15
-	WORD $0x4ee9d5e9 // fsub
-	VMOV V9.B16, V17.B16
-	WORD $0x4e6dccb1 // fmla
-	VMOV V12.B16, V31.B16
-	WORD $0x4ef1ceff // fmls
-	VMOV V31.B16, V17.B16
-	FMOVQ F17, 4672(R19)
-	FMOVQ 768(R19), F17
-	FMOVQ 784(R19), F18
-	WORD $0x4e721e32 // bic
-	WORD $0x4e721d72 // bic
-	FMOVQ F18, 784(R19)
-	VMOV V9.B16, V31.B16
-	WORD $0x4eedccbf // fmls
-	VMOV V31.B16, V13.B16
-	VMOV V12.B16, V31.B16
-	WORD $0x4eedceff // fmls
-	VMOV V31.B16, V13.B16
-	FMOVQ F13, 4688(R19)
-	FMOVQ 768(R19), F13
-	FMOVQ 800(R19), F17
-	WORD $0x4e711db1 // bic
-	WORD $0x4e711d71 // bic
-	FMOVQ F17, 800(R19)
-	WORD $0x4ee9ceec // fmls
-	FMOVQ F12, 4704(R19)
-	FMOVQ 768(R19), F9
-	FMOVQ 816(R19), F12
-	WORD $0x4e6c1d2c // bic
-	WORD $0x4e6c1d6c // bic
-	FMOVQ F12, 816(R19)
-end1658:
-end1602:
-	FMOVQ F16, 688(R19)
-	FMOVQ F11, 768(R19)
-	FMOVQ 2976(R19), F0
-	FMOVQ F0, 2160(R19)
-	FMOVQ 2944(R19), F1
-	FMOVQ F1, 2128(R19)
-	FMOVQ 848(R20), F2
-	FMOVQ F2, 2144(R19)
-	FMOVQ 2960(R19), F3
-	FMOVQ F3, 2192(R19)
-	FMOVQ 0(R20), F5
-	FMOVQ F5, 2176(R19)
-	FMOVQ F2, 4720(R19)
-	FMOVQ 2256(R19), F6
-	WORD $0x6e3d1cc7 // eor
-	FMOVQ F7, 4736(R19)
-	FMOVQ 2240(R19), F7
-	WORD $0x6e3d1ce8 // eor
-	FMOVQ F8, 4752(R19)
-	FMOVQ 3312(R19), F8
-	FMOVQ F8, 4768(R19)
-	FMOVQ 1872(R19), F9
-	FMOVQ 2224(R19), F12
-	WORD $0x4e6cd52d // fadd
-	FMOVQ 2336(R19), F14
-	FMOVQ 1568(R20), F15
-	WORD $0x6e6fddd0 // fmul
-	VMOV V13.B16, V17.B16
-	WORD $0x4eefcdd1 // fmls
-	FMOVQ 2320(R19), F18
-	FMOVQ 1584(R20), F19
-	WORD $0x6e73de54 // fmul
-	WORD $0x4ef3ce51 // fmls
-	WORD $0x4ef1d6b6 // fsub
-	WORD $0x6ef1e6b1 // fcmgt
-	FMOVQ 0(R19), F23
-	WORD $0x4e311ef1 // and
-	FMOVQ 1600(R20), F24
-	WORD $0x6e78ddda // fmul
-	WORD $0x4ef8cdcd // fmls
-	FMOVQ 1616(R20), F28
-	WORD $0x6e7cde5e // fmul
-	WORD $0x4efcce4d // fmls
-	WORD $0x4eedd6b9 // fsub
-	WORD $0x6eede6ad // fcmgt
-	WORD $0x4e2d1eed // and
-	FMOVQ F13, 4880(R19)
-	WORD $0x4ead1e3b // orr
-	FMOVQ F27, 4896(R19)
-	VADDP V27.D2, V27.D2, V31.D2
-	FMOVD F31, R21
-	CBZ R21, end1766
-	FMOVQ 2208(R19), F10
-	VMOV V10.B16, V31.B16
-	WORD $0x4eefce5f // fmls
-	VMOV V31.B16, V15.B16
-	WORD $0x4e73cdcf // fmla
-	WORD $0x4ef0d590 // fsub
-	WORD $0x4ef4d614 // fsub
-	VMOV V21.B16, V16.B16
-	WORD $0x4ef6cc90 // fmls
-	WORD $0x4ef0d690 // fsub
-	WORD $0x6e3d1df4 // eor
-	FMOVQ F20, 4784(R19)
-	FMOVQ F16, 4800(R19)
-	FMOVQ 1248(R20), F20
-	WORD $0x6e76de93 // fmul
-	FMOVQ 32(R20), F3
-	WORD $0x6ee3e67f // fcmgt
-	WORD $0x6e731c7f // bsl
-	VMOV V31.B16, V19.B16
-	WORD $0x6e73e481 // fcmge
-	WORD $0x6e73de60 // fmul
-	FMOVQ 1264(R20), F2
-	WORD $0x6e60dc40 // fmul
-	WORD $0x4ef3d473 // fsub
-	WORD $0x6e73de73 // fmul
-	VMOV V3.B16, V31.B16
-	WORD $0x4ef3cc5f // fmls
-	VMOV V31.B16, V19.B16
-	VMOV V1.B16, V31.B16
-	WORD $0x6e731c1f // bsl
-	VMOV V31.B16, V19.B16
-	FMOVQ 1280(R20), F0
-	FMOVQ 1296(R20), F1
-	VMOV V1.B16, V31.B16
-	WORD $0x4e73cc1f // fmla
-	VMOV V31.B16, V19.B16
-	WORD $0x4ef3d468 // fsub
-	FMOVQ 1632(R20), F7
-	WORD $0x6e67dd08 // fmul
-	FMOVQ 1328(R20), F6
-	WORD $0x6e73dcdb // fmul
-	WORD $0x6efbe51f // fcmgt
-	WORD $0x6e7b1d1f // bsl
-	VMOV V31.B16, V27.B16
-	WORD $0x6e7bfe7b // fdiv
-	WORD $0x6e73ded3 // fmul
-	FMOVQ 1344(R20), F8
-	WORD $0x6e73dd13 // fmul
-	FMOVQ F27, 4816(R19)
-	FMOVQ 1360(R20), F22
-	VMOV V17.B16, V31.B16
-	WORD $0x6e761e7f // bsl
-	VMOV V31.B16, V19.B16
-	FMOVQ 2272(R19), F27
-	FMOVQ 2288(R19), F11
-	VMOV V11.B16, V31.B16
-	WORD $0x4ef0cf7f // fmls
-	VMOV V31.B16, V16.B16
-	FMOVQ 2304(R19), F9
-	VMOV V9.B16, V31.B16
-	WORD $0x4eefcf7f // fmls
-	VMOV V31.B16, V15.B16
-	FMOVQ 1728(R19), F23
-	WORD $0x4ef0d6f0 // fsub
-	FMOVQ 1744(R19), F5
-	WORD $0x4eefd4af // fsub
-	FMOVQ 1376(R20), F5
-	VMOV V15.B16, V23.B16
-	WORD $0x4e70ccb7 // fmla
-	FMOVQ 1392(R20), F9
+	FMOVQ F18, 2608(R19)
 	VMOV V19.B16, V31.B16
-	WORD $0x4ef7cd3f // fmls
-	VMOV V31.B16, V23.B16
-	FMOVQ F23, 4832(R19)
-	FMOVQ 848(R19), F23
-	FMOVQ 864(R19), F11
-	WORD $0x4e6b1eeb // bic
-	WORD $0x4e6b1e2b // bic
-	FMOVQ F11, 864(R19)
-	VMOV V15.B16, V31.B16
-	WORD $0x4ef0ccbf // fmls
-	VMOV V31.B16, V16.B16
-	VMOV V19.B16, V31.B16
-	WORD $0x4ef0cd3f // fmls
-	VMOV V31.B16, V16.B16
-	FMOVQ F16, 4848(R19)
-	FMOVQ 848(R19), F11
-	FMOVQ 880(R19), F16
-	WORD $0x4e701d70 // bic
-	WORD $0x4e701e30 // bic
-	FMOVQ F16, 880(R19)
-	WORD $0x4eefcd33 // fmls
-	FMOVQ F19, 4864(R19)
-	FMOVQ 848(R19), F11
-	FMOVQ 896(R19), F15
-	WORD $0x4e6f1d6f // bic
-	WORD $0x4e6f1e2f // bic
-	FMOVQ F15, 896(R19)
-	VADDP V13.D2, V13.D2, V31.D2
-	FMOVD F31, R21
-	CBZ R21, end1822
-	VMOV V10.B16, V31.B16
-	WORD $0x4ef8ce5f // fmls
-	VMOV V31.B16, V18.B16
-	WORD $0x4e7ccdd2 // fmla
-	WORD $0x4efad59a // fsub
-	WORD $0x4efed75e // fsub
-	VMOV V21.B16, V11.B16
-	WORD $0x4ef9cc8b // fmls
-	WORD $0x4eebd7cb // fsub
-	WORD $0x6e3d1e4e // eor
-	FMOVQ F14, 4912(R19)
-	FMOVQ F11, 4928(R19)
-	WORD $0x6e79de8e // fmul
-	WORD $0x6ee3e5df // fcmgt
-	WORD $0x6e6e1c7f // bsl
-	VMOV V31.B16, V14.B16
-	WORD $0x6e6ee48f // fcmge
-	WORD $0x6e6eddd0 // fmul
-	WORD $0x6e70dc50 // fmul
-	WORD $0x4eeed46e // fsub
-	WORD $0x6e6eddce // fmul
-	VMOV V3.B16, V31.B16
-	WORD $0x4eeecc5f // fmls
-	VMOV V31.B16, V14.B16
-	VMOV V15.B16, V31.B16
-	WORD $0x6e6e1e1f // bsl
-	VMOV V31.B16, V14.B16
-	VMOV V1.B16, V31.B16
-	WORD $0x4e6ecc1f // fmla
-	VMOV V31.B16, V14.B16
-	WORD $0x4eeed46f // fsub
-	WORD $0x6e6fdcef // fmul
-	WORD $0x6e6edcd0 // fmul
-	WORD $0x6ef0e5ff // fcmgt
-	WORD $0x6e701dff // bsl
-	VMOV V31.B16, V16.B16
-	WORD $0x6e70fdd0 // fdiv
-	WORD $0x6e6edf2e // fmul
-	WORD $0x6e6edd0e // fmul
-	FMOVQ F16, 4944(R19)
-	VMOV V13.B16, V31.B16
-	WORD $0x6e761ddf // bsl
-	VMOV V31.B16, V14.B16
-	FMOVQ 2288(R19), F15
-	WORD $0x4eebcf6f // fmls
-	FMOVQ 2304(R19), F11
-	WORD $0x4ef2cf6b // fmls
-	FMOVQ 1728(R19), F16
-	WORD $0x4eefd60f // fsub
-	FMOVQ 1744(R19), F18
-	WORD $0x4eebd64b // fsub
-	VMOV V11.B16, V19.B16
-	WORD $0x4e6fccb3 // fmla
-	VMOV V14.B16, V31.B16
-	WORD $0x4ef3cd3f // fmls
-	VMOV V31.B16, V19.B16
-	FMOVQ F19, 4960(R19)
-	FMOVQ 928(R19), F19
-	FMOVQ 944(R19), F23
-	WORD $0x4e771e77 // bic
-	WORD $0x4e771db7 // bic
-	FMOVQ F23, 944(R19)
-	VMOV V11.B16, V31.B16
-	WORD $0x4eefccbf // fmls
-	VMOV V31.B16, V15.B16
-	VMOV V14.B16, V31.B16
-	WORD $0x4eefcd3f // fmls
-	VMOV V31.B16, V15.B16
-	FMOVQ F15, 4976(R19)
-	FMOVQ 928(R19), F15
-	FMOVQ 960(R19), F19
-	WORD $0x4e731df3 // bic
-	WORD $0x4e731db3 // bic
-	FMOVQ F19, 960(R19)
-	WORD $0x4eebcd2e // fmls
-	FMOVQ F14, 4992(R19)
-	FMOVQ 928(R19), F11
-	FMOVQ 976(R19), F14
-	WORD $0x4e6e1d6e // bic
-	WORD $0x4e6e1dae // bic
-	FMOVQ F14, 976(R19)
-end1822:
-end1766:
-	FMOVQ F17, 848(R19)
-	FMOVQ F13, 928(R19)
-	FMOVQ 3056(R19), F0
-	FMOVQ F0, 2304(R19)
-	FMOVQ 3024(R19), F1
-	WORD $0x6e3d1c22 // eor
-	FMOVQ F2, 2272(R19)
-	FMOVQ 896(R20), F2
-	FMOVQ F2, 2288(R19)
-	FMOVQ 3040(R19), F3
-	WORD $0x6e3d1c65 // eor
-	FMOVQ F5, 2336(R19)
-	FMOVQ 0(R20), F5
-	FMOVQ F5, 2320(R19)
-	FMOVQ F2, 5008(R19)
-	FMOVQ 2400(R19), F6
-	WORD $0x6e3d1cc7 // eor
-	FMOVQ F7, 5024(R19)
-	FMOVQ 2384(R19), F7
-	FMOVQ F7, 5040(R19)
-	FMOVQ 3344(R19), F8
-	FMOVQ F8, 5056(R19)
-	FMOVQ 2448(R19), F9
-	FMOVQ 1648(R20), F10
-	WORD $0x6e6add2b // fmul
-	FMOVQ 3872(R19), F14
-	VMOV V14.B16, V15.B16
-	WORD $0x4e6acd2f // fmla
-	FMOVQ 2432(R19), F16
-	FMOVQ 1664(R20), F17
-	WORD $0x6e71de12 // fmul
-	WORD $0x4ef1ce0f // fmls
-	WORD $0x4eefd6b3 // fsub
-	WORD $0x6eefe6af // fcmgt
-	FMOVQ 0(R19), F20
-	WORD $0x4e2f1e8f // and
-	FMOVQ 1680(R20), F22
-	WORD $0x6e76dd37 // fmul
-	WORD $0x4e76cd2e // fmla
-	FMOVQ 1696(R20), F25
-	WORD $0x6e79de1a // fmul
-	WORD $0x4ef9ce0e // fmls
-	WORD $0x4eeed6bb // fsub
-	WORD $0x6eeee6ae // fcmgt
-	WORD $0x4e2e1e8e // and
-	FMOVQ F14, 3872(R19)
-	WORD $0x4eae1dfe // orr
-	FMOVQ F30, 5168(R19)
-	VADDP V30.D2, V30.D2, V31.D2
-	FMOVD F31, R21
-	CBZ R21, end1930
-	FMOVQ 1920(R19), F24
-	VMOV V24.B16, V31.B16
+	WORD $0x4e6acc9f // fmla
+	VMOV V31.B16, V10.B16
+	FMOVQ F10, 2624(R19)
+	WORD $0x4e6dd484 // fadd
+	FMOVQ F4, 2640(R19)
+	FMOVQ 800(R20), F18
+	WORD $0x6e72dd11 // fmul
+	FMOVQ F17, 2656(R19)
+	FMOVQ 816(R20), F0
+	VMOV V0.B16, V31.B16
+	WORD $0x4e71cd1f // fmla
+	VMOV V31.B16, V8.B16
+	FMOVQ F8, 2672(R19)
+	WORD $0x6e71ddc0 // fmul
+	FMOVQ F0, 2688(R19)
+	WORD $0x6e72ddce // fmul
+	FMOVQ F14, 2704(R19)
+	WORD $0x6e75dd80 // fmul
+	WORD $0x6e67dd8c // fmul
+	WORD $0x6e67dda7 // fmul
+	WORD $0x4ef5ce67 // fmls
+	WORD $0x4eebce0c // fmls
+	WORD $0x4e67ce8c // fmla
+	FMOVQ 2320(R19), F16
+	WORD $0x4ee7cdb0 // fmls
+	FMOVQ F16, 2256(R19)
+	WORD $0x6e6bdda7 // fmul
+	WORD $0x4ef5ce87 // fmls
+	WORD $0x4ee7ce6c // fmls
+	FMOVQ F12, 2320(R19)
+	WORD $0x4ee7cda0 // fmls
+	FMOVQ F0, 2240(R19)
+	WORD $0x6e71dc87 // fmul
+	WORD $0x4ef2cd47 // fmls
+	FMOVQ F7, 2720(R19)
+	FMOVQ 112(R19), F20
+	WORD $0x4e231e8d // and
+	WORD $0x6e6de4ad // fcmge
+	WORD $0x6e661e8d // bsl
+	VMOV V22.B16, V19.B16
+	WORD $0x4e6dcd33 // fmla
+	WORD $0x4ef6d673 // fsub
+	WORD $0x4ef3cf0d // fmls
+	WORD $0x4ef3cc4d // fmls
+	FMOVQ 240(R20), F21
+	WORD $0x4e73cead // fmla
+	FMOVQ 256(R20), F17
+	VMOV V22.B16, V0.B16
+	WORD $0x4e73ce20 // fmla
+	WORD $0x4ef6d400 // fsub
+	FMOVQ 272(R20), F12
+	WORD $0x4ee0cd93 // fmls
+	WORD $0x4e231e60 // and
+	WORD $0x4ee0d5e0 // fsub
+	WORD $0x6e6dddb0 // fmul
+	WORD $0x4e60ce73 // fmla
+	WORD $0x6e70ddab // fmul
+	FMOVQ 288(R20), F20
+	FMOVQ 304(R20), F18
+	VMOV V18.B16, V10.B16
+	WORD $0x4ef0ce8a // fmls
+	FMOVQ 320(R20), F7
+	VMOV V7.B16, V31.B16
 	WORD $0x4eeace1f // fmls
 	VMOV V31.B16, V10.B16
-	WORD $0x4ef1cd2a // fmls
-	FMOVQ 1936(R19), F17
-	WORD $0x4ef1d56b // fsub
-	WORD $0x4ef2d572 // fsub
-	VMOV V21.B16, V11.B16
-	WORD $0x4ef3cc8b // fmls
-	WORD $0x4eebd64b // fsub
-	FMOVQ F10, 5072(R19)
-	FMOVQ F11, 5088(R19)
-	FMOVQ 1248(R20), F18
-	WORD $0x6e73de5c // fmul
-	FMOVQ 32(R20), F12
-	WORD $0x6eece79f // fcmgt
-	WORD $0x6e7c1d9f // bsl
-	VMOV V31.B16, V28.B16
-	WORD $0x6e7ce483 // fcmge
-	WORD $0x6e7cdf81 // fmul
-	FMOVQ 1264(R20), F0
-	WORD $0x6e61dc01 // fmul
-	WORD $0x4efcd59c // fsub
-	WORD $0x6e7cdf9c // fmul
-	VMOV V12.B16, V31.B16
-	WORD $0x4efccc1f // fmls
-	VMOV V31.B16, V28.B16
-	VMOV V3.B16, V31.B16
-	WORD $0x6e7c1c3f // bsl
-	VMOV V31.B16, V28.B16
-	FMOVQ 1280(R20), F1
-	FMOVQ 1296(R20), F3
-	VMOV V3.B16, V31.B16
-	WORD $0x4e7ccc3f // fmla
-	VMOV V31.B16, V28.B16
-	WORD $0x4efcd582 // fsub
-	FMOVQ 1712(R20), F8
-	WORD $0x6e68dc42 // fmul
-	FMOVQ 1328(R20), F7
-	WORD $0x6e7cdce6 // fmul
-	WORD $0x6ee6e45f // fcmgt
-	WORD $0x6e661c5f // bsl
-	VMOV V31.B16, V6.B16
-	WORD $0x6e66ff86 // fdiv
-	WORD $0x6e7cde7c // fmul
-	FMOVQ 1344(R20), F2
-	WORD $0x6e7cdc5c // fmul
-	FMOVQ F6, 5104(R19)
-	FMOVQ 1360(R20), F6
-	VMOV V15.B16, V31.B16
-	WORD $0x6e661f9f // bsl
-	VMOV V31.B16, V28.B16
-	FMOVQ 2416(R19), F19
-	FMOVQ 2352(R19), F30
-	VMOV V30.B16, V31.B16
-	WORD $0x4e6bce7f // fmla
-	VMOV V31.B16, V11.B16
-	FMOVQ 2368(R19), F13
-	VMOV V13.B16, V31.B16
-	WORD $0x4eeace7f // fmls
-	VMOV V31.B16, V10.B16
-	FMOVQ 1728(R19), F20
-	WORD $0x4e6bd68b // fadd
-	FMOVQ 1744(R19), F5
-	WORD $0x4e6ad4aa // fadd
-	FMOVQ 1376(R20), F29
-	VMOV V10.B16, V5.B16
-	WORD $0x4e6bcfa5 // fmla
-	FMOVQ 1392(R20), F20
-	VMOV V28.B16, V31.B16
-	WORD $0x4ee5ce9f // fmls
-	VMOV V31.B16, V5.B16
-	FMOVQ F5, 5120(R19)
-	FMOVQ 1008(R19), F5
-	FMOVQ 1024(R19), F13
-	WORD $0x4e6d1cad // bic
-	WORD $0x4e6d1ded // bic
-	FMOVQ F13, 1024(R19)
-	VMOV V10.B16, V31.B16
-	WORD $0x4eebcfbf // fmls
-	VMOV V31.B16, V11.B16
-	VMOV V28.B16, V31.B16
-	WORD $0x4eebce9f // fmls
-	VMOV V31.B16, V11.B16
-	FMOVQ F11, 5136(R19)
-	FMOVQ 1008(R19), F5
-	FMOVQ 1040(R19), F11
-	WORD $0x4e6b1cab // bic
-	WORD $0x4e6b1deb // bic
-	FMOVQ F11, 1040(R19)
-	WORD $0x4eeace9c // fmls
-	FMOVQ F28, 5152(R19)
-	FMOVQ 1008(R19), F5
-	FMOVQ 1056(R19), F10
-	WORD $0x4e6a1caa // bic
-	WORD $0x4e6a1dea // bic
-	FMOVQ F10, 1056(R19)
-	VADDP V14.D2, V14.D2, V31.D2
-	FMOVD F31, R21
-	CBZ R21, end1985
-	VMOV V24.B16, V31.B16
-	WORD $0x4ef6ce1f // fmls
-	VMOV V31.B16, V16.B16
-	WORD $0x4ef9cd30 // fmls
-	WORD $0x4ef1d6f7 // fsub
-	WORD $0x4efad6fa // fsub
-	VMOV V21.B16, V5.B16
-	WORD $0x4efbcc85 // fmls
-	WORD $0x4ee5d745 // fsub
-	FMOVQ F16, 5184(R19)
-	FMOVQ F5, 5200(R19)
-	WORD $0x6e7bde49 // fmul
-	WORD $0x6eece53f // fcmgt
-	WORD $0x6e691d9f // bsl
-	VMOV V31.B16, V9.B16
-	WORD $0x6e69e48a // fcmge
-	WORD $0x6e69dd2b // fmul
-	WORD $0x6e6bdc0b // fmul
-	WORD $0x4ee9d589 // fsub
-	WORD $0x6e69dd29 // fmul
-	VMOV V12.B16, V31.B16
-	WORD $0x4ee9cc1f // fmls
-	VMOV V31.B16, V9.B16
-	VMOV V10.B16, V31.B16
-	WORD $0x6e691d7f // bsl
-	VMOV V31.B16, V9.B16
-	VMOV V3.B16, V31.B16
-	WORD $0x4e69cc3f // fmla
-	VMOV V31.B16, V9.B16
-	WORD $0x4ee9d58a // fsub
-	WORD $0x6e6add0a // fmul
-	WORD $0x6e69dceb // fmul
-	WORD $0x6eebe55f // fcmgt
-	WORD $0x6e6b1d5f // bsl
-	VMOV V31.B16, V11.B16
-	WORD $0x6e6bfd2b // fdiv
-	WORD $0x6e69df69 // fmul
-	WORD $0x6e69dc49 // fmul
-	FMOVQ F11, 5216(R19)
-	VMOV V14.B16, V31.B16
-	WORD $0x6e661d3f // bsl
-	VMOV V31.B16, V9.B16
-	WORD $0x4e65ce7e // fmla
-	FMOVQ 2368(R19), F5
-	WORD $0x4ef0ce65 // fmls
-	FMOVQ 1728(R19), F10
-	WORD $0x4e7ed55e // fadd
-	FMOVQ 1744(R19), F11
-	WORD $0x4e65d565 // fadd
-	VMOV V5.B16, V13.B16
-	WORD $0x4e7ecfad // fmla
-	VMOV V9.B16, V31.B16
-	WORD $0x4eedce9f // fmls
-	VMOV V31.B16, V13.B16
-	FMOVQ F13, 5232(R19)
-	FMOVQ 1088(R19), F13
-	FMOVQ 1104(R19), F16
-	WORD $0x4e701db0 // bic
-	WORD $0x4e701dd0 // bic
-	FMOVQ F16, 1104(R19)
-	VMOV V5.B16, V31.B16
-	WORD $0x4efecfbf // fmls
-	VMOV V31.B16, V30.B16
-	VMOV V9.B16, V31.B16
-	WORD $0x4efece9f // fmls
-	VMOV V31.B16, V30.B16
-	FMOVQ F30, 5248(R19)
-	FMOVQ 1088(R19), F13
-	FMOVQ 1120(R19), F16
-	WORD $0x4e701db0 // bic
-	WORD $0x4e701dd0 // bic
-	FMOVQ F16, 1120(R19)
-	WORD $0x4ee5ce89 // fmls
-	FMOVQ F9, 5264(R19)
-	FMOVQ 1088(R19), F5
-	FMOVQ 1136(R19), F9
-	WORD $0x4e691ca9 // bic
-	WORD $0x4e691dc9 // bic
-	FMOVQ F9, 1136(R19)
-end1985:
-end1930:
-	FMOVQ F15, 1008(R19)
-	FMOVQ F14, 1088(R19)
-	FMOVQ 3136(R19), F0
-	FMOVQ F0, 2416(R19)
-	FMOVQ 3104(R19), F1
-	FMOVQ 1152(R20), F2
-	WORD $0x6e221c23 // eor
-	FMOVQ F3, 2368(R19)
-	FMOVQ 960(R20), F3
-	FMOVQ F3, 2352(R19)
-	FMOVQ 3120(R19), F5
-	WORD $0x6e221ca6 // eor
-	FMOVQ F6, 2448(R19)
-	FMOVQ 0(R20), F6
-	FMOVQ F6, 2432(R19)
-	FMOVQ F3, 5280(R19)
-	FMOVQ 3376(R19), F7
-	WORD $0x6e221ce8 // eor
-	FMOVQ F8, 5296(R19)
-	FMOVQ 3392(R19), F8
-	FMOVQ F8, 5312(R19)
-	FMOVQ 3408(R19), F9
-	FMOVQ F9, 5328(R19)
-	FMOVQ 1872(R19), F10
-	FMOVQ 2480(R19), F11
-	WORD $0x4eebd54c // fsub
-	FMOVQ 2560(R19), F13
-	FMOVQ 1728(R20), F15
-	WORD $0x6e6fddb0 // fmul
-	VMOV V12.B16, V17.B16
-	WORD $0x4eefcdb1 // fmls
-	FMOVQ 2544(R19), F18
-	FMOVQ 1744(R20), F19
-	WORD $0x6e73de54 // fmul
-	WORD $0x4ef3ce51 // fmls
-	WORD $0x4ef1d6b7 // fsub
-	WORD $0x6ef1e6b1 // fcmgt
-	FMOVQ 0(R19), F24
-	WORD $0x4e311f11 // and
-	FMOVQ 1760(R20), F26
-	WORD $0x6e7addbb // fmul
-	WORD $0x4efacdac // fmls
-	FMOVQ 1776(R20), F28
-	WORD $0x6e7cde5d // fmul
-	WORD $0x4efcce4c // fmls
-	WORD $0x4eecd6be // fsub
-	WORD $0x6eece6ac // fcmgt
-	WORD $0x4e2c1f0c // and
-	FMOVQ F12, 5440(R19)
-	WORD $0x4eac1e36 // orr
-	FMOVQ F22, 5456(R19)
-	VADDP V22.D2, V22.D2, V31.D2
-	FMOVD F31, R21
-	CBZ R21, end2093
-	FMOVQ 2464(R19), F25
+	FMOVQ 336(R20), F14
+	VMOV V23.B16, V4.B16
+	WORD $0x4ef0cdc4 // fmls
 	VMOV V25.B16, V31.B16
-	WORD $0x4e6fce5f // fmla
-	VMOV V31.B16, V15.B16
-	WORD $0x4ef3cdaf // fmls
-	WORD $0x4e70d570 // fadd
-	WORD $0x4e70d690 // fadd
-	VMOV V21.B16, V20.B16
-	WORD $0x4ef7cc94 // fmls
-	WORD $0x4e74d614 // fadd
-	FMOVQ F15, 5344(R19)
-	WORD $0x6e221e90 // eor
-	FMOVQ F16, 5360(R19)
-	FMOVQ 1248(R20), F16
-	WORD $0x6e77de13 // fmul
-	FMOVQ 32(R20), F5
-	WORD $0x6ee5e67f // fcmgt
-	WORD $0x6e731cbf // bsl
-	VMOV V31.B16, V19.B16
-	WORD $0x6e73e481 // fcmge
-	WORD $0x6e73de60 // fmul
-	FMOVQ 1264(R20), F3
-	WORD $0x6e60dc60 // fmul
-	WORD $0x4ef3d4b3 // fsub
-	WORD $0x6e73de73 // fmul
-	VMOV V5.B16, V31.B16
-	WORD $0x4ef3cc7f // fmls
-	VMOV V31.B16, V19.B16
-	VMOV V1.B16, V31.B16
-	WORD $0x6e731c1f // bsl
-	VMOV V31.B16, V19.B16
-	FMOVQ 1280(R20), F0
-	FMOVQ 1296(R20), F1
-	VMOV V1.B16, V31.B16
-	WORD $0x4e73cc1f // fmla
-	VMOV V31.B16, V19.B16
-	WORD $0x4ef3d4a9 // fsub
-	FMOVQ 1792(R20), F8
-	WORD $0x6e68dd29 // fmul
-	FMOVQ 1328(R20), F7
-	WORD $0x6e73dcf6 // fmul
-	WORD $0x6ef6e53f // fcmgt
-	WORD $0x6e761d3f // bsl
-	VMOV V31.B16, V22.B16
-	WORD $0x6e76fe76 // fdiv
-	WORD $0x6e73def3 // fmul
-	FMOVQ 1344(R20), F9
-	WORD $0x6e73dd33 // fmul
-	FMOVQ F22, 5376(R19)
-	FMOVQ 1360(R20), F22
-	VMOV V17.B16, V31.B16
-	WORD $0x6e761e7f // bsl
-	VMOV V31.B16, V19.B16
-	FMOVQ 2496(R19), F23
-	FMOVQ 2512(R19), F14
-	VMOV V14.B16, V31.B16
-	WORD $0x4ef4ceff // fmls
-	VMOV V31.B16, V20.B16
-	FMOVQ 2528(R19), F24
-	VMOV V24.B16, V31.B16
-	WORD $0x4eefceff // fmls
-	VMOV V31.B16, V15.B16
-	FMOVQ 1728(R19), F10
-	WORD $0x4e74d554 // fadd
-	FMOVQ 1744(R19), F6
-	WORD $0x4e6fd4cf // fadd
-	FMOVQ 1376(R20), F6
-	VMOV V15.B16, V10.B16
-	WORD $0x4e74ccca // fmla
-	FMOVQ 1392(R20), F24
-	VMOV V19.B16, V31.B16
-	WORD $0x4eeacf1f // fmls
-	VMOV V31.B16, V10.B16
-	FMOVQ F10, 5392(R19)
-	FMOVQ 1168(R19), F10
-	FMOVQ 1184(R19), F14
-	WORD $0x4e6e1d4e // bic
-	WORD $0x4e6e1e2e // bic
-	FMOVQ F14, 1184(R19)
-	VMOV V15.B16, V31.B16
-	WORD $0x4ef4ccdf // fmls
-	VMOV V31.B16, V20.B16
-	VMOV V19.B16, V31.B16
-	WORD $0x4ef4cf1f // fmls
-	VMOV V31.B16, V20.B16
-	FMOVQ F20, 5408(R19)
-	FMOVQ 1168(R19), F10
-	FMOVQ 1200(R19), F14
-	WORD $0x4e6e1d4e // bic
-	WORD $0x4e6e1e2e // bic
-	FMOVQ F14, 1200(R19)
-	WORD $0x4eefcf13 // fmls
-	FMOVQ F19, 5424(R19)
-	FMOVQ 1168(R19), F10
-	FMOVQ 1216(R19), F14
-	WORD $0x4e6e1d4e // bic
-	WORD $0x4e6e1e2e // bic
-	FMOVQ F14, 1216(R19)
-	VADDP V12.D2, V12.D2, V31.D2
-	FMOVD F31, R21
-	CBZ R21, end2149
-	VMOV V25.B16, V31.B16
-	WORD $0x4e7ace5f // fmla
-	VMOV V31.B16, V18.B16
-	WORD $0x4efccdb2 // fmls
-	WORD $0x4e7bd57b // fadd
-	WORD $0x4e7bd7bb // fadd
-	VMOV V21.B16, V10.B16
-	WORD $0x4efecc8a // fmls
-	WORD $0x4e6ad76a // fadd
-	FMOVQ F18, 5472(R19)
-	WORD $0x6e221d4d // eor
-	FMOVQ F13, 5488(R19)
-	WORD $0x6e7ede0d // fmul
-	WORD $0x6ee5e5bf // fcmgt
-	WORD $0x6e6d1cbf // bsl
-	VMOV V31.B16, V13.B16
-	WORD $0x6e6de48e // fcmge
-	WORD $0x6e6dddaf // fmul
-	WORD $0x6e6fdc6f // fmul
-	WORD $0x4eedd4ad // fsub
-	WORD $0x6e6dddad // fmul
-	VMOV V5.B16, V31.B16
-	WORD $0x4eedcc7f // fmls
-	VMOV V31.B16, V13.B16
-	VMOV V14.B16, V31.B16
-	WORD $0x6e6d1dff // bsl
-	VMOV V31.B16, V13.B16
-	VMOV V1.B16, V31.B16
-	WORD $0x4e6dcc1f // fmla
-	VMOV V31.B16, V13.B16
-	WORD $0x4eedd4ae // fsub
-	WORD $0x6e6edd0e // fmul
-	WORD $0x6e6ddcef // fmul
-	WORD $0x6eefe5df // fcmgt
-	WORD $0x6e6f1ddf // bsl
-	VMOV V31.B16, V15.B16
-	WORD $0x6e6ffdaf // fdiv
-	WORD $0x6e6ddfcd // fmul
-	WORD $0x6e6ddd2d // fmul
-	FMOVQ F15, 5504(R19)
-	VMOV V12.B16, V31.B16
-	WORD $0x6e761dbf // bsl
-	VMOV V31.B16, V13.B16
-	FMOVQ 2512(R19), F14
-	WORD $0x4eeaceee // fmls
-	FMOVQ 2528(R19), F10
-	WORD $0x4ef2ceea // fmls
-	FMOVQ 1728(R19), F15
-	WORD $0x4e6ed5ee // fadd
-	FMOVQ 1744(R19), F18
-	WORD $0x4e6ad64a // fadd
-	VMOV V10.B16, V19.B16
-	WORD $0x4e6eccd3 // fmla
-	VMOV V13.B16, V31.B16
-	WORD $0x4ef3cf1f // fmls
-	VMOV V31.B16, V19.B16
-	FMOVQ F19, 5520(R19)
-	FMOVQ 1248(R19), F19
-	FMOVQ 1264(R19), F20
-	WORD $0x4e741e74 // bic
-	WORD $0x4e741d94 // bic
-	FMOVQ F20, 1264(R19)
-	VMOV V10.B16, V31.B16
-	WORD $0x4eeeccdf // fmls
-	VMOV V31.B16, V14.B16
-	VMOV V13.B16, V31.B16
-	WORD $0x4eeecf1f // fmls
-	VMOV V31.B16, V14.B16
-	FMOVQ F14, 5536(R19)
-	FMOVQ 1248(R19), F14
-	FMOVQ 1280(R19), F19
-	WORD $0x4e731dd3 // bic
-	WORD $0x4e731d93 // bic
-	FMOVQ F19, 1280(R19)
-	WORD $0x4eeacf0d // fmls
-	FMOVQ F13, 5552(R19)
-	FMOVQ 1248(R19), F10
-	FMOVQ 1296(R19), F13
-	WORD $0x4e6d1d4d // bic
-	WORD $0x4e6d1d8d // bic
-	FMOVQ F13, 1296(R19)
-end2149:
-end2093:
-	FMOVQ F17, 1168(R19)
-	FMOVQ F12, 1248(R19)
-	FMOVQ 3184(R19), F0
-	FMOVQ F0, 2528(R19)
-	FMOVQ 3152(R19), F1
-	WORD $0x6e221c23 // eor
-	FMOVQ F3, 2496(R19)
-	FMOVQ 1008(R20), F3
-	FMOVQ F3, 2512(R19)
-	FMOVQ 3168(R19), F5
-	WORD $0x6e221ca6 // eor
-	FMOVQ F6, 2560(R19)
-	FMOVQ 0(R20), F6
-	FMOVQ F6, 2544(R19)
-	FMOVQ F3, 5568(R19)
-	FMOVQ 2608(R19), F7
-	WORD $0x6e221ce8 // eor
-	FMOVQ F8, 5584(R19)
-	FMOVQ 3440(R19), F8
-	FMOVQ F8, 5600(R19)
-	FMOVQ 3456(R19), F9
-	FMOVQ F9, 5616(R19)
-	FMOVQ 1872(R19), F10
-	FMOVQ 2592(R19), F13
-	WORD $0x4eedd54a // fsub
-	FMOVQ 2688(R19), F14
-	FMOVQ 1808(R20), F15
-	WORD $0x6e6fddd0 // fmul
-	VMOV V10.B16, V17.B16
-	WORD $0x4eefcdd1 // fmls
-	FMOVQ 2672(R19), F18
-	FMOVQ 1824(R20), F19
-	WORD $0x6e73de54 // fmul
-	WORD $0x4ef3ce51 // fmls
-	WORD $0x4ef1d6b6 // fsub
-	WORD $0x6ef1e6b1 // fcmgt
-	FMOVQ 0(R19), F23
-	WORD $0x4e311ef1 // and
-	FMOVQ 1840(R20), F24
-	WORD $0x6e78ddd9 // fmul
-	WORD $0x4ef8cdca // fmls
-	FMOVQ 1856(R20), F27
-	WORD $0x6e7bde5d // fmul
-	WORD $0x4efbce4a // fmls
-	WORD $0x4eead6be // fsub
-	WORD $0x6eeae6aa // fcmgt
-	WORD $0x4e2a1eea // and
-	FMOVQ F10, 5712(R19)
-	WORD $0x4eaa1e3a // orr
-	FMOVQ F26, 5728(R19)
-	VADDP V26.D2, V26.D2, V31.D2
-	FMOVD F31, R21
-	CBZ R21, end2258
-	FMOVQ 2576(R19), F28
-	VMOV V28.B16, V31.B16
-	WORD $0x4e6fce5f // fmla
-	VMOV V31.B16, V15.B16
-	WORD $0x4ef3cdcf // fmls
-	WORD $0x4e70d5b0 // fadd
-	WORD $0x4e70d690 // fadd
-	VMOV V21.B16, V20.B16
-	WORD $0x4ef6cc94 // fmls
-	WORD $0x4e74d614 // fadd
-	FMOVQ F15, 1872(R19)
-	WORD $0x6e221e90 // eor
-	FMOVQ F16, 5632(R19)
-	FMOVQ 1248(R20), F16
-	WORD $0x6e76de13 // fmul
-	FMOVQ 32(R20), F11
-	WORD $0x6eebe67f // fcmgt
-	WORD $0x6e731d7f // bsl
-	VMOV V31.B16, V19.B16
-	WORD $0x6e73e485 // fcmge
-	WORD $0x6e73de61 // fmul
-	FMOVQ 1264(R20), F0
-	WORD $0x6e61dc01 // fmul
-	WORD $0x4ef3d573 // fsub
-	WORD $0x6e73de73 // fmul
-	VMOV V11.B16, V31.B16
-	WORD $0x4ef3cc1f // fmls
-	VMOV V31.B16, V19.B16
-	VMOV V5.B16, V31.B16
-	WORD $0x6e731c3f // bsl
-	VMOV V31.B16, V19.B16
-	FMOVQ 1280(R20), F1
-	FMOVQ 1296(R20), F5
-	VMOV V5.B16, V31.B16
-	WORD $0x4e73cc3f // fmla
-	VMOV V31.B16, V19.B16
-	WORD $0x4ef3d563 // fsub
-	FMOVQ 1872(R20), F9
-	WORD $0x6e69dc63 // fmul
-	FMOVQ 1328(R20), F8
-	WORD $0x6e73dd07 // fmul
-	WORD $0x6ee7e47f // fcmgt
-	WORD $0x6e671c7f // bsl
-	VMOV V31.B16, V7.B16
-	WORD $0x6e67fe67 // fdiv
-	WORD $0x6e73ded3 // fmul
-	FMOVQ 1344(R20), F3
-	WORD $0x6e73dc73 // fmul
-	FMOVQ F7, 5648(R19)
-	FMOVQ 1360(R20), F7
-	VMOV V17.B16, V31.B16
-	WORD $0x6e671e7f // bsl
-	VMOV V31.B16, V19.B16
-	FMOVQ 2624(R19), F22
-	FMOVQ 2640(R19), F26
+	WORD $0x4ee4ce1f // fmls
+	VMOV V31.B16, V4.B16
 	VMOV V26.B16, V31.B16
-	WORD $0x4ef4cedf // fmls
-	VMOV V31.B16, V20.B16
-	FMOVQ 2656(R19), F12
-	VMOV V12.B16, V31.B16
-	WORD $0x4eefcedf // fmls
-	VMOV V31.B16, V15.B16
-	FMOVQ 1728(R19), F23
-	WORD $0x4e74d6f4 // fadd
-	FMOVQ 1744(R19), F6
-	WORD $0x4e6fd4cf // fadd
-	FMOVQ 1376(R20), F6
-	VMOV V15.B16, V23.B16
-	WORD $0x4e74ccd7 // fmla
-	FMOVQ 1392(R20), F12
-	VMOV V19.B16, V31.B16
-	WORD $0x4ef7cd9f // fmls
-	VMOV V31.B16, V23.B16
-	FMOVQ F23, 5664(R19)
-	FMOVQ 1328(R19), F23
-	FMOVQ 1344(R19), F22
-	WORD $0x4e761ef6 // bic
-	WORD $0x4e761e36 // bic
-	FMOVQ F22, 1344(R19)
-	VMOV V15.B16, V31.B16
-	WORD $0x4ef4ccdf // fmls
-	VMOV V31.B16, V20.B16
-	VMOV V19.B16, V31.B16
-	WORD $0x4ef4cd9f // fmls
-	VMOV V31.B16, V20.B16
-	FMOVQ F20, 5680(R19)
-	FMOVQ 1328(R19), F20
-	FMOVQ 1360(R19), F22
-	WORD $0x4e761e96 // bic
-	WORD $0x4e761e36 // bic
-	FMOVQ F22, 1360(R19)
-	WORD $0x4eefcd93 // fmls
-	FMOVQ F19, 5696(R19)
-	FMOVQ 1328(R19), F15
-	FMOVQ 1376(R19), F19
-	WORD $0x4e731df3 // bic
-	WORD $0x4e731e33 // bic
-	FMOVQ F19, 1376(R19)
-	VADDP V10.D2, V10.D2, V31.D2
-	FMOVD F31, R21
-	CBZ R21, end2314
+	WORD $0x4eeace1f // fmls
+	VMOV V31.B16, V10.B16
+	VMOV V27.B16, V31.B16
+	WORD $0x4ee4ce1f // fmls
+	VMOV V31.B16, V4.B16
 	VMOV V28.B16, V31.B16
-	WORD $0x4e78ce5f // fmla
-	VMOV V31.B16, V18.B16
-	WORD $0x4efbcdd2 // fmls
-	WORD $0x4e79d5b9 // fadd
-	WORD $0x4e79d7b9 // fadd
-	VMOV V21.B16, V14.B16
-	WORD $0x4efecc8e // fmls
-	WORD $0x4e6ed72e // fadd
-	FMOVQ F18, 5744(R19)
-	WORD $0x6e221dcf // eor
-	FMOVQ F15, 5760(R19)
-	WORD $0x6e7ede0f // fmul
-	WORD $0x6eebe5ff // fcmgt
-	WORD $0x6e6f1d7f // bsl
-	VMOV V31.B16, V15.B16
-	WORD $0x6e6fe493 // fcmge
-	WORD $0x6e6fddf4 // fmul
-	WORD $0x6e74dc14 // fmul
-	WORD $0x4eefd56f // fsub
-	WORD $0x6e6fddef // fmul
-	VMOV V11.B16, V31.B16
-	WORD $0x4eefcc1f // fmls
-	VMOV V31.B16, V15.B16
-	VMOV V19.B16, V31.B16
-	WORD $0x6e6f1e9f // bsl
-	VMOV V31.B16, V15.B16
-	VMOV V5.B16, V31.B16
-	WORD $0x4e6fcc3f // fmla
-	VMOV V31.B16, V15.B16
-	WORD $0x4eefd573 // fsub
-	WORD $0x6e73dd33 // fmul
-	WORD $0x6e6fdd14 // fmul
-	WORD $0x6ef4e67f // fcmgt
-	WORD $0x6e741e7f // bsl
-	VMOV V31.B16, V20.B16
-	WORD $0x6e74fdf4 // fdiv
-	WORD $0x6e6fdfcf // fmul
-	WORD $0x6e6fdc6f // fmul
-	FMOVQ F20, 5776(R19)
-	VMOV V10.B16, V31.B16
-	WORD $0x6e671dff // bsl
-	VMOV V31.B16, V15.B16
-	FMOVQ 2624(R19), F19
-	WORD $0x4eeece7a // fmls
-	FMOVQ 2656(R19), F14
-	WORD $0x4ef2ce6e // fmls
-	FMOVQ 1728(R19), F18
-	WORD $0x4e7ad65a // fadd
-	FMOVQ 1744(R19), F18
-	WORD $0x4e6ed64e // fadd
-	VMOV V14.B16, V18.B16
-	WORD $0x4e7accd2 // fmla
-	VMOV V15.B16, V31.B16
-	WORD $0x4ef2cd9f // fmls
-	VMOV V31.B16, V18.B16
-	FMOVQ F18, 5792(R19)
-	FMOVQ 1408(R19), F18
-	FMOVQ 1424(R19), F19
-	WORD $0x4e731e53 // bic
-	WORD $0x4e731d53 // bic
-	FMOVQ F19, 1424(R19)
-	VMOV V14.B16, V31.B16
-	WORD $0x4efaccdf // fmls
-	VMOV V31.B16, V26.B16
-	VMOV V15.B16, V31.B16
-	WORD $0x4efacd9f // fmls
-	VMOV V31.B16, V26.B16
-	FMOVQ F26, 5808(R19)
-	FMOVQ 1408(R19), F18
-	FMOVQ 1440(R19), F19
-	WORD $0x4e731e53 // bic
-	WORD $0x4e731d53 // bic
-	FMOVQ F19, 1440(R19)
-	WORD $0x4eeecd8f // fmls
-	FMOVQ F15, 5824(R19)
-	FMOVQ 1408(R19), F14
-	FMOVQ 1456(R19), F15
-	WORD $0x4e6f1dcf // bic
-	WORD $0x4e6f1d4f // bic
-	FMOVQ F15, 1456(R19)
-end2314:
-end2258:
-	FMOVQ F17, 1328(R19)
-	FMOVQ F10, 1408(R19)
-	FMOVQ 1632(R19), F0
-	FMOVQ 1888(R20), F1
-	WORD $0x4e61d403 // fadd
-	FMOVQ 1904(R20), F5
-	WORD $0x4ee5d400 // fsub
-	WORD $0x6e221c63 // eor
-	WORD $0x6ee0e47f // fcmgt
-	WORD $0x6e601c7f // bsl
-	VMOV V31.B16, V6.B16
-	FMOVQ 0(R20), F7
-	WORD $0x6ee7e4c8 // fcmgt
-	FMOVQ 0(R19), F9
-	WORD $0x4e281d28 // and
-	FMOVQ 1920(R20), F11
-	WORD $0x6e6bdccc // fmul
-	FMOVQ 32(R20), F14
-	WORD $0x6eeee59f // fcmgt
-	WORD $0x6e6c1ddf // bsl
-	VMOV V31.B16, V12.B16
-	WORD $0x6e6ce48f // fcmge
-	WORD $0x6e6cdd90 // fmul
-	FMOVQ 1264(R20), F17
-	WORD $0x6e70de30 // fmul
-	WORD $0x4eecd5cc // fsub
-	WORD $0x6e6cdd8c // fmul
-	VMOV V14.B16, V31.B16
-	WORD $0x4eecce3f // fmls
-	VMOV V31.B16, V12.B16
-	VMOV V15.B16, V31.B16
-	WORD $0x6e6c1e1f // bsl
-	VMOV V31.B16, V12.B16
-	FMOVQ 1280(R20), F15
-	FMOVQ 1296(R20), F16
-	VMOV V16.B16, V31.B16
-	WORD $0x4e6ccdff // fmla
-	VMOV V31.B16, V12.B16
-	WORD $0x4eecd5d2 // fsub
-	FMOVQ 1936(R20), F19
-	WORD $0x6e73de52 // fmul
-	FMOVQ 1328(R20), F20
-	WORD $0x6e6cde96 // fmul
-	WORD $0x6ef6e65f // fcmgt
-	WORD $0x6e761e5f // bsl
-	VMOV V31.B16, V22.B16
-	WORD $0x6e76fd96 // fdiv
-	FMOVQ F22, 2656(R19)
-	WORD $0x6e6cdccc // fmul
-	FMOVQ 1344(R20), F6
-	WORD $0x6e6cdccc // fmul
-	WORD $0x6ee0e463 // fcmgt
-	FMOVQ 16(R20), F0
-	WORD $0x6e601dc3 // bsl
-	FMOVQ F3, 2624(R19)
-	FMOVQ 1360(R20), F18
+	WORD $0x4eeace1f // fmls
+	VMOV V31.B16, V10.B16
+	FMOVQ 432(R20), F8
 	VMOV V8.B16, V31.B16
-	WORD $0x6e721d9f // bsl
-	VMOV V31.B16, V12.B16
-	FMOVQ 1776(R19), F23
-	WORD $0x6e63def7 // fmul
-	FMOVQ 1392(R20), F25
-	WORD $0x4ef7cf2c // fmls
-	FMOVQ F12, 2640(R19)
-	FMOVQ 16(R19), F23
-	FMOVQ 32(R19), F26
-	WORD $0x4e7a1efa // bic
-	WORD $0x4e7a1d1a // bic
-	FMOVQ F26, 32(R19)
-	FMOVQ F8, 16(R19)
-	FMOVQ 1648(R19), F8
-	FMOVQ 1952(R20), F23
-	WORD $0x4e77d51a // fadd
-	WORD $0x4ef7d508 // fsub
-	WORD $0x6e221f5a // eor
-	WORD $0x6ee8e75f // fcmgt
-	WORD $0x6e681f5f // bsl
-	VMOV V31.B16, V28.B16
-	WORD $0x6ee7e79d // fcmgt
-	WORD $0x4e3d1d3d // and
-	WORD $0x6e7cdd7e // fmul
-	WORD $0x6eeee7df // fcmgt
-	WORD $0x6e7e1ddf // bsl
-	VMOV V31.B16, V30.B16
-	WORD $0x6e7ee481 // fcmge
-	WORD $0x6e7edfc5 // fmul
-	WORD $0x6e65de25 // fmul
-	WORD $0x4efed5de // fsub
-	WORD $0x6e7edfde // fmul
-	VMOV V14.B16, V31.B16
-	WORD $0x4efece3f // fmls
-	VMOV V31.B16, V30.B16
-	VMOV V1.B16, V31.B16
-	WORD $0x6e7e1cbf // bsl
-	VMOV V31.B16, V30.B16
-	VMOV V16.B16, V31.B16
-	WORD $0x4e7ecdff // fmla
-	VMOV V31.B16, V30.B16
-	WORD $0x4efed5c1 // fsub
-	FMOVQ 1968(R20), F5
-	WORD $0x6e65dc21 // fmul
-	WORD $0x6e7ede85 // fmul
-	WORD $0x6ee5e43f // fcmgt
-	WORD $0x6e651c3f // bsl
-	VMOV V31.B16, V5.B16
-	WORD $0x6e65ffc5 // fdiv
-	FMOVQ F5, 2688(R19)
-	WORD $0x6e7edf9e // fmul
-	WORD $0x6e7edcde // fmul
-	WORD $0x6ee8e75a // fcmgt
-	WORD $0x6e601dda // bsl
-	FMOVQ F26, 2672(R19)
+	WORD $0x4ee4ce1f // fmls
+	VMOV V31.B16, V4.B16
+	FMOVQ 448(R20), F8
+	VMOV V8.B16, V31.B16
+	WORD $0x4eeace1f // fmls
+	VMOV V31.B16, V10.B16
 	VMOV V29.B16, V31.B16
-	WORD $0x6e721fdf // bsl
-	VMOV V31.B16, V30.B16
-	FMOVQ 1792(R19), F1
-	WORD $0x6e7adc21 // fmul
-	WORD $0x4ee1cf3e // fmls
-	FMOVQ F30, 5840(R19)
-	FMOVQ 48(R19), F1
-	FMOVQ 64(R19), F8
-	WORD $0x4e681c28 // bic
-	WORD $0x4e681fa8 // bic
-	FMOVQ F8, 64(R19)
-	FMOVQ F29, 48(R19)
-	FMOVQ 1664(R19), F1
-	FMOVQ 1376(R20), F8
-	WORD $0x4e68d43c // fadd
-	WORD $0x4ef7d421 // fsub
-	WORD $0x6e221f9c // eor
-	WORD $0x6ee1e79f // fcmgt
-	WORD $0x6e611f9f // bsl
-	VMOV V31.B16, V29.B16
-	WORD $0x6ee7e7b3 // fcmgt
-	WORD $0x4e331d33 // and
-	WORD $0x6e7ddd75 // fmul
-	WORD $0x6eeee6bf // fcmgt
-	WORD $0x6e751ddf // bsl
-	VMOV V31.B16, V21.B16
-	WORD $0x6e75e497 // fcmge
-	WORD $0x6e75deb8 // fmul
-	WORD $0x6e78de38 // fmul
-	WORD $0x4ef5d5d5 // fsub
-	WORD $0x6e75deb5 // fmul
-	VMOV V14.B16, V31.B16
-	WORD $0x4ef5ce3f // fmls
-	VMOV V31.B16, V21.B16
-	VMOV V23.B16, V31.B16
-	WORD $0x6e751f1f // bsl
-	VMOV V31.B16, V21.B16
-	VMOV V16.B16, V31.B16
-	WORD $0x4e75cdff // fmla
-	VMOV V31.B16, V21.B16
-	WORD $0x4ef5d5d7 // fsub
-	FMOVQ 1984(R20), F24
-	WORD $0x6e78def7 // fmul
-	WORD $0x6e75de98 // fmul
-	WORD $0x6ef8e6ff // fcmgt
-	WORD $0x6e781eff // bsl
-	VMOV V31.B16, V24.B16
-	WORD $0x6e78feb8 // fdiv
-	FMOVQ F24, 5856(R19)
-	WORD $0x6e75dfb5 // fmul
-	WORD $0x6e75dcd5 // fmul
-	WORD $0x6ee1e79c // fcmgt
-	WORD $0x6e601ddc // bsl
-	FMOVQ F28, 5872(R19)
-	VMOV V19.B16, V31.B16
-	WORD $0x6e721ebf // bsl
-	VMOV V31.B16, V21.B16
-	FMOVQ 1808(R19), F1
-	WORD $0x6e7cdc21 // fmul
-	WORD $0x4ee1cf35 // fmls
-	FMOVQ F21, 5888(R19)
-	FMOVQ 80(R19), F1
-	FMOVQ 96(R19), F23
-	WORD $0x4e771c37 // bic
-	WORD $0x4e771e77 // bic
-	FMOVQ F23, 96(R19)
-	FMOVQ F19, 80(R19)
-	FMOVQ 1680(R19), F1
-	WORD $0x4e61d5d3 // fadd
-	FMOVQ 112(R20), F23
-	WORD $0x4ef7d421 // fsub
-	WORD $0x6e221e73 // eor
-	WORD $0x6ee1e67f // fcmgt
-	WORD $0x6e611e7f // bsl
-	VMOV V31.B16, V29.B16
-	WORD $0x6ee7e7b7 // fcmgt
-	WORD $0x4e371d37 // and
-	WORD $0x6e7ddd7b // fmul
-	WORD $0x6eeee77f // fcmgt
-	WORD $0x6e7b1ddf // bsl
-	VMOV V31.B16, V27.B16
-	WORD $0x6e7be48d // fcmge
-	WORD $0x6e7bdf75 // fmul
-	WORD $0x6e75de35 // fmul
-	WORD $0x4efbd5db // fsub
-	WORD $0x6e7bdf7b // fmul
-	VMOV V14.B16, V31.B16
-	WORD $0x4efbce3f // fmls
-	VMOV V31.B16, V27.B16
-	VMOV V13.B16, V31.B16
-	WORD $0x6e7b1ebf // bsl
-	VMOV V31.B16, V27.B16
-	VMOV V16.B16, V31.B16
-	WORD $0x4e7bcdff // fmla
-	VMOV V31.B16, V27.B16
-	WORD $0x4efbd5cd // fsub
-	FMOVQ 2000(R20), F21
-	WORD $0x6e75ddad // fmul
-	WORD $0x6e7bde95 // fmul
-	WORD $0x6ef5e5bf // fcmgt
-	WORD $0x6e751dbf // bsl
-	VMOV V31.B16, V21.B16
-	WORD $0x6e75ff75 // fdiv
-	FMOVQ F21, 5904(R19)
-	WORD $0x6e7bdfbb // fmul
-	WORD $0x6e7bdcdb // fmul
-	WORD $0x6ee1e673 // fcmgt
-	WORD $0x6e601dd3 // bsl
-	FMOVQ F19, 5920(R19)
-	VMOV V23.B16, V31.B16
-	WORD $0x6e721f7f // bsl
-	VMOV V31.B16, V27.B16
-	FMOVQ 1824(R19), F1
-	WORD $0x6e73dc21 // fmul
-	WORD $0x4ee1cf3b // fmls
-	FMOVQ F27, 5936(R19)
-	FMOVQ 112(R19), F1
-	FMOVQ 128(R19), F13
-	WORD $0x4e6d1c2d // bic
-	WORD $0x4e6d1eed // bic
-	FMOVQ F13, 128(R19)
-	FMOVQ F23, 112(R19)
-	FMOVQ 1696(R19), F1
-	FMOVQ 2016(R20), F13
-	WORD $0x4e6dd437 // fadd
-	FMOVQ 2032(R20), F29
-	WORD $0x4efdd421 // fsub
-	WORD $0x6e221ef7 // eor
-	WORD $0x6ee1e6ff // fcmgt
-	WORD $0x6e611eff // bsl
-	VMOV V31.B16, V13.B16
-	WORD $0x6ee7e5bd // fcmgt
-	WORD $0x4e3d1d3d // and
-	WORD $0x6e6ddd73 // fmul
-	WORD $0x6eeee67f // fcmgt
-	WORD $0x6e731ddf // bsl
+	WORD $0x4ee4ce1f // fmls
+	VMOV V31.B16, V4.B16
+	VMOV V30.B16, V31.B16
+	WORD $0x4eeace1f // fmls
+	VMOV V31.B16, V10.B16
+	VMOV V1.B16, V31.B16
+	WORD $0x4ee4ce1f // fmls
+	VMOV V31.B16, V4.B16
+	FMOVQ 512(R20), F1
+	VMOV V1.B16, V31.B16
+	WORD $0x4eeace1f // fmls
+	VMOV V31.B16, V10.B16
+	WORD $0x4eebcd4d // fmls
+	FMOVQ 528(R20), F10
+	VMOV V10.B16, V31.B16
+	WORD $0x4ee4ce1f // fmls
+	VMOV V31.B16, V4.B16
+	VMOV V15.B16, V31.B16
+	WORD $0x4ee4ce1f // fmls
+	VMOV V31.B16, V4.B16
+	WORD $0x6e73dc8b // fmul
+	WORD $0x6e60dc84 // fmul
+	WORD $0x4e60cdab // fmla
+	WORD $0x4ef3cda4 // fmls
+	FMOVQ 128(R19), F0
+	WORD $0x4e231c0d // and
+	WORD $0x6e6de4ad // fcmge
+	WORD $0x6e661c0d // bsl
+	VMOV V22.B16, V16.B16
+	WORD $0x4e6dcd30 // fmla
+	WORD $0x4ef6d610 // fsub
+	WORD $0x4ef0cf0d // fmls
+	WORD $0x4ef0cc4d // fmls
+	WORD $0x4e70cead // fmla
+	VMOV V22.B16, V19.B16
+	WORD $0x4e70ce33 // fmla
+	WORD $0x4ef6d673 // fsub
+	WORD $0x4ef3cd90 // fmls
+	FMOVQ 1904(R19), F19
+	WORD $0x6e64de60 // fmul
+	FMOVQ 1888(R19), F12
+	WORD $0x4eebcd80 // fmls
+	FMOVQ F0, 2736(R19)
+	WORD $0x6e6bde6b // fmul
+	WORD $0x4e64cd8b // fmla
+	FMOVQ F11, 2752(R19)
+	WORD $0x4e231e04 // and
+	WORD $0x4ee4d5e4 // fsub
+	WORD $0x6e6dddb1 // fmul
+	FMOVQ 832(R20), F21
+	WORD $0x6e75de75 // fmul
+	FMOVQ F21, 2768(R19)
+	FMOVQ 848(R20), F21
+	WORD $0x6e75de75 // fmul
+	FMOVQ F21, 2784(R19)
+	WORD $0x4e64ce10 // fmla
+	WORD $0x6e71ddb5 // fmul
+	VMOV V18.B16, V19.B16
+	WORD $0x4ef1ce93 // fmls
+	VMOV V7.B16, V31.B16
+	WORD $0x4ef3ce3f // fmls
 	VMOV V31.B16, V19.B16
-	WORD $0x6e73e49b // fcmge
-	WORD $0x6e73de75 // fmul
-	WORD $0x6e75de35 // fmul
-	WORD $0x4ef3d5d3 // fsub
-	WORD $0x6e73de73 // fmul
-	VMOV V14.B16, V31.B16
+	VMOV V23.B16, V31.B16
+	WORD $0x4ef1cddf // fmls
+	VMOV V31.B16, V14.B16
+	VMOV V25.B16, V31.B16
+	WORD $0x4eeece3f // fmls
+	VMOV V31.B16, V14.B16
+	VMOV V26.B16, V31.B16
 	WORD $0x4ef3ce3f // fmls
 	VMOV V31.B16, V19.B16
 	VMOV V27.B16, V31.B16
-	WORD $0x6e731ebf // bsl
+	WORD $0x4eeece3f // fmls
+	VMOV V31.B16, V14.B16
+	VMOV V28.B16, V31.B16
+	WORD $0x4ef3ce3f // fmls
 	VMOV V31.B16, V19.B16
-	VMOV V16.B16, V31.B16
-	WORD $0x4e73cdff // fmla
+	FMOVQ 432(R20), F28
+	VMOV V28.B16, V31.B16
+	WORD $0x4eeece3f // fmls
+	VMOV V31.B16, V14.B16
+	VMOV V8.B16, V31.B16
+	WORD $0x4ef3ce3f // fmls
 	VMOV V31.B16, V19.B16
-	WORD $0x4ef3d5d5 // fsub
-	FMOVQ 2048(R20), F27
-	WORD $0x6e7bdeb5 // fmul
-	WORD $0x6e73de9b // fmul
-	WORD $0x6efbe6bf // fcmgt
-	WORD $0x6e7b1ebf // bsl
-	VMOV V31.B16, V27.B16
-	WORD $0x6e7bfe7b // fdiv
-	FMOVQ F27, 5952(R19)
-	WORD $0x6e73ddb3 // fmul
-	WORD $0x6e73dcd3 // fmul
-	WORD $0x6ee1e6f7 // fcmgt
-	WORD $0x6e601dd7 // bsl
-	FMOVQ F23, 5968(R19)
 	VMOV V29.B16, V31.B16
-	WORD $0x6e721e7f // bsl
+	WORD $0x4eeece3f // fmls
+	VMOV V31.B16, V14.B16
+	VMOV V30.B16, V31.B16
+	WORD $0x4ef3ce3f // fmls
 	VMOV V31.B16, V19.B16
-	FMOVQ 1840(R19), F1
-	WORD $0x6e77dc21 // fmul
-	WORD $0x4ee1cf33 // fmls
-	FMOVQ F19, 5984(R19)
-	FMOVQ 144(R19), F1
-	FMOVQ 160(R19), F13
+	FMOVQ 496(R20), F30
+	VMOV V30.B16, V31.B16
+	WORD $0x4eeece3f // fmls
+	VMOV V31.B16, V14.B16
+	VMOV V1.B16, V31.B16
+	WORD $0x4ef3ce3f // fmls
+	VMOV V31.B16, V19.B16
+	WORD $0x4ef5ce6d // fmls
+	VMOV V10.B16, V31.B16
+	WORD $0x4eeece3f // fmls
+	VMOV V31.B16, V14.B16
+	VMOV V15.B16, V31.B16
+	WORD $0x4eeece3f // fmls
+	VMOV V31.B16, V14.B16
+	FMOVQ 864(R20), F17
+	WORD $0x6e71dd93 // fmul
+	FMOVQ F19, 2800(R19)
+	FMOVQ 880(R20), F21
+	WORD $0x6e75dd95 // fmul
+	FMOVQ F21, 2816(R19)
+	WORD $0x6e70ddd5 // fmul
+	WORD $0x6e64ddce // fmul
+	WORD $0x4e64cdb5 // fmla
+	WORD $0x4ef0cdae // fmls
+	FMOVQ 720(R20), F4
+	FMOVQ 1920(R19), F13
+	VMOV V13.B16, V16.B16
+	WORD $0x4ee0cc90 // fmls
+	FMOVQ 896(R20), F12
+	WORD $0x4eeccd70 // fmls
+	FMOVQ F16, 2832(R19)
+	FMOVQ 736(R20), F17
+	VMOV V13.B16, V19.B16
+	WORD $0x4ef1cc13 // fmls
+	FMOVQ 912(R20), F10
+	WORD $0x4eeacd73 // fmls
+	FMOVQ F19, 2848(R19)
+	FMOVQ 928(R20), F1
+	WORD $0x6e61de7e // fmul
+	FMOVQ F30, 2864(R19)
+	WORD $0x6e6edc1d // fmul
+	WORD $0x4ef5cd7d // fmls
+	FMOVQ F29, 2880(R19)
+	WORD $0x6e75dc15 // fmul
+	WORD $0x4e6ecd75 // fmla
+	FMOVQ F21, 2896(R19)
+	FMOVQ 256(R19), F14
+	WORD $0x6e6dddcd // fmul
+	FMOVQ F13, 2912(R19)
+	FMOVQ 1936(R19), F8
+	WORD $0x6e68dddc // fmul
+	FMOVQ F28, 2928(R19)
+	VMOV V8.B16, V31.B16
+	WORD $0x4eebcc9f // fmls
+	VMOV V31.B16, V4.B16
+	WORD $0x4e6ccc04 // fmla
+	FMOVQ F4, 2944(R19)
+	VMOV V8.B16, V12.B16
+	WORD $0x4ef1cd6c // fmls
+	WORD $0x4e6acc0c // fmla
+	FMOVQ F12, 2960(R19)
+	FMOVQ 656(R20), F10
+	VMOV V16.B16, V0.B16
+	WORD $0x4e6acfa0 // fmla
+	VMOV V4.B16, V31.B16
+	WORD $0x4e6acebf // fmla
+	VMOV V31.B16, V10.B16
+	FMOVQ 944(R20), F11
+	WORD $0x4eebcea0 // fmls
+	FMOVQ F0, 2976(R19)
+	WORD $0x4e6bcfaa // fmla
+	FMOVQ F10, 2992(R19)
+	WORD $0x6e61dd8b // fmul
+	FMOVQ F11, 3008(R19)
+	FMOVQ 960(R20), F8
+	WORD $0x4e6bcd88 // fmla
+	WORD $0x4e7ece68 // fmla
+	FMOVQ F8, 3024(R19)
+	FMOVQ 976(R20), F19
+	VMOV V16.B16, V12.B16
+	WORD $0x4e73cfac // fmla
+	FMOVQ 992(R20), F8
+	WORD $0x4ee8ceac // fmls
+	FMOVQ F12, 3040(R19)
+	VMOV V4.B16, V31.B16
+	WORD $0x4e73cebf // fmla
+	VMOV V31.B16, V19.B16
+	WORD $0x4e68cfb3 // fmla
+	FMOVQ F19, 3056(R19)
+	FMOVQ 1008(R20), F8
+	WORD $0x6e68de71 // fmul
+	FMOVQ F17, 3072(R19)
+	WORD $0x6e68dd9b // fmul
+	FMOVQ F27, 3088(R19)
+	FMOVQ 272(R19), F26
+	WORD $0x6e70df59 // fmul
+	WORD $0x6e64df57 // fmul
+	FMOVQ 1024(R20), F7
+	WORD $0x4e71ce67 // fmla
+	WORD $0x4e7bcd87 // fmla
+	FMOVQ F7, 3104(R19)
+	VMOV V13.B16, V12.B16
+	WORD $0x4e70cf4c // fmla
+	FMOVQ F12, 3120(R19)
+	FMOVQ 192(R19), F19
+	WORD $0x6e6dde70 // fmul
+	WORD $0x6e61de07 // fmul
+	FMOVQ 608(R20), F18
+	WORD $0x4efcce72 // fmls
+	WORD $0x6e61de54 // fmul
+	VMOV V28.B16, V31.B16
+	WORD $0x4e64cf5f // fmla
+	VMOV V31.B16, V4.B16
+	FMOVQ F4, 3136(R19)
+	WORD $0x4e6ed66e // fadd
+	FMOVQ F14, 3152(R19)
+	WORD $0x4e6ed753 // fadd
+	FMOVQ F19, 3168(R19)
+	VMOV V16.B16, V31.B16
+	WORD $0x4e79cddf // fmla
+	VMOV V31.B16, V25.B16
+	WORD $0x4eedcf59 // fmls
+	WORD $0x6e6bde10 // fmul
+	WORD $0x4e7ece50 // fmla
+	WORD $0x4ef7cdd2 // fmls
+	WORD $0x4e7ccf52 // fmla
+	WORD $0x6e6bddd7 // fmul
+	WORD $0x4ee1cf97 // fmls
+	WORD $0x4e77cdb0 // fmla
+	WORD $0x4e77cdd4 // fmla
+	FMOVQ F20, 3184(R19)
+	WORD $0x6e7eddd7 // fmul
+	WORD $0x4ee1cdb7 // fmls
+	WORD $0x4ef7cf90 // fmls
+	FMOVQ F16, 3200(R19)
+	WORD $0x4ef7cdc7 // fmls
+	FMOVQ F7, 3216(R19)
+	WORD $0x6e68df37 // fmul
+	WORD $0x6e68de41 // fmul
+	WORD $0x6e71df2d // fmul
+	WORD $0x4e7bce4d // fmla
+	WORD $0x6e71de71 // fmul
+	WORD $0x4ee8cc91 // fmls
+	WORD $0x4e71ce61 // fmla
+	FMOVQ F1, 3232(R19)
+	WORD $0x4e71cd8d // fmla
+	WORD $0x6e7bde71 // fmul
+	WORD $0x4ee8cd91 // fmls
+	WORD $0x4ef1cc8d // fmls
+	FMOVQ F13, 3248(R19)
+	WORD $0x4ef1ce77 // fmls
+	FMOVQ F23, 3264(R19)
+	FMOVQ 288(R19), F17
+	WORD $0x4e73d628 // fadd
+	FMOVQ F8, 3280(R19)
+	VMOV V4.B16, V13.B16
+	WORD $0x4e6ace2d // fmla
+	FMOVQ F13, 3296(R19)
+	WORD $0x6e6ade3b // fmul
+	WORD $0x4efbce72 // fmls
+	WORD $0x4e64ce32 // fmla
+	FMOVQ 1040(R20), F27
+	WORD $0x6e7bde44 // fmul
+	VMOV V12.B16, V1.B16
+	WORD $0x4e60ce21 // fmla
+	FMOVQ F1, 3312(R19)
+	WORD $0x6e60de37 // fmul
+	WORD $0x4e77ce79 // fmla
+	WORD $0x4eecce39 // fmls
+	WORD $0x6e7bdf37 // fmul
+	FMOVQ 144(R19), F12
+	WORD $0x4e231d93 // and
+	WORD $0x6e73e4b3 // fcmge
+	WORD $0x6e661d93 // bsl
+	VMOV V22.B16, V5.B16
+	WORD $0x4e73cd25 // fmla
+	WORD $0x4ef6d4a5 // fsub
+	WORD $0x4ee5cf13 // fmls
+	WORD $0x4ee5cc53 // fmls
+	FMOVQ 240(R20), F2
+	WORD $0x4e65cc53 // fmla
+	FMOVQ 256(R20), F2
+	VMOV V22.B16, V31.B16
+	WORD $0x4e65cc5f // fmla
+	VMOV V31.B16, V2.B16
+	WORD $0x4ef6d442 // fsub
+	FMOVQ 272(R20), F6
+	WORD $0x4ee2ccc5 // fmls
+	FMOVQ 1056(R20), F2
+	FMOVQ 1856(R19), F6
+	VMOV V6.B16, V31.B16
+	WORD $0x4ee2ce3f // fmls
+	VMOV V31.B16, V2.B16
+	FMOVQ 80(R20), F6
+	WORD $0x4eecccc2 // fmls
+	FMOVQ F2, 3328(R19)
+	WORD $0x4e231ca3 // and
+	WORD $0x4ee3d5e3 // fsub
+	WORD $0x6e73de66 // fmul
+	WORD $0x4e63cca5 // fmla
+	WORD $0x6e66de69 // fmul
+	FMOVQ 288(R20), F22
+	FMOVQ 304(R20), F24
+	VMOV V24.B16, V31.B16
+	WORD $0x4ee6cedf // fmls
+	VMOV V31.B16, V22.B16
+	FMOVQ 320(R20), F24
+	VMOV V24.B16, V31.B16
+	WORD $0x4ef6ccdf // fmls
+	VMOV V31.B16, V22.B16
+	FMOVQ 336(R20), F24
+	FMOVQ 352(R20), F17
+	WORD $0x4ee6cf11 // fmls
+	FMOVQ 368(R20), F24
+	VMOV V24.B16, V31.B16
+	WORD $0x4ef1ccdf // fmls
+	VMOV V31.B16, V17.B16
+	FMOVQ 384(R20), F24
+	VMOV V24.B16, V31.B16
+	WORD $0x4ef6ccdf // fmls
+	VMOV V31.B16, V22.B16
+	FMOVQ 400(R20), F24
+	VMOV V24.B16, V31.B16
+	WORD $0x4ef1ccdf // fmls
+	VMOV V31.B16, V17.B16
+	FMOVQ 416(R20), F24
+	VMOV V24.B16, V31.B16
+	WORD $0x4ef6ccdf // fmls
+	VMOV V31.B16, V22.B16
+	FMOVQ 432(R20), F24
+	VMOV V24.B16, V31.B16
+	WORD $0x4ef1ccdf // fmls
+	VMOV V31.B16, V17.B16
+	FMOVQ 448(R20), F24
+	VMOV V24.B16, V31.B16
+	WORD $0x4ef6ccdf // fmls
+	VMOV V31.B16, V22.B16
+	FMOVQ 464(R20), F24
+	VMOV V24.B16, V31.B16
+	WORD $0x4ef1ccdf // fmls
+	VMOV V31.B16, V17.B16
+	FMOVQ 480(R20), F24
+	VMOV V24.B16, V31.B16
+	WORD $0x4ef6ccdf // fmls
+	VMOV V31.B16, V22.B16
+	FMOVQ 496(R20), F24
+	VMOV V24.B16, V31.B16
+	WORD $0x4ef1ccdf // fmls
+	VMOV V31.B16, V17.B16
+	FMOVQ 512(R20), F24
+	VMOV V24.B16, V31.B16
+	WORD $0x4ef6ccdf // fmls
+	VMOV V31.B16, V22.B16
+	WORD $0x4ee9ced3 // fmls
+	FMOVQ 528(R20), F9
+	VMOV V9.B16, V31.B16
+	WORD $0x4ef1ccdf // fmls
+	VMOV V31.B16, V17.B16
+	VMOV V15.B16, V31.B16
+	WORD $0x4ef1ccdf // fmls
+	VMOV V31.B16, V17.B16
+	WORD $0x6e65de26 // fmul
+	WORD $0x6e63de31 // fmul
+	WORD $0x4e63ce66 // fmla
+	WORD $0x4ee5ce71 // fmls
+	FMOVQ 2192(R19), F3
+	FMOVQ 672(R20), F5
+	WORD $0x6e65dc73 // fmul
+	FMOVQ F19, 3344(R19)
+	FMOVQ 1072(R20), F22
+	WORD $0x4e73cc76 // fmla
+	FMOVQ 2112(R19), F24
+	WORD $0x6e73df18 // fmul
+	FMOVQ 2096(R19), F3
+	WORD $0x6e73dc6c // fmul
+	FMOVQ 2064(R19), F2
+	WORD $0x4ee5cc4c // fmls
+	FMOVQ 2304(R19), F14
+	WORD $0x4eeccc6e // fmls
+	FMOVQ F14, 2112(R19)
+	WORD $0x6e71dfbc // fmul
+	WORD $0x6e66dfbd // fmul
+	WORD $0x4ee6cebc // fmls
+	FMOVQ F28, 2304(R19)
+	WORD $0x4e71cebd // fmla
+	FMOVQ F29, 3360(R19)
+	FMOVQ 2176(R19), F6
+	WORD $0x6e65dcd1 // fmul
+	FMOVQ F17, 3376(R19)
+	WORD $0x4e71ccd6 // fmla
+	FMOVQ F22, 3392(R19)
+	FMOVQ 2128(R19), F6
+	WORD $0x4ef1ccd8 // fmls
+	FMOVQ 2080(R19), F6
+	WORD $0x4e6cccd8 // fmla
+	WORD $0x6e71dc6c // fmul
+	WORD $0x4ee5cccc // fmls
+	WORD $0x4eeccc58 // fmls
+	FMOVQ F24, 2128(R19)
+	FMOVQ 2224(R19), F21
+	WORD $0x4eeccc75 // fmls
+	FMOVQ F21, 3408(R19)
+	FMOVQ 1088(R20), F12
+	WORD $0x4e6ccf80 // fmla
+	FMOVQ 736(R20), F16
+	WORD $0x4ef0cfa0 // fmls
+	VMOV V10.B16, V31.B16
+	WORD $0x4e6ccfbf // fmla
+	VMOV V31.B16, V12.B16
+	WORD $0x4e70cf8c // fmla
+	FMOVQ 2576(R19), F16
+	FMOVQ 800(R20), F10
+	WORD $0x6e6ade1c // fmul
+	FMOVQ F28, 2224(R19)
+	FMOVQ 2672(R19), F29
+	WORD $0x4e7cce1d // fmla
+	FMOVQ F29, 3424(R19)
+	WORD $0x6e7bdd90 // fmul
+	FMOVQ F16, 2672(R19)
+	WORD $0x6e7bdc1e // fmul
+	FMOVQ F30, 2576(R19)
+	FMOVQ 1104(R20), F11
+	VMOV V11.B16, V31.B16
+	WORD $0x4e70cd9f // fmla
+	VMOV V31.B16, V12.B16
+	WORD $0x4e7ecc0c // fmla
+	FMOVQ F12, 3440(R19)
+	FMOVQ 608(R20), F0
+	FMOVQ 1968(R19), F11
+	WORD $0x6e6bdc00 // fmul
+	FMOVQ F0, 3456(R19)
+	FMOVQ 1120(R20), F12
+	WORD $0x6e2c1c00 // eor
+	FMOVQ F0, 3472(R19)
+	WORD $0x6e2c1d60 // eor
+	FMOVQ F0, 3488(R19)
+	FMOVQ 192(R19), F0
+	WORD $0x6e6bdc0b // fmul
+	WORD $0x6e6bdc0b // fmul
+	FMOVQ F11, 3504(R19)
+	WORD $0x6e2c1d6b // eor
+	FMOVQ F11, 3520(R19)
+	FMOVQ 2000(R19), F11
+	WORD $0x6e6bdc14 // fmul
+	FMOVQ 1136(R20), F7
+	VMOV V7.B16, V31.B16
+	WORD $0x4e74cc1f // fmla
+	VMOV V31.B16, V20.B16
+	FMOVQ F20, 3536(R19)
+	FMOVQ F20, 3552(R19)
+	WORD $0x6e2c1d67 // eor
+	FMOVQ F7, 3568(R19)
+	FMOVQ 2640(R19), F7
+	WORD $0x6e7cdceb // fmul
+	FMOVQ 2608(R19), F20
+	WORD $0x4eeace8b // fmls
+	FMOVQ 2704(R19), F6
+	WORD $0x4eebcce6 // fmls
+	FMOVQ F6, 3584(R19)
+	FMOVQ 2592(R19), F2
+	WORD $0x6e6adc4a // fmul
+	FMOVQ 2688(R19), F3
+	WORD $0x4efccc43 // fmls
+	FMOVQ 2720(R19), F2
+	WORD $0x4e62ce83 // fmla
+	WORD $0x4ee2ccea // fmls
+	FMOVQ F10, 2688(R19)
+	FMOVQ 2624(R19), F2
+	WORD $0x4eebcc43 // fmls
+	FMOVQ F3, 2720(R19)
+	FMOVQ 208(R19), F11
+	FMOVQ 1152(R20), F20
+	FMOVQ 1776(R19), F2
+	WORD $0x4ef4cd62 // fmls
+	FMOVQ 64(R19), F20
+	FMOVQ 1168(R20), F11
+	WORD $0x4eebce82 // fmls
+	FMOVQ F2, 2592(R19)
+	FMOVQ 224(R19), F11
+	FMOVQ 1184(R20), F20
+	FMOVQ 1792(R19), F2
+	WORD $0x4ef4cd62 // fmls
+	FMOVQ 80(R19), F11
+	FMOVQ 1200(R20), F7
+	WORD $0x4ee7cd62 // fmls
+	FMOVQ F2, 2704(R19)
+	FMOVQ 240(R19), F11
+	FMOVQ 1216(R20), F2
+	FMOVQ 1808(R19), F6
+	WORD $0x4ee2cd66 // fmls
+	FMOVQ 48(R20), F11
+	FMOVQ 96(R19), F3
+	WORD $0x4ee3cd66 // fmls
+	FMOVQ F6, 3600(R19)
+	FMOVQ 256(R19), F3
+	FMOVQ 1824(R19), F6
+	WORD $0x4ef4cc66 // fmls
+	FMOVQ 112(R19), F20
+	WORD $0x4ee7ce86 // fmls
+	FMOVQ F6, 3616(R19)
+	FMOVQ 1840(R19), F7
+	VMOV V7.B16, V31.B16
+	WORD $0x4ee2cf5f // fmls
+	VMOV V31.B16, V2.B16
+	FMOVQ 128(R19), F7
+	WORD $0x4ee7cd62 // fmls
+	FMOVQ F2, 3632(R19)
+	WORD $0x6e70df39 // fmul
+	WORD $0x4e7ece59 // fmla
+	WORD $0x6e70dd12 // fmul
+	WORD $0x4efbcdb2 // fmls
+	WORD $0x4e72cc39 // fmla
+	WORD $0x4e72cd04 // fmla
+	FMOVQ F4, 3648(R19)
+	WORD $0x6e7edd12 // fmul
+	WORD $0x4efbcc32 // fmls
+	WORD $0x4ef2cdb9 // fmls
+	FMOVQ F25, 3664(R19)
+	WORD $0x4ef2cd17 // fmls
+	FMOVQ F23, 3680(R19)
+	FMOVQ 1888(R19), F18
+	FMOVQ 864(R20), F11
+	FMOVQ 1872(R19), F26
+	VMOV V26.B16, V7.B16
+	WORD $0x4eebce47 // fmls
+	FMOVQ 1904(R19), F3
+	FMOVQ 832(R20), F20
+	WORD $0x4e74cc67 // fmla
+	FMOVQ 1232(R20), F2
+	WORD $0x4ee7d446 // fsub
+	WORD $0x6ee7e447 // fcmgt
+	FMOVQ 0(R19), F27
+	WORD $0x4e271f67 // and
+	VMOV V26.B16, V1.B16
+	WORD $0x4e72cd21 // fmla
+	FMOVQ F1, 3696(R19)
+	WORD $0x4ee1d448 // fsub
+	WORD $0x6ee1e44d // fcmgt
+	WORD $0x4e2d1f6d // and
+	FMOVQ F13, 3712(R19)
+	VMOV V26.B16, V25.B16
+	WORD $0x4ef2cd39 // fmls
+	FMOVQ F25, 3728(R19)
+	FMOVQ 880(R20), F30
+	VMOV V26.B16, V16.B16
+	WORD $0x4efece50 // fmls
+	FMOVQ 848(R20), F4
+	WORD $0x4e64cc70 // fmla
+	WORD $0x4ef0d457 // fsub
+	WORD $0x6ef0e450 // fcmgt
+	WORD $0x4e301f70 // and
+	FMOVQ F16, 3744(R19)
+	WORD $0x4ead1cfa // orr
+	WORD $0x4ef9d44a // fsub
+	WORD $0x6ef9e459 // fcmgt
+	WORD $0x4e391f79 // and
+	FMOVQ F25, 3760(R19)
+	WORD $0x4eb91f5a // orr
+	WORD $0x4eb01f5a // orr
+	FMOVQ F26, 3776(R19)
+	VADDP V26.D2, V26.D2, V31.D2
+	FMOVD F31, R21
+	CBZ R21, end1179
+	WORD $0x6e6bdc6b // fmul
+	WORD $0x4e74ce4b // fmla
+	FMOVQ F11, 3792(R19)
+	FMOVQ 176(R19), F20
+	VMOV V20.B16, V31.B16
+	WORD $0x4eebcc1f // fmls
+	VMOV V31.B16, V11.B16
+	VMOV V2.B16, V26.B16
+	WORD $0x4ee6cd3a // fmls
+	FMOVQ 1248(R20), F28
+	WORD $0x6e7cdcdd // fmul
+	WORD $0x6eefe7bf // fcmgt
+	WORD $0x6e7d1dff // bsl
+	VMOV V31.B16, V29.B16
+	WORD $0x6e7de53b // fcmge
+	WORD $0x6e7ddfa5 // fmul
+	FMOVQ 1264(R20), F4
+	WORD $0x6e64dca5 // fmul
+	WORD $0x4efdd5fd // fsub
+	WORD $0x6e7ddfbd // fmul
+	VMOV V15.B16, V31.B16
+	WORD $0x4efdcc9f // fmls
+	VMOV V31.B16, V29.B16
+	VMOV V27.B16, V31.B16
+	WORD $0x6e7d1cbf // bsl
+	VMOV V31.B16, V29.B16
+	FMOVQ 1280(R20), F5
+	FMOVQ 1296(R20), F27
+	VMOV V27.B16, V31.B16
+	WORD $0x4e65cfbf // fmla
+	VMOV V31.B16, V29.B16
+	WORD $0x6e7ddcc6 // fmul
+	WORD $0x4efdd5f2 // fsub
+	FMOVQ 1312(R20), F3
+	WORD $0x6e63de52 // fmul
+	FMOVQ 1328(R20), F30
+	WORD $0x6e7edcc6 // fmul
+	FMOVQ 1344(R20), F1
+	WORD $0x6e61dfb5 // fmul
+	WORD $0x6ef5e65f // fcmgt
+	WORD $0x6e751e5f // bsl
+	VMOV V31.B16, V21.B16
+	WORD $0x6e75ffb5 // fdiv
+	FMOVQ F21, 3824(R19)
+	FMOVQ 1360(R20), F18
+	VMOV V7.B16, V31.B16
+	WORD $0x6e721cdf // bsl
+	VMOV V31.B16, V6.B16
+	FMOVQ 1376(R20), F21
+	VMOV V6.B16, V29.B16
+	WORD $0x4ef5cd7d // fmls
+	FMOVQ F29, 3872(R19)
+	FMOVQ 2768(R19), F29
+	FMOVQ 2800(R19), F24
+	WORD $0x4ef8d7b8 // fsub
+	WORD $0x4efad71a // fsub
+	FMOVQ F26, 3808(R19)
+	FMOVQ 160(R19), F24
+	VMOV V24.B16, V31.B16
+	WORD $0x4e7acc1f // fmla
+	VMOV V31.B16, V26.B16
+	FMOVQ 1392(R20), F29
+	VMOV V11.B16, V14.B16
+	WORD $0x4e7dcf4e // fmla
+	WORD $0x4efdcf4b // fmls
+	VMOV V6.B16, V31.B16
+	WORD $0x4ef5cddf // fmls
+	VMOV V31.B16, V14.B16
+	FMOVQ F14, 3840(R19)
+	WORD $0x4eebcea6 // fmls
+	FMOVQ F6, 3856(R19)
+	FMOVQ 496(R19), F6
+	FMOVQ 512(R19), F11
+	WORD $0x4e6b1ccb // bic
+	WORD $0x4e6b1ceb // bic
+	FMOVQ F11, 512(R19)
+	FMOVQ 496(R19), F6
+	FMOVQ 528(R19), F11
+	WORD $0x4e6b1ccb // bic
+	WORD $0x4e6b1ceb // bic
+	FMOVQ F11, 528(R19)
+	FMOVQ 496(R19), F6
+	FMOVQ 544(R19), F11
+	WORD $0x4e6b1ccb // bic
+	WORD $0x4e6b1ceb // bic
+	FMOVQ F11, 544(R19)
+	VADDP V13.D2, V13.D2, V31.D2
+	FMOVD F31, R21
+	CBZ R21, end1231
+	VMOV V2.B16, V6.B16
+	WORD $0x4ee8cd26 // fmls
+	FMOVQ 1936(R19), F11
+	WORD $0x4ee6d566 // fsub
+	FMOVQ F6, 3904(R19)
+	VMOV V24.B16, V31.B16
+	WORD $0x4e66cc1f // fmla
+	VMOV V31.B16, V6.B16
+	WORD $0x6e7cdd0e // fmul
+	WORD $0x6eefe5df // fcmgt
+	WORD $0x6e6e1dff // bsl
+	VMOV V31.B16, V14.B16
+	WORD $0x6e6ee53a // fcmge
+	WORD $0x6e6eddd1 // fmul
+	WORD $0x6e71dc91 // fmul
+	WORD $0x4eeed5ee // fsub
+	WORD $0x6e6eddce // fmul
+	VMOV V15.B16, V31.B16
+	WORD $0x4eeecc9f // fmls
+	VMOV V31.B16, V14.B16
+	VMOV V26.B16, V31.B16
+	WORD $0x6e6e1e3f // bsl
+	VMOV V31.B16, V14.B16
+	VMOV V27.B16, V31.B16
+	WORD $0x4e6eccbf // fmla
+	VMOV V31.B16, V14.B16
+	WORD $0x6e6edd08 // fmul
+	WORD $0x4eeed5f1 // fsub
+	WORD $0x6e71dc71 // fmul
+	WORD $0x6e68dfc8 // fmul
+	VMOV V13.B16, V31.B16
+	WORD $0x6e721d1f // bsl
+	VMOV V31.B16, V8.B16
+	WORD $0x6e6edc3a // fmul
+	WORD $0x6efae63f // fcmgt
+	WORD $0x6e7a1e3f // bsl
+	VMOV V31.B16, V26.B16
+	WORD $0x6e7afdda // fdiv
+	FMOVQ F26, 3920(R19)
+	FMOVQ 1920(R19), F14
+	VMOV V20.B16, V17.B16
+	WORD $0x4e6ecc11 // fmla
+	VMOV V17.B16, V26.B16
+	WORD $0x4e66cfba // fmla
+	VMOV V8.B16, V31.B16
+	WORD $0x4efacebf // fmls
+	VMOV V31.B16, V26.B16
+	FMOVQ F26, 3936(R19)
+	VMOV V17.B16, V31.B16
+	WORD $0x4ee6cfbf // fmls
+	VMOV V31.B16, V6.B16
+	VMOV V8.B16, V31.B16
+	WORD $0x4ee6cebf // fmls
+	VMOV V31.B16, V6.B16
+	FMOVQ F6, 3952(R19)
+	WORD $0x4ef1cea8 // fmls
+	FMOVQ F8, 3968(R19)
+	WORD $0x6e2c1dc6 // eor
+	FMOVQ F6, 3888(R19)
+	FMOVQ 576(R19), F6
+	FMOVQ 592(R19), F8
+	WORD $0x4e681cc8 // bic
+	WORD $0x4e681da8 // bic
+	FMOVQ F8, 592(R19)
+	FMOVQ 576(R19), F6
+	FMOVQ 608(R19), F8
+	WORD $0x4e681cc8 // bic
+	WORD $0x4e681da8 // bic
+	FMOVQ F8, 608(R19)
+	FMOVQ 576(R19), F6
+	FMOVQ 624(R19), F8
+	WORD $0x4e681cc8 // bic
+	WORD $0x4e681da8 // bic
+	FMOVQ F8, 624(R19)
+end1231:
+	VADDP V25.D2, V25.D2, V31.D2
+	FMOVD F31, R21
+	CBZ R21, end1282
+	FMOVQ 1920(R19), F6
+	FMOVQ F6, 3984(R19)
+	VMOV V20.B16, V8.B16
+	WORD $0x4ee6cc08 // fmls
+	VMOV V2.B16, V11.B16
+	WORD $0x4eeacd2b // fmls
+	FMOVQ 1936(R19), F14
+	WORD $0x4e6bd5cb // fadd
+	VMOV V24.B16, V17.B16
+	WORD $0x4eebcc11 // fmls
+	WORD $0x6e2c1d6b // eor
+	FMOVQ F11, 4000(R19)
+	WORD $0x6e7cdd4b // fmul
+	WORD $0x6eefe57f // fcmgt
+	WORD $0x6e6b1dff // bsl
+	VMOV V31.B16, V11.B16
+	VMOV V8.B16, V26.B16
+	WORD $0x4e71cfba // fmla
+	VMOV V8.B16, V31.B16
+	WORD $0x4ef1cfbf // fmls
+	VMOV V31.B16, V17.B16
+	WORD $0x6e6be526 // fcmge
+	WORD $0x6e6bdd6e // fmul
+	WORD $0x6e6edc8e // fmul
+	WORD $0x4eebd5eb // fsub
+	WORD $0x6e6bdd6b // fmul
+	VMOV V15.B16, V31.B16
+	WORD $0x4eebcc9f // fmls
+	VMOV V31.B16, V11.B16
+	VMOV V6.B16, V31.B16
+	WORD $0x6e6b1ddf // bsl
+	VMOV V31.B16, V11.B16
+	VMOV V27.B16, V31.B16
+	WORD $0x4e6bccbf // fmla
+	VMOV V31.B16, V11.B16
+	WORD $0x6e6bdd4a // fmul
+	WORD $0x4eebd5e6 // fsub
+	WORD $0x6e66dc66 // fmul
+	WORD $0x6e6adfca // fmul
+	WORD $0x6e6bdc2e // fmul
+	WORD $0x6eeee4df // fcmgt
+	WORD $0x6e6e1cdf // bsl
+	VMOV V31.B16, V14.B16
+	WORD $0x6e6efd6e // fdiv
+	FMOVQ F14, 4016(R19)
+	VMOV V25.B16, V31.B16
+	WORD $0x6e721d5f // bsl
+	VMOV V31.B16, V10.B16
+	VMOV V10.B16, V31.B16
+	WORD $0x4efacebf // fmls
+	VMOV V31.B16, V26.B16
+	FMOVQ F26, 4032(R19)
+	VMOV V10.B16, V31.B16
+	WORD $0x4ef1cebf // fmls
+	VMOV V31.B16, V17.B16
+	FMOVQ F17, 4048(R19)
+	WORD $0x4ee8ceaa // fmls
+	FMOVQ F10, 4064(R19)
+	FMOVQ 656(R19), F6
+	FMOVQ 672(R19), F8
+	WORD $0x4e681cc8 // bic
+	WORD $0x4e681f28 // bic
+	FMOVQ F8, 672(R19)
+	FMOVQ 656(R19), F6
+	FMOVQ 688(R19), F8
+	WORD $0x4e681cc8 // bic
+	WORD $0x4e681f28 // bic
+	FMOVQ F8, 688(R19)
+	FMOVQ 656(R19), F6
+	FMOVQ 704(R19), F8
+	WORD $0x4e681cc8 // bic
+	WORD $0x4e681f28 // bic
+	FMOVQ F8, 704(R19)
+end1282:
+	VADDP V16.D2, V16.D2, V31.D2
+	FMOVD F31, R21
+	CBZ R21, end1333
+	FMOVQ 1904(R19), F6
+	FMOVQ 880(R20), F8
+	WORD $0x6e68dcc6 // fmul
+	FMOVQ 1888(R19), F10
+	FMOVQ 848(R20), F11
+	WORD $0x4e6bcd46 // fmla
+	FMOVQ F6, 4080(R19)
+	VMOV V20.B16, V31.B16
+	WORD $0x4ee6cc1f // fmls
+	VMOV V31.B16, V6.B16
+	VMOV V2.B16, V10.B16
+	WORD $0x4ef7cd2a // fmls
+	WORD $0x6e7cdeee // fmul
+	WORD $0x6eefe5df // fcmgt
+	WORD $0x6e6e1dff // bsl
+	VMOV V31.B16, V14.B16
+	WORD $0x6e6ee531 // fcmge
+	WORD $0x6e6eddda // fmul
+	WORD $0x6e7adc9a // fmul
+	WORD $0x4eeed5ee // fsub
+	WORD $0x6e6eddce // fmul
+	VMOV V15.B16, V31.B16
+	WORD $0x4eeecc9f // fmls
+	VMOV V31.B16, V14.B16
+	VMOV V17.B16, V31.B16
+	WORD $0x6e6e1f5f // bsl
+	VMOV V31.B16, V14.B16
+	VMOV V27.B16, V31.B16
+	WORD $0x4e6eccbf // fmla
+	VMOV V31.B16, V14.B16
+	WORD $0x6e6edef7 // fmul
+	WORD $0x4eeed5f1 // fsub
+	WORD $0x6e71dc71 // fmul
+	WORD $0x6e77dfd7 // fmul
+	VMOV V16.B16, V31.B16
+	WORD $0x6e721eff // bsl
+	VMOV V31.B16, V23.B16
+	WORD $0x6e6edc3a // fmul
+	WORD $0x6efae63f // fcmgt
+	WORD $0x6e7a1e3f // bsl
+	VMOV V31.B16, V26.B16
+	WORD $0x6e7afdda // fdiv
+	FMOVQ F26, 4112(R19)
+	VMOV V23.B16, V14.B16
+	WORD $0x4ee6ceae // fmls
+	FMOVQ F14, 4160(R19)
+	FMOVQ 2784(R19), F14
+	FMOVQ 2816(R19), F17
+	WORD $0x4ef1d5d1 // fsub
+	WORD $0x4eead62a // fsub
+	FMOVQ F10, 4096(R19)
+	VMOV V24.B16, V31.B16
+	WORD $0x4e6acc1f // fmla
+	VMOV V31.B16, V10.B16
+	VMOV V6.B16, V0.B16
+	WORD $0x4e6acfa0 // fmla
+	WORD $0x4eeacfa6 // fmls
+	VMOV V23.B16, V31.B16
+	WORD $0x4ee0cebf // fmls
+	VMOV V31.B16, V0.B16
+	FMOVQ F0, 4128(R19)
+	WORD $0x4ee6ceb7 // fmls
+	FMOVQ F23, 4144(R19)
+	FMOVQ 736(R19), F0
+	FMOVQ 752(R19), F6
+	WORD $0x4e661c06 // bic
+	WORD $0x4e661e06 // bic
+	FMOVQ F6, 752(R19)
+	FMOVQ 736(R19), F0
+	FMOVQ 768(R19), F6
+	WORD $0x4e661c06 // bic
+	WORD $0x4e661e06 // bic
+	FMOVQ F6, 768(R19)
+	FMOVQ 736(R19), F0
+	FMOVQ 784(R19), F6
+	WORD $0x4e661c06 // bic
+	WORD $0x4e661e06 // bic
+	FMOVQ F6, 784(R19)
+end1333:
+end1179:
+	FMOVQ F13, 576(R19)
+	FMOVQ F25, 656(R19)
+	FMOVQ F16, 736(R19)
+	FMOVQ 672(R20), F0
+	FMOVQ F0, 2816(R19)
+	FMOVQ 0(R20), F1
+	FMOVQ F1, 2784(R19)
+	FMOVQ F0, 1888(R19)
+	FMOVQ F7, 496(R19)
+	FMOVQ F22, 1904(R19)
+	FMOVQ F19, 2800(R19)
+	FMOVQ 3376(R19), F3
+	FMOVQ F3, 2768(R19)
+	FMOVQ 2112(R19), F4
+	FMOVQ F4, 4176(R19)
+	FMOVQ 2128(R19), F5
+	WORD $0x6e2c1ca6 // eor
+	FMOVQ F6, 4192(R19)
+	FMOVQ 3408(R19), F6
+	WORD $0x6e2c1cc7 // eor
+	FMOVQ F7, 4208(R19)
+	FMOVQ 2048(R19), F7
+	FMOVQ 1408(R20), F8
+	WORD $0x6e68dcea // fmul
+	FMOVQ 1424(R20), F11
+	WORD $0x6e6bdcee // fmul
+	FMOVQ 3696(R19), F17
+	VMOV V17.B16, V18.B16
+	WORD $0x4ee8ccf2 // fmls
+	WORD $0x4eebccf1 // fmls
+	FMOVQ 2032(R19), F20
+	FMOVQ 1440(R20), F21
+	WORD $0x4ef5ce92 // fmls
+	FMOVQ 1456(R20), F23
+	WORD $0x4ef7ce91 // fmls
+	WORD $0x4ef2d458 // fsub
+	WORD $0x6ef2e452 // fcmgt
+	FMOVQ 0(R19), F26
+	WORD $0x4e321f52 // and
+	WORD $0x4ef1d45b // fsub
+	WORD $0x6ef1e451 // fcmgt
+	WORD $0x4e311f51 // and
+	FMOVQ F17, 3696(R19)
+	WORD $0x6e75de9c // fmul
+	WORD $0x6e77de9d // fmul
+	WORD $0x4eb11e5e // orr
+	FMOVQ F30, 4224(R19)
+	VADDP V30.D2, V30.D2, V31.D2
+	FMOVD F31, R21
+	CBZ R21, end1438
+	FMOVQ 1936(R19), F3
+	WORD $0x4eead46a // fsub
+	WORD $0x4efcd55c // fsub
+	VMOV V2.B16, V10.B16
+	WORD $0x4ef8cd2a // fmls
+	WORD $0x4eead78a // fsub
+	FMOVQ F10, 4256(R19)
+	FMOVQ 1248(R20), F28
+	WORD $0x6e78df84 // fmul
+	WORD $0x6eefe49f // fcmgt
+	WORD $0x6e641dff // bsl
+	VMOV V31.B16, V4.B16
+	WORD $0x6e64e526 // fcmge
+	WORD $0x6e64dc85 // fmul
+	FMOVQ 1264(R20), F0
+	WORD $0x6e65dc05 // fmul
+	WORD $0x4ee4d5e4 // fsub
+	WORD $0x6e64dc84 // fmul
+	VMOV V15.B16, V31.B16
+	WORD $0x4ee4cc1f // fmls
+	VMOV V31.B16, V4.B16
+	VMOV V6.B16, V31.B16
+	WORD $0x6e641cbf // bsl
+	VMOV V31.B16, V4.B16
+	FMOVQ 1280(R20), F5
+	FMOVQ 1296(R20), F6
+	VMOV V6.B16, V31.B16
+	WORD $0x4e64ccbf // fmla
+	VMOV V31.B16, V4.B16
+	FMOVQ 2096(R19), F19
+	FMOVQ 2064(R19), F22
+	VMOV V22.B16, V31.B16
+	WORD $0x4eeace7f // fmls
+	VMOV V31.B16, V10.B16
+	FMOVQ 160(R19), F30
+	WORD $0x4eead7ca // fsub
+	WORD $0x6e64df18 // fmul
+	WORD $0x4ee4d5f0 // fsub
+	FMOVQ 1472(R20), F25
+	WORD $0x6e79de10 // fmul
+	FMOVQ 1328(R20), F13
+	WORD $0x6e78ddb8 // fmul
+	FMOVQ 1360(R20), F26
+	VMOV V18.B16, V31.B16
+	WORD $0x6e7a1f1f // bsl
+	VMOV V31.B16, V24.B16
+	FMOVQ 1344(R20), F1
+	WORD $0x6e64dc3a // fmul
+	WORD $0x6efae61f // fcmgt
+	WORD $0x6e7a1e1f // bsl
+	VMOV V31.B16, V26.B16
+	WORD $0x6e7afc9a // fdiv
+	FMOVQ F26, 4272(R19)
+	FMOVQ 1920(R19), F4
+	VMOV V4.B16, V16.B16
+	WORD $0x4ee8ce90 // fmls
+	WORD $0x4e75ccf0 // fmla
+	WORD $0x6e2c1e1a // eor
+	FMOVQ F26, 4240(R19)
+	FMOVQ 2080(R19), F26
+	VMOV V26.B16, V31.B16
+	WORD $0x4ef0ce7f // fmls
+	VMOV V31.B16, V16.B16
+	FMOVQ 176(R19), F8
+	WORD $0x4ef0d510 // fsub
+	FMOVQ 1392(R20), F21
+	VMOV V16.B16, V1.B16
+	WORD $0x4e6acea1 // fmla
+	VMOV V16.B16, V31.B16
+	WORD $0x4eeacebf // fmls
+	VMOV V31.B16, V10.B16
+	FMOVQ 1376(R20), F13
+	VMOV V24.B16, V31.B16
+	WORD $0x4ef0cdbf // fmls
+	VMOV V31.B16, V16.B16
+	FMOVQ F16, 4320(R19)
+	VMOV V24.B16, V31.B16
+	WORD $0x4ee1cdbf // fmls
+	VMOV V31.B16, V1.B16
+	FMOVQ F1, 4288(R19)
+	WORD $0x4eeacdb8 // fmls
+	FMOVQ F24, 4304(R19)
+	FMOVQ 816(R19), F1
+	FMOVQ 832(R19), F10
+	WORD $0x4e6a1c2a // bic
+	WORD $0x4e6a1e4a // bic
+	FMOVQ F10, 832(R19)
+	FMOVQ 816(R19), F1
+	FMOVQ 848(R19), F10
+	WORD $0x4e6a1c2a // bic
+	WORD $0x4e6a1e4a // bic
+	FMOVQ F10, 848(R19)
+	FMOVQ 816(R19), F1
+	FMOVQ 864(R19), F10
+	WORD $0x4e6a1c2a // bic
+	WORD $0x4e6a1e4a // bic
+	FMOVQ F10, 864(R19)
+	VADDP V17.D2, V17.D2, V31.D2
+	FMOVD F31, R21
+	CBZ R21, end1494
+	VMOV V4.B16, V31.B16
+	WORD $0x4eebce9f // fmls
+	VMOV V31.B16, V20.B16
+	WORD $0x4e77ccf4 // fmla
+	WORD $0x4ef4ce7a // fmls
+	WORD $0x6e2c1e94 // eor
+	FMOVQ F20, 4336(R19)
+	WORD $0x4efad51a // fsub
+	WORD $0x4eeed46e // fsub
+	WORD $0x4efdd5dd // fsub
+	VMOV V2.B16, V1.B16
+	WORD $0x4efbcd21 // fmls
+	WORD $0x4ee1d7a1 // fsub
+	WORD $0x4ee1ce76 // fmls
+	FMOVQ F1, 4352(R19)
+	WORD $0x4ef6d7d6 // fsub
+	WORD $0x6e7bdf81 // fmul
+	WORD $0x6eefe43f // fcmgt
+	WORD $0x6e611dff // bsl
+	VMOV V31.B16, V1.B16
+	VMOV V26.B16, V7.B16
+	WORD $0x4e76cea7 // fmla
+	VMOV V26.B16, V31.B16
+	WORD $0x4ef6cebf // fmls
+	VMOV V31.B16, V22.B16
+	WORD $0x6e61e52a // fcmge
+	WORD $0x6e61dc2e // fmul
+	WORD $0x6e6edc0e // fmul
+	WORD $0x4ee1d5e1 // fsub
+	WORD $0x6e61dc21 // fmul
+	VMOV V15.B16, V31.B16
+	WORD $0x4ee1cc1f // fmls
+	VMOV V31.B16, V1.B16
+	VMOV V10.B16, V31.B16
+	WORD $0x6e611ddf // bsl
+	VMOV V31.B16, V1.B16
+	VMOV V6.B16, V31.B16
+	WORD $0x4e61ccbf // fmla
+	VMOV V31.B16, V1.B16
+	WORD $0x6e61df7b // fmul
+	WORD $0x4ee1d5ea // fsub
+	WORD $0x6e6adf2a // fmul
+	FMOVQ 1328(R20), F14
+	WORD $0x6e7bdddb // fmul
+	FMOVQ 1344(R20), F16
+	WORD $0x6e61de13 // fmul
+	WORD $0x6ef3e55f // fcmgt
+	WORD $0x6e731d5f // bsl
+	VMOV V31.B16, V19.B16
+	WORD $0x6e73fc33 // fdiv
+	FMOVQ F19, 4368(R19)
+	FMOVQ 1360(R20), F1
+	VMOV V17.B16, V31.B16
+	WORD $0x6e611f7f // bsl
+	VMOV V31.B16, V27.B16
+	VMOV V27.B16, V31.B16
+	WORD $0x4ee7cdbf // fmls
+	VMOV V31.B16, V7.B16
+	FMOVQ F7, 4384(R19)
+	VMOV V27.B16, V31.B16
+	WORD $0x4ef6cdbf // fmls
+	VMOV V31.B16, V22.B16
+	FMOVQ F22, 4400(R19)
+	WORD $0x4efacdbb // fmls
+	FMOVQ F27, 4416(R19)
+	FMOVQ 896(R19), F7
+	FMOVQ 912(R19), F10
+	WORD $0x4e6a1cea // bic
+	WORD $0x4e6a1e2a // bic
+	FMOVQ F10, 912(R19)
+	FMOVQ 896(R19), F7
+	FMOVQ 928(R19), F10
+	WORD $0x4e6a1cea // bic
+	WORD $0x4e6a1e2a // bic
+	FMOVQ F10, 928(R19)
+	FMOVQ 896(R19), F7
+	FMOVQ 944(R19), F10
+	WORD $0x4e6a1cea // bic
+	WORD $0x4e6a1e2a // bic
+	FMOVQ F10, 944(R19)
+end1494:
+end1438:
+	FMOVQ F18, 816(R19)
+	FMOVQ F17, 896(R19)
+	FMOVQ 688(R20), F0
+	FMOVQ F0, 2096(R19)
+	FMOVQ 0(R20), F1
+	FMOVQ F1, 2064(R19)
+	FMOVQ F0, 2080(R19)
+	FMOVQ 2560(R19), F3
+	FMOVQ F3, 2048(R19)
+	FMOVQ 2544(R19), F4
+	FMOVQ F4, 2032(R19)
+	FMOVQ 2464(R19), F5
+	FMOVQ F5, 4432(R19)
+	FMOVQ 2256(R19), F6
+	FMOVQ F6, 4448(R19)
+	FMOVQ 2320(R19), F7
+	WORD $0x6e2c1ce8 // eor
+	FMOVQ F8, 4464(R19)
+	FMOVQ 2240(R19), F8
+	WORD $0x6e2c1d0a // eor
+	FMOVQ F10, 4480(R19)
+	FMOVQ 2352(R19), F10
+	FMOVQ 1488(R20), F13
+	WORD $0x6e6ddd4e // fmul
+	FMOVQ 1504(R20), F16
+	WORD $0x6e70dd52 // fmul
+	FMOVQ 2336(R19), F19
+	FMOVQ 1520(R20), F20
+	WORD $0x6e74de75 // fmul
+	FMOVQ 1536(R20), F22
+	WORD $0x6e76de78 // fmul
+	FMOVQ 1872(R19), F25
+	FMOVQ 2160(R19), F26
+	WORD $0x4e7ad73b // fadd
+	VMOV V27.B16, V28.B16
+	WORD $0x4e6dcd5c // fmla
+	WORD $0x4ef4ce7c // fmls
+	WORD $0x4e70cd5b // fmla
+	WORD $0x4ef6ce7b // fmls
+	WORD $0x4efcd45d // fsub
+	WORD $0x6efce45c // fcmgt
+	FMOVQ 0(R19), F30
+	WORD $0x4e3c1fdc // and
+	WORD $0x4efbd44b // fsub
+	WORD $0x6efbe45b // fcmgt
+	WORD $0x4e3b1fdb // and
+	FMOVQ F27, 4496(R19)
+	WORD $0x4ebb1f97 // orr
+	FMOVQ F23, 4512(R19)
+	VADDP V23.D2, V23.D2, V31.D2
+	FMOVD F31, R21
+	CBZ R21, end1602
+	WORD $0x4e6ed74e // fadd
+	WORD $0x4ef5d5d5 // fsub
+	VMOV V2.B16, V14.B16
+	WORD $0x4efdcd2e // fmls
+	WORD $0x4eeed6ae // fsub
+	FMOVQ F14, 4544(R19)
+	FMOVQ 1248(R20), F21
+	WORD $0x6e7ddea5 // fmul
+	WORD $0x6eefe4bf // fcmgt
+	WORD $0x6e651dff // bsl
+	VMOV V31.B16, V5.B16
+	WORD $0x6e65e524 // fcmge
+	WORD $0x6e65dca6 // fmul
+	FMOVQ 1264(R20), F8
+	WORD $0x6e66dd06 // fmul
+	WORD $0x4ee5d5e5 // fsub
+	WORD $0x6e65dca5 // fmul
+	VMOV V15.B16, V31.B16
+	WORD $0x4ee5cd1f // fmls
+	VMOV V31.B16, V5.B16
+	VMOV V4.B16, V31.B16
+	WORD $0x6e651cdf // bsl
+	VMOV V31.B16, V5.B16
+	FMOVQ 1280(R20), F4
+	FMOVQ 1296(R20), F6
+	VMOV V6.B16, V31.B16
+	WORD $0x4e65cc9f // fmla
+	VMOV V31.B16, V5.B16
+	FMOVQ 2208(R19), F3
+	FMOVQ 2272(R19), F7
+	VMOV V7.B16, V31.B16
+	WORD $0x4eeecc7f // fmls
+	VMOV V31.B16, V14.B16
+	FMOVQ 160(R19), F0
+	WORD $0x4eeed40e // fsub
+	WORD $0x6e65dfbd // fmul
+	WORD $0x4ee5d5f7 // fsub
+	FMOVQ 1552(R20), F17
+	WORD $0x6e71def7 // fmul
+	FMOVQ 1328(R20), F30
+	WORD $0x6e7ddfdd // fmul
+	FMOVQ 1360(R20), F25
+	VMOV V28.B16, V31.B16
+	WORD $0x6e791fbf // bsl
+	VMOV V31.B16, V29.B16
+	FMOVQ 1344(R20), F1
+	WORD $0x6e65dc39 // fmul
+	WORD $0x6ef9e6ff // fcmgt
+	WORD $0x6e791eff // bsl
+	VMOV V31.B16, V25.B16
+	WORD $0x6e79fcb9 // fdiv
+	FMOVQ F25, 4560(R19)
+	FMOVQ 2144(R19), F5
+	VMOV V5.B16, V23.B16
+	WORD $0x4e6dce77 // fmla
+	WORD $0x4e74cd57 // fmla
+	WORD $0x6e2c1ef9 // eor
+	FMOVQ F25, 4528(R19)
+	FMOVQ 2288(R19), F25
+	VMOV V25.B16, V31.B16
+	WORD $0x4ef7cc7f // fmls
+	VMOV V31.B16, V23.B16
+	FMOVQ 176(R19), F13
+	WORD $0x4ef7d5b7 // fsub
+	FMOVQ 1392(R20), F20
+	VMOV V23.B16, V1.B16
+	WORD $0x4e6ece81 // fmla
+	VMOV V23.B16, V31.B16
+	WORD $0x4eeece9f // fmls
+	VMOV V31.B16, V14.B16
+	FMOVQ 1376(R20), F30
+	VMOV V29.B16, V31.B16
+	WORD $0x4ef7cfdf // fmls
+	VMOV V31.B16, V23.B16
+	FMOVQ F23, 4608(R19)
+	VMOV V29.B16, V31.B16
+	WORD $0x4ee1cfdf // fmls
+	VMOV V31.B16, V1.B16
+	FMOVQ F1, 4576(R19)
+	WORD $0x4eeecfdd // fmls
+	FMOVQ F29, 4592(R19)
+	FMOVQ 976(R19), F1
+	FMOVQ 992(R19), F14
+	WORD $0x4e6e1c2e // bic
+	WORD $0x4e6e1f8e // bic
+	FMOVQ F14, 992(R19)
+	FMOVQ 976(R19), F1
+	FMOVQ 1008(R19), F14
+	WORD $0x4e6e1c2e // bic
+	WORD $0x4e6e1f8e // bic
+	FMOVQ F14, 1008(R19)
+	FMOVQ 976(R19), F1
+	FMOVQ 1024(R19), F14
+	WORD $0x4e6e1c2e // bic
+	WORD $0x4e6e1f8e // bic
+	FMOVQ F14, 1024(R19)
+	VADDP V27.D2, V27.D2, V31.D2
+	FMOVD F31, R21
+	CBZ R21, end1658
+	VMOV V5.B16, V31.B16
+	WORD $0x4e70ce7f // fmla
+	VMOV V31.B16, V19.B16
+	WORD $0x4e76cd53 // fmla
+	WORD $0x4ef3cc79 // fmls
+	WORD $0x6e2c1e73 // eor
+	FMOVQ F19, 4624(R19)
+	WORD $0x4ef9d5b9 // fsub
+	WORD $0x4e72d752 // fadd
+	WORD $0x4ef8d658 // fsub
+	VMOV V2.B16, V1.B16
+	WORD $0x4eebcd21 // fmls
+	WORD $0x4ee1d701 // fsub
+	WORD $0x4ee1cc67 // fmls
+	FMOVQ F1, 4640(R19)
+	WORD $0x4ee7d407 // fsub
+	WORD $0x6e6bdea1 // fmul
+	WORD $0x6eefe43f // fcmgt
+	WORD $0x6e611dff // bsl
+	VMOV V31.B16, V1.B16
+	VMOV V25.B16, V3.B16
+	WORD $0x4e67ce83 // fmla
+	VMOV V25.B16, V31.B16
+	WORD $0x4ee7ce9f // fmls
+	VMOV V31.B16, V7.B16
+	WORD $0x6e61e52a // fcmge
+	WORD $0x6e61dc2e // fmul
+	WORD $0x6e6edd0e // fmul
+	WORD $0x4ee1d5e1 // fsub
+	WORD $0x6e61dc21 // fmul
+	VMOV V15.B16, V31.B16
+	WORD $0x4ee1cd1f // fmls
+	VMOV V31.B16, V1.B16
+	VMOV V10.B16, V31.B16
+	WORD $0x6e611ddf // bsl
+	VMOV V31.B16, V1.B16
+	VMOV V6.B16, V31.B16
+	WORD $0x4e61cc9f // fmla
+	VMOV V31.B16, V1.B16
+	WORD $0x6e61dd6b // fmul
+	WORD $0x4ee1d5ea // fsub
+	WORD $0x6e6ade2a // fmul
+	FMOVQ 1328(R20), F14
+	WORD $0x6e6bddcb // fmul
+	FMOVQ 1344(R20), F18
+	WORD $0x6e61de53 // fmul
+	WORD $0x6ef3e55f // fcmgt
+	WORD $0x6e731d5f // bsl
+	VMOV V31.B16, V19.B16
+	WORD $0x6e73fc33 // fdiv
+	FMOVQ F19, 4656(R19)
+	FMOVQ 1360(R20), F1
+	VMOV V27.B16, V31.B16
+	WORD $0x6e611d7f // bsl
+	VMOV V31.B16, V11.B16
+	VMOV V11.B16, V31.B16
+	WORD $0x4ee3cfdf // fmls
+	VMOV V31.B16, V3.B16
+	FMOVQ F3, 4672(R19)
+	VMOV V11.B16, V31.B16
+	WORD $0x4ee7cfdf // fmls
+	VMOV V31.B16, V7.B16
+	FMOVQ F7, 4688(R19)
+	WORD $0x4ef9cfcb // fmls
+	FMOVQ F11, 4704(R19)
+	FMOVQ 1056(R19), F3
+	FMOVQ 1072(R19), F7
+	WORD $0x4e671c67 // bic
+	WORD $0x4e671f67 // bic
+	FMOVQ F7, 1072(R19)
+	FMOVQ 1056(R19), F3
+	FMOVQ 1088(R19), F7
+	WORD $0x4e671c67 // bic
+	WORD $0x4e671f67 // bic
+	FMOVQ F7, 1088(R19)
+	FMOVQ 1056(R19), F3
+	FMOVQ 1104(R19), F7
+	WORD $0x4e671c67 // bic
+	WORD $0x4e671f67 // bic
+	FMOVQ F7, 1104(R19)
+end1658:
+end1602:
+	FMOVQ F28, 976(R19)
+	FMOVQ F27, 1056(R19)
+	FMOVQ 800(R20), F0
+	FMOVQ F0, 2272(R19)
+	FMOVQ 0(R20), F1
+	FMOVQ F1, 2208(R19)
+	FMOVQ F0, 2288(R19)
+	FMOVQ 3424(R19), F3
+	FMOVQ F3, 2352(R19)
+	FMOVQ 2656(R19), F4
+	FMOVQ F4, 2336(R19)
+	FMOVQ 2224(R19), F5
+	FMOVQ F5, 4720(R19)
+	FMOVQ 2688(R19), F6
+	FMOVQ F6, 4736(R19)
+	FMOVQ 2720(R19), F7
+	WORD $0x6e2c1ce8 // eor
+	FMOVQ F8, 4752(R19)
+	FMOVQ 3584(R19), F8
+	WORD $0x6e2c1d0a // eor
+	FMOVQ F10, 4768(R19)
+	FMOVQ 2496(R19), F10
+	FMOVQ 1568(R20), F11
+	WORD $0x6e6bdd4d // fmul
+	FMOVQ 1584(R20), F14
+	WORD $0x6e6edd51 // fmul
+	FMOVQ 2480(R19), F18
+	FMOVQ 1600(R20), F19
+	WORD $0x6e73de54 // fmul
+	FMOVQ 1616(R20), F21
+	WORD $0x6e75de57 // fmul
+	FMOVQ 1872(R19), F24
+	FMOVQ 2512(R19), F25
+	WORD $0x4e79d71c // fadd
+	VMOV V28.B16, V29.B16
+	WORD $0x4eebcd5d // fmls
+	WORD $0x4ef3ce5d // fmls
+	WORD $0x4eeecd5c // fmls
+	WORD $0x4ef5ce5c // fmls
+	WORD $0x4efdd45e // fsub
+	WORD $0x6efde45d // fcmgt
+	FMOVQ 0(R19), F16
+	WORD $0x4e3d1e1d // and
+	WORD $0x4efcd456 // fsub
+	WORD $0x6efce45c // fcmgt
+	WORD $0x4e3c1e1c // and
+	FMOVQ F28, 4784(R19)
+	WORD $0x4ebc1fba // orr
+	FMOVQ F26, 4800(R19)
+	VADDP V26.D2, V26.D2, V31.D2
+	FMOVD F31, R21
+	CBZ R21, end1766
+	WORD $0x4eedd72d // fsub
+	WORD $0x4ef4d5b4 // fsub
+	VMOV V2.B16, V13.B16
+	WORD $0x4efecd2d // fmls
+	WORD $0x4eedd68d // fsub
+	FMOVQ F13, 4832(R19)
+	FMOVQ 1248(R20), F20
+	WORD $0x6e7ede85 // fmul
+	WORD $0x6eefe4bf // fcmgt
+	WORD $0x6e651dff // bsl
+	VMOV V31.B16, V5.B16
+	WORD $0x6e65e524 // fcmge
+	WORD $0x6e65dca6 // fmul
+	FMOVQ 1264(R20), F8
+	WORD $0x6e66dd06 // fmul
+	WORD $0x4ee5d5e5 // fsub
+	WORD $0x6e65dca5 // fmul
+	VMOV V15.B16, V31.B16
+	WORD $0x4ee5cd1f // fmls
+	VMOV V31.B16, V5.B16
+	VMOV V4.B16, V31.B16
+	WORD $0x6e651cdf // bsl
+	VMOV V31.B16, V5.B16
+	FMOVQ 1280(R20), F4
+	FMOVQ 1296(R20), F6
+	VMOV V6.B16, V31.B16
+	WORD $0x4e65cc9f // fmla
+	VMOV V31.B16, V5.B16
+	FMOVQ 2640(R19), F3
+	FMOVQ 2624(R19), F7
+	VMOV V7.B16, V31.B16
+	WORD $0x4eedcc7f // fmls
+	VMOV V31.B16, V13.B16
+	FMOVQ 160(R19), F0
+	WORD $0x4eedd40d // fsub
+	WORD $0x6e65dfde // fmul
+	WORD $0x4ee5d5fa // fsub
+	FMOVQ 1632(R20), F27
+	WORD $0x6e7bdf5a // fmul
+	FMOVQ 1328(R20), F24
+	WORD $0x6e7edf1e // fmul
+	FMOVQ 1360(R20), F16
+	VMOV V29.B16, V31.B16
+	WORD $0x6e701fdf // bsl
+	VMOV V31.B16, V30.B16
+	FMOVQ 1344(R20), F1
+	WORD $0x6e65dc30 // fmul
+	WORD $0x6ef0e75f // fcmgt
+	WORD $0x6e701f5f // bsl
+	VMOV V31.B16, V16.B16
+	WORD $0x6e70fcb0 // fdiv
+	FMOVQ F16, 4848(R19)
+	FMOVQ 2368(R19), F5
+	VMOV V5.B16, V16.B16
+	WORD $0x4eebce50 // fmls
+	WORD $0x4e73cd50 // fmla
+	WORD $0x6e2c1e1a // eor
+	FMOVQ F26, 4816(R19)
+	FMOVQ 2608(R19), F26
+	VMOV V26.B16, V31.B16
+	WORD $0x4ef0cc7f // fmls
+	VMOV V31.B16, V16.B16
+	FMOVQ 176(R19), F11
+	WORD $0x4ef0d570 // fsub
+	FMOVQ 1392(R20), F19
+	VMOV V16.B16, V1.B16
+	WORD $0x4e6dce61 // fmla
+	VMOV V16.B16, V31.B16
+	WORD $0x4eedce7f // fmls
+	VMOV V31.B16, V13.B16
+	FMOVQ 1376(R20), F24
+	VMOV V30.B16, V31.B16
+	WORD $0x4ef0cf1f // fmls
+	VMOV V31.B16, V16.B16
+	FMOVQ F16, 4896(R19)
+	VMOV V30.B16, V31.B16
+	WORD $0x4ee1cf1f // fmls
+	VMOV V31.B16, V1.B16
+	FMOVQ F1, 4864(R19)
+	WORD $0x4eedcf1e // fmls
+	FMOVQ F30, 4880(R19)
+	FMOVQ 1136(R19), F1
+	FMOVQ 1152(R19), F13
 	WORD $0x4e6d1c2d // bic
 	WORD $0x4e6d1fad // bic
-	FMOVQ F13, 160(R19)
-	FMOVQ F29, 144(R19)
-	FMOVQ 1712(R19), F1
-	WORD $0x4e64d42d // fadd
-	WORD $0x4ee4d421 // fsub
-	WORD $0x6e221dad // eor
-	WORD $0x6ee1e5bf // fcmgt
+	FMOVQ F13, 1152(R19)
+	FMOVQ 1136(R19), F1
+	FMOVQ 1168(R19), F13
+	WORD $0x4e6d1c2d // bic
+	WORD $0x4e6d1fad // bic
+	FMOVQ F13, 1168(R19)
+	FMOVQ 1136(R19), F1
+	FMOVQ 1184(R19), F13
+	WORD $0x4e6d1c2d // bic
+	WORD $0x4e6d1fad // bic
+	FMOVQ F13, 1184(R19)
+	VADDP V28.D2, V28.D2, V31.D2
+	FMOVD F31, R21
+	CBZ R21, end1822
+	VMOV V5.B16, V31.B16
+	WORD $0x4eeece5f // fmls
+	VMOV V31.B16, V18.B16
+	WORD $0x4e75cd52 // fmla
+	WORD $0x4ef2cc7a // fmls
+	WORD $0x6e2c1e52 // eor
+	FMOVQ F18, 4912(R19)
+	WORD $0x4efad57a // fsub
+	WORD $0x4ef1d731 // fsub
+	WORD $0x4ef7d637 // fsub
+	VMOV V2.B16, V1.B16
+	WORD $0x4ef6cd21 // fmls
+	WORD $0x4ee1d6e1 // fsub
+	WORD $0x4ee1cc67 // fmls
+	FMOVQ F1, 4928(R19)
+	WORD $0x4ee7d407 // fsub
+	WORD $0x6e76de81 // fmul
+	WORD $0x6eefe43f // fcmgt
+	WORD $0x6e611dff // bsl
+	VMOV V31.B16, V1.B16
+	VMOV V26.B16, V3.B16
+	WORD $0x4e67ce63 // fmla
+	VMOV V26.B16, V31.B16
+	WORD $0x4ee7ce7f // fmls
+	VMOV V31.B16, V7.B16
+	WORD $0x6e61e52a // fcmge
+	WORD $0x6e61dc2d // fmul
+	WORD $0x6e6ddd0d // fmul
+	WORD $0x4ee1d5e1 // fsub
+	WORD $0x6e61dc21 // fmul
+	VMOV V15.B16, V31.B16
+	WORD $0x4ee1cd1f // fmls
+	VMOV V31.B16, V1.B16
+	VMOV V10.B16, V31.B16
 	WORD $0x6e611dbf // bsl
+	VMOV V31.B16, V1.B16
+	VMOV V6.B16, V31.B16
+	WORD $0x4e61cc9f // fmla
+	VMOV V31.B16, V1.B16
+	WORD $0x6e61ded6 // fmul
+	WORD $0x4ee1d5ea // fsub
+	WORD $0x6e6adf6a // fmul
+	FMOVQ 1328(R20), F13
+	WORD $0x6e76ddb6 // fmul
+	FMOVQ 1344(R20), F16
+	WORD $0x6e61de11 // fmul
+	WORD $0x6ef1e55f // fcmgt
+	WORD $0x6e711d5f // bsl
+	VMOV V31.B16, V17.B16
+	WORD $0x6e71fc31 // fdiv
+	FMOVQ F17, 4944(R19)
+	FMOVQ 1360(R20), F1
+	VMOV V28.B16, V31.B16
+	WORD $0x6e611edf // bsl
+	VMOV V31.B16, V22.B16
+	VMOV V22.B16, V31.B16
+	WORD $0x4ee3cf1f // fmls
+	VMOV V31.B16, V3.B16
+	FMOVQ F3, 4960(R19)
+	VMOV V22.B16, V31.B16
+	WORD $0x4ee7cf1f // fmls
+	VMOV V31.B16, V7.B16
+	FMOVQ F7, 4976(R19)
+	WORD $0x4efacf16 // fmls
+	FMOVQ F22, 4992(R19)
+	FMOVQ 1216(R19), F3
+	FMOVQ 1232(R19), F7
+	WORD $0x4e671c67 // bic
+	WORD $0x4e671f87 // bic
+	FMOVQ F7, 1232(R19)
+	FMOVQ 1216(R19), F3
+	FMOVQ 1248(R19), F7
+	WORD $0x4e671c67 // bic
+	WORD $0x4e671f87 // bic
+	FMOVQ F7, 1248(R19)
+	FMOVQ 1216(R19), F3
+	FMOVQ 1264(R19), F7
+	WORD $0x4e671c67 // bic
+	WORD $0x4e671f87 // bic
+	FMOVQ F7, 1264(R19)
+end1822:
+end1766:
+	FMOVQ F29, 1136(R19)
+	FMOVQ F28, 1216(R19)
+	FMOVQ 928(R20), F0
+	FMOVQ F0, 2640(R19)
+	FMOVQ 0(R20), F1
+	FMOVQ F1, 2624(R19)
+	FMOVQ F0, 2608(R19)
+	FMOVQ 3024(R19), F3
+	FMOVQ F3, 2496(R19)
+	FMOVQ 3216(R19), F4
+	FMOVQ F4, 2480(R19)
+	FMOVQ 3184(R19), F5
+	FMOVQ F5, 5008(R19)
+	FMOVQ 3008(R19), F6
+	WORD $0x6e2c1cc7 // eor
+	FMOVQ F7, 5024(R19)
+	FMOVQ 2864(R19), F7
+	WORD $0x6e2c1ce8 // eor
+	FMOVQ F8, 5040(R19)
+	FMOVQ 3200(R19), F8
+	WORD $0x6e2c1d0a // eor
+	FMOVQ F10, 5056(R19)
+	FMOVQ 2752(R19), F10
+	FMOVQ 1648(R20), F11
+	WORD $0x6e6bdd4d // fmul
+	FMOVQ 1664(R20), F16
+	WORD $0x6e70dd51 // fmul
+	FMOVQ 3728(R19), F18
+	VMOV V18.B16, V19.B16
+	WORD $0x4e6bcd53 // fmla
+	WORD $0x4e70cd52 // fmla
+	FMOVQ 2736(R19), F20
+	FMOVQ 1680(R20), F22
+	WORD $0x4ef6ce93 // fmls
+	FMOVQ 1696(R20), F23
+	WORD $0x4ef7ce92 // fmls
+	WORD $0x4ef3d458 // fsub
+	WORD $0x6ef3e453 // fcmgt
+	FMOVQ 0(R19), F26
+	WORD $0x4e331f53 // and
+	WORD $0x4ef2d45b // fsub
+	WORD $0x6ef2e452 // fcmgt
+	WORD $0x4e321f52 // and
+	FMOVQ F18, 3728(R19)
+	WORD $0x6e76de9d // fmul
+	WORD $0x6e77de9e // fmul
+	WORD $0x4eb21e6e // orr
+	FMOVQ F14, 5072(R19)
+	VADDP V14.D2, V14.D2, V31.D2
+	FMOVD F31, R21
+	CBZ R21, end1930
+	FMOVQ 1936(R19), F21
+	WORD $0x4ef5d5ad // fsub
+	WORD $0x4efdd5bd // fsub
+	VMOV V2.B16, V13.B16
+	WORD $0x4ef8cd2d // fmls
+	WORD $0x4eedd7ad // fsub
+	FMOVQ F13, 5104(R19)
+	FMOVQ 1248(R20), F29
+	WORD $0x6e78dfb9 // fmul
+	WORD $0x6eefe73f // fcmgt
+	WORD $0x6e791dff // bsl
+	VMOV V31.B16, V25.B16
+	WORD $0x6e79e527 // fcmge
+	WORD $0x6e79df26 // fmul
+	FMOVQ 1264(R20), F5
+	WORD $0x6e66dca6 // fmul
+	WORD $0x4ef9d5f9 // fsub
+	WORD $0x6e79df39 // fmul
+	VMOV V15.B16, V31.B16
+	WORD $0x4ef9ccbf // fmls
+	VMOV V31.B16, V25.B16
+	VMOV V7.B16, V31.B16
+	WORD $0x6e791cdf // bsl
+	VMOV V31.B16, V25.B16
+	FMOVQ 1280(R20), F6
+	FMOVQ 1296(R20), F7
+	VMOV V7.B16, V31.B16
+	WORD $0x4e79ccdf // fmla
+	VMOV V31.B16, V25.B16
+	FMOVQ 3152(R19), F4
+	FMOVQ 2928(R19), F3
+	VMOV V3.B16, V31.B16
+	WORD $0x4e6dcc9f // fmla
+	VMOV V31.B16, V13.B16
+	FMOVQ 160(R19), F8
+	WORD $0x4e6dd50d // fadd
+	WORD $0x6e79df18 // fmul
+	WORD $0x4ef9d5e0 // fsub
+	FMOVQ 1712(R20), F14
+	WORD $0x6e6edc00 // fmul
+	FMOVQ 1328(R20), F28
+	WORD $0x6e78df98 // fmul
+	FMOVQ 1360(R20), F26
+	VMOV V19.B16, V31.B16
+	WORD $0x6e7a1f1f // bsl
+	VMOV V31.B16, V24.B16
+	FMOVQ 1344(R20), F12
+	WORD $0x6e79dd81 // fmul
+	WORD $0x6ee1e41f // fcmgt
+	WORD $0x6e611c1f // bsl
+	VMOV V31.B16, V1.B16
+	WORD $0x6e61ff21 // fdiv
+	FMOVQ F1, 5120(R19)
+	FMOVQ 1920(R19), F0
+	VMOV V0.B16, V1.B16
+	WORD $0x4eebce81 // fmls
+	WORD $0x4ef6cd41 // fmls
+	FMOVQ F1, 5088(R19)
+	FMOVQ 2912(R19), F25
+	VMOV V25.B16, V31.B16
+	WORD $0x4ee1cc9f // fmls
+	VMOV V31.B16, V1.B16
+	FMOVQ 176(R19), F11
+	WORD $0x4e61d561 // fadd
+	FMOVQ 1392(R20), F22
+	VMOV V1.B16, V26.B16
+	WORD $0x4e6dceda // fmla
+	VMOV V1.B16, V31.B16
+	WORD $0x4eedcedf // fmls
+	VMOV V31.B16, V13.B16
+	FMOVQ 1376(R20), F12
+	VMOV V24.B16, V31.B16
+	WORD $0x4ee1cd9f // fmls
+	VMOV V31.B16, V1.B16
+	FMOVQ F1, 5168(R19)
+	VMOV V24.B16, V31.B16
+	WORD $0x4efacd9f // fmls
+	VMOV V31.B16, V26.B16
+	FMOVQ F26, 5136(R19)
+	WORD $0x4eedcd98 // fmls
+	FMOVQ F24, 5152(R19)
+	FMOVQ 1296(R19), F1
+	FMOVQ 1312(R19), F13
+	WORD $0x4e6d1c2d // bic
+	WORD $0x4e6d1e6d // bic
+	FMOVQ F13, 1312(R19)
+	FMOVQ 1296(R19), F1
+	FMOVQ 1328(R19), F13
+	WORD $0x4e6d1c2d // bic
+	WORD $0x4e6d1e6d // bic
+	FMOVQ F13, 1328(R19)
+	FMOVQ 1296(R19), F1
+	FMOVQ 1344(R19), F13
+	WORD $0x4e6d1c2d // bic
+	WORD $0x4e6d1e6d // bic
+	FMOVQ F13, 1344(R19)
+	VADDP V18.D2, V18.D2, V31.D2
+	FMOVD F31, R21
+	CBZ R21, end1985
+	VMOV V0.B16, V31.B16
+	WORD $0x4ef0ce9f // fmls
+	VMOV V31.B16, V20.B16
+	WORD $0x4ef7cd54 // fmls
+	WORD $0x4ef4cc99 // fmls
+	FMOVQ F20, 5184(R19)
+	WORD $0x4e79d579 // fadd
+	WORD $0x4ef5d631 // fsub
+	WORD $0x4efed63e // fsub
+	VMOV V2.B16, V1.B16
+	WORD $0x4efbcd21 // fmls
+	WORD $0x4ee1d7c1 // fsub
+	WORD $0x4e61cc83 // fmla
+	FMOVQ F1, 5200(R19)
+	WORD $0x4e63d503 // fadd
+	WORD $0x6e7bdfa1 // fmul
+	WORD $0x6eefe43f // fcmgt
+	WORD $0x6e611dff // bsl
+	VMOV V31.B16, V1.B16
+	VMOV V25.B16, V4.B16
+	WORD $0x4e63cec4 // fmla
+	VMOV V25.B16, V31.B16
+	WORD $0x4ee3cedf // fmls
+	VMOV V31.B16, V3.B16
+	WORD $0x6e61e52a // fcmge
+	WORD $0x6e61dc2d // fmul
+	WORD $0x6e6ddcad // fmul
+	WORD $0x4ee1d5e1 // fsub
+	WORD $0x6e61dc21 // fmul
+	VMOV V15.B16, V31.B16
+	WORD $0x4ee1ccbf // fmls
+	VMOV V31.B16, V1.B16
+	VMOV V10.B16, V31.B16
+	WORD $0x6e611dbf // bsl
+	VMOV V31.B16, V1.B16
+	VMOV V7.B16, V31.B16
+	WORD $0x4e61ccdf // fmla
+	VMOV V31.B16, V1.B16
+	WORD $0x6e61df7b // fmul
+	WORD $0x4ee1d5ea // fsub
+	WORD $0x6e6addca // fmul
+	WORD $0x6e7bdf9b // fmul
+	FMOVQ 1344(R20), F13
+	WORD $0x6e61ddb1 // fmul
+	WORD $0x6ef1e55f // fcmgt
+	WORD $0x6e711d5f // bsl
+	VMOV V31.B16, V17.B16
+	WORD $0x6e71fc31 // fdiv
+	FMOVQ F17, 5216(R19)
+	FMOVQ 1360(R20), F1
+	VMOV V18.B16, V31.B16
+	WORD $0x6e611f7f // bsl
+	VMOV V31.B16, V27.B16
+	VMOV V27.B16, V31.B16
+	WORD $0x4ee4cd9f // fmls
+	VMOV V31.B16, V4.B16
+	FMOVQ F4, 5232(R19)
+	VMOV V27.B16, V31.B16
+	WORD $0x4ee3cd9f // fmls
+	VMOV V31.B16, V3.B16
+	FMOVQ F3, 5248(R19)
+	WORD $0x4ef9cd9b // fmls
+	FMOVQ F27, 5264(R19)
+	FMOVQ 1376(R19), F3
+	FMOVQ 1392(R19), F4
+	WORD $0x4e641c64 // bic
+	WORD $0x4e641e44 // bic
+	FMOVQ F4, 1392(R19)
+	FMOVQ 1376(R19), F3
+	FMOVQ 1408(R19), F4
+	WORD $0x4e641c64 // bic
+	WORD $0x4e641e44 // bic
+	FMOVQ F4, 1408(R19)
+	FMOVQ 1376(R19), F3
+	FMOVQ 1424(R19), F4
+	WORD $0x4e641c64 // bic
+	WORD $0x4e641e44 // bic
+	FMOVQ F4, 1424(R19)
+end1985:
+end1930:
+	FMOVQ F19, 1296(R19)
+	FMOVQ F18, 1376(R19)
+	FMOVQ 1008(R20), F0
+	FMOVQ F0, 3152(R19)
+	FMOVQ 0(R20), F1
+	FMOVQ F1, 2928(R19)
+	FMOVQ F0, 2912(R19)
+	FMOVQ 3104(R19), F3
+	FMOVQ F3, 2752(R19)
+	FMOVQ 3264(R19), F4
+	FMOVQ F4, 2736(R19)
+	FMOVQ 3232(R19), F5
+	FMOVQ F5, 5280(R19)
+	FMOVQ 3072(R19), F6
+	FMOVQ 1120(R20), F7
+	WORD $0x6e271cc8 // eor
+	FMOVQ F8, 5296(R19)
+	FMOVQ 3088(R19), F8
+	WORD $0x6e271d0a // eor
+	FMOVQ F10, 5312(R19)
+	FMOVQ 3248(R19), F10
+	WORD $0x6e271d4b // eor
+	FMOVQ F11, 5328(R19)
+	FMOVQ 2896(R19), F11
+	FMOVQ 1728(R20), F12
+	WORD $0x6e6cdd6d // fmul
+	FMOVQ 1744(R20), F14
+	WORD $0x6e6edd71 // fmul
+	FMOVQ 2880(R19), F19
+	FMOVQ 1760(R20), F20
+	WORD $0x6e74de75 // fmul
+	FMOVQ 1776(R20), F22
+	WORD $0x6e76de78 // fmul
+	FMOVQ 1872(R19), F25
+	FMOVQ 2944(R19), F26
+	WORD $0x4efad73b // fsub
+	VMOV V27.B16, V28.B16
+	WORD $0x4eeccd7c // fmls
+	WORD $0x4ef4ce7c // fmls
+	WORD $0x4eeecd7b // fmls
+	WORD $0x4ef6ce7b // fmls
+	WORD $0x4efcd45d // fsub
+	WORD $0x6efce45c // fcmgt
+	FMOVQ 0(R19), F30
+	WORD $0x4e3c1fdc // and
+	WORD $0x4efbd450 // fsub
+	WORD $0x6efbe45b // fcmgt
+	WORD $0x4e3b1fdb // and
+	FMOVQ F27, 5344(R19)
+	WORD $0x4ebb1f97 // orr
+	FMOVQ F23, 5360(R19)
+	VADDP V23.D2, V23.D2, V31.D2
+	FMOVD F31, R21
+	CBZ R21, end2093
+	WORD $0x4e6dd74d // fadd
+	WORD $0x4e6dd6ad // fadd
+	VMOV V2.B16, V21.B16
+	WORD $0x4efdcd35 // fmls
+	WORD $0x4e75d5b5 // fadd
+	FMOVQ 1248(R20), F13
+	WORD $0x6e7ddda8 // fmul
+	WORD $0x6eefe51f // fcmgt
+	WORD $0x6e681dff // bsl
+	VMOV V31.B16, V8.B16
+	WORD $0x6e271ea6 // eor
+	FMOVQ F6, 5392(R19)
+	WORD $0x6e68e526 // fcmge
+	WORD $0x6e68dd05 // fmul
+	FMOVQ 1264(R20), F4
+	WORD $0x6e65dc85 // fmul
+	WORD $0x4ee8d5e8 // fsub
+	WORD $0x6e68dd08 // fmul
+	VMOV V15.B16, V31.B16
+	WORD $0x4ee8cc9f // fmls
+	VMOV V31.B16, V8.B16
+	VMOV V6.B16, V31.B16
+	WORD $0x6e681cbf // bsl
+	VMOV V31.B16, V8.B16
+	FMOVQ 1280(R20), F5
+	FMOVQ 1296(R20), F6
+	VMOV V6.B16, V31.B16
+	WORD $0x4e68ccbf // fmla
+	VMOV V31.B16, V8.B16
+	FMOVQ 3168(R19), F3
+	FMOVQ 3136(R19), F10
+	VMOV V10.B16, V31.B16
+	WORD $0x4ef5cc7f // fmls
 	VMOV V31.B16, V21.B16
-	WORD $0x6ee7e6bd // fcmgt
-	WORD $0x4e3d1d3d // and
-	WORD $0x6e75dd69 // fmul
-	WORD $0x6eeee53f // fcmgt
-	WORD $0x6e691ddf // bsl
-	VMOV V31.B16, V9.B16
-	WORD $0x6e69e484 // fcmge
-	WORD $0x6e69dd2b // fmul
-	WORD $0x6e6bde2b // fmul
-	WORD $0x4ee9d5c9 // fsub
-	WORD $0x6e69dd29 // fmul
-	VMOV V14.B16, V31.B16
-	WORD $0x4ee9ce3f // fmls
-	VMOV V31.B16, V9.B16
-	VMOV V4.B16, V31.B16
-	WORD $0x6e691d7f // bsl
-	VMOV V31.B16, V9.B16
-	VMOV V16.B16, V31.B16
-	WORD $0x4e69cdff // fmla
-	VMOV V31.B16, V9.B16
-	WORD $0x4ee9d5c4 // fsub
-	FMOVQ 2064(R20), F11
-	WORD $0x6e6bdc84 // fmul
-	WORD $0x6e69de8b // fmul
-	WORD $0x6eebe49f // fcmgt
-	WORD $0x6e6b1c9f // bsl
-	VMOV V31.B16, V11.B16
-	WORD $0x6e6bfd2b // fdiv
-	FMOVQ F11, 6000(R19)
-	WORD $0x6e69dea9 // fmul
-	WORD $0x6e69dcc9 // fmul
-	WORD $0x6ee1e5ad // fcmgt
-	WORD $0x6e601dcd // bsl
-	FMOVQ F13, 6016(R19)
+	FMOVQ 160(R19), F0
+	WORD $0x4e75d415 // fadd
+	WORD $0x6e68dfbd // fmul
+	WORD $0x4ee8d5f7 // fsub
+	FMOVQ 1792(R20), F18
+	WORD $0x6e72def7 // fmul
+	FMOVQ 1328(R20), F30
+	WORD $0x6e7ddfdd // fmul
+	FMOVQ 1360(R20), F25
+	VMOV V28.B16, V31.B16
+	WORD $0x6e791fbf // bsl
+	VMOV V31.B16, V29.B16
+	FMOVQ 1344(R20), F1
+	WORD $0x6e68dc39 // fmul
+	WORD $0x6ef9e6ff // fcmgt
+	WORD $0x6e791eff // bsl
+	VMOV V31.B16, V25.B16
+	WORD $0x6e79fd19 // fdiv
+	FMOVQ F25, 5408(R19)
+	FMOVQ 2832(R19), F8
+	VMOV V8.B16, V23.B16
+	WORD $0x4e6cce77 // fmla
+	WORD $0x4ef4cd77 // fmls
+	FMOVQ F23, 5376(R19)
+	FMOVQ 3120(R19), F25
+	VMOV V25.B16, V31.B16
+	WORD $0x4ef7cc7f // fmls
+	VMOV V31.B16, V23.B16
+	FMOVQ 176(R19), F12
+	WORD $0x4e77d597 // fadd
+	FMOVQ 1392(R20), F20
+	VMOV V23.B16, V1.B16
+	WORD $0x4e75ce81 // fmla
+	VMOV V23.B16, V31.B16
+	WORD $0x4ef5ce9f // fmls
+	VMOV V31.B16, V21.B16
+	FMOVQ 1376(R20), F30
 	VMOV V29.B16, V31.B16
-	WORD $0x6e721d3f // bsl
-	VMOV V31.B16, V9.B16
-	FMOVQ 1856(R19), F1
-	WORD $0x6e6ddc21 // fmul
-	WORD $0x4ee1cf29 // fmls
-	FMOVQ F9, 6032(R19)
-	FMOVQ 176(R19), F1
-	FMOVQ 192(R19), F4
-	WORD $0x4e641c24 // bic
-	WORD $0x4e641fa4 // bic
-	FMOVQ F4, 192(R19)
-	FMOVQ F29, 176(R19)
-	FMOVQ F7, 6192(R19)
+	WORD $0x4ef7cfdf // fmls
+	VMOV V31.B16, V23.B16
+	FMOVQ F23, 5456(R19)
+	VMOV V29.B16, V31.B16
+	WORD $0x4ee1cfdf // fmls
+	VMOV V31.B16, V1.B16
+	FMOVQ F1, 5424(R19)
+	WORD $0x4ef5cfdd // fmls
+	FMOVQ F29, 5440(R19)
+	FMOVQ 1456(R19), F1
+	FMOVQ 1472(R19), F21
+	WORD $0x4e751c35 // bic
+	WORD $0x4e751f95 // bic
+	FMOVQ F21, 1472(R19)
+	FMOVQ 1456(R19), F1
+	FMOVQ 1488(R19), F21
+	WORD $0x4e751c35 // bic
+	WORD $0x4e751f95 // bic
+	FMOVQ F21, 1488(R19)
+	FMOVQ 1456(R19), F1
+	FMOVQ 1504(R19), F21
+	WORD $0x4e751c35 // bic
+	WORD $0x4e751f95 // bic
+	FMOVQ F21, 1504(R19)
+	VADDP V27.D2, V27.D2, V31.D2
+	FMOVD F31, R21
+	CBZ R21, end2149
+	VMOV V8.B16, V31.B16
+	WORD $0x4e6ece7f // fmla
+	VMOV V31.B16, V19.B16
+	WORD $0x4ef6cd73 // fmls
+	WORD $0x4ef3cc79 // fmls
+	FMOVQ F19, 5472(R19)
+	WORD $0x4e79d599 // fadd
+	WORD $0x4e71d751 // fadd
+	WORD $0x4e71d711 // fadd
+	VMOV V2.B16, V1.B16
+	WORD $0x4ef0cd21 // fmls
+	WORD $0x4e61d621 // fadd
+	WORD $0x4ee1cc6a // fmls
+	WORD $0x6e271c21 // eor
+	FMOVQ F1, 5488(R19)
+	WORD $0x4e6ad40a // fadd
+	WORD $0x6e70dda1 // fmul
+	WORD $0x6eefe43f // fcmgt
+	WORD $0x6e611dff // bsl
+	VMOV V31.B16, V1.B16
+	VMOV V25.B16, V3.B16
+	WORD $0x4e6ace83 // fmla
+	VMOV V25.B16, V31.B16
+	WORD $0x4eeace9f // fmls
+	VMOV V31.B16, V10.B16
+	WORD $0x6e61e52b // fcmge
+	WORD $0x6e61dc31 // fmul
+	WORD $0x6e71dc91 // fmul
+	WORD $0x4ee1d5e1 // fsub
+	WORD $0x6e61dc21 // fmul
+	VMOV V15.B16, V31.B16
+	WORD $0x4ee1cc9f // fmls
+	VMOV V31.B16, V1.B16
+	VMOV V11.B16, V31.B16
+	WORD $0x6e611e3f // bsl
+	VMOV V31.B16, V1.B16
+	VMOV V6.B16, V31.B16
+	WORD $0x4e61ccbf // fmla
+	VMOV V31.B16, V1.B16
+	WORD $0x6e61de10 // fmul
+	WORD $0x4ee1d5eb // fsub
+	WORD $0x6e6bde4b // fmul
+	FMOVQ 1328(R20), F17
+	WORD $0x6e70de30 // fmul
+	FMOVQ 1344(R20), F19
+	WORD $0x6e61de75 // fmul
+	WORD $0x6ef5e57f // fcmgt
+	WORD $0x6e751d7f // bsl
+	VMOV V31.B16, V21.B16
+	WORD $0x6e75fc35 // fdiv
+	FMOVQ F21, 5504(R19)
+	FMOVQ 1360(R20), F1
+	VMOV V27.B16, V31.B16
+	WORD $0x6e611e1f // bsl
+	VMOV V31.B16, V16.B16
+	VMOV V16.B16, V31.B16
+	WORD $0x4ee3cfdf // fmls
+	VMOV V31.B16, V3.B16
+	FMOVQ F3, 5520(R19)
+	VMOV V16.B16, V31.B16
+	WORD $0x4eeacfdf // fmls
+	VMOV V31.B16, V10.B16
+	FMOVQ F10, 5536(R19)
+	WORD $0x4ef9cfd0 // fmls
+	FMOVQ F16, 5552(R19)
+	FMOVQ 1536(R19), F3
+	FMOVQ 1552(R19), F10
+	WORD $0x4e6a1c6a // bic
+	WORD $0x4e6a1f6a // bic
+	FMOVQ F10, 1552(R19)
+	FMOVQ 1536(R19), F3
+	FMOVQ 1568(R19), F10
+	WORD $0x4e6a1c6a // bic
+	WORD $0x4e6a1f6a // bic
+	FMOVQ F10, 1568(R19)
+	FMOVQ 1536(R19), F3
+	FMOVQ 1584(R19), F10
+	WORD $0x4e6a1c6a // bic
+	WORD $0x4e6a1f6a // bic
+	FMOVQ F10, 1584(R19)
+end2149:
+end2093:
+	FMOVQ F28, 1456(R19)
+	FMOVQ F27, 1536(R19)
+	FMOVQ 1040(R20), F0
+	FMOVQ F0, 3168(R19)
+	FMOVQ 0(R20), F1
+	FMOVQ F1, 3136(R19)
+	FMOVQ F0, 3120(R19)
+	FMOVQ 3440(R19), F3
+	FMOVQ F3, 2896(R19)
+	FMOVQ 3680(R19), F4
+	FMOVQ F4, 2880(R19)
+	FMOVQ 3648(R19), F5
+	FMOVQ F5, 5568(R19)
+	FMOVQ 2672(R19), F6
+	WORD $0x6e271cc8 // eor
+	FMOVQ F8, 5584(R19)
+	FMOVQ 2576(R19), F8
+	WORD $0x6e271d0a // eor
+	FMOVQ F10, 5600(R19)
+	FMOVQ 3664(R19), F10
+	WORD $0x6e271d4b // eor
+	FMOVQ F11, 5616(R19)
+	FMOVQ 3360(R19), F11
+	FMOVQ 1808(R20), F12
+	WORD $0x6e6cdd6d // fmul
+	FMOVQ 1824(R20), F16
+	WORD $0x6e70dd71 // fmul
+	FMOVQ 2304(R19), F18
+	FMOVQ 1840(R20), F19
+	WORD $0x6e73de54 // fmul
+	FMOVQ 1856(R20), F21
+	WORD $0x6e75de57 // fmul
+	FMOVQ 1872(R19), F24
+	FMOVQ 2992(R19), F25
+	WORD $0x4ef9d718 // fsub
+	VMOV V24.B16, V28.B16
+	WORD $0x4eeccd7c // fmls
+	WORD $0x4ef3ce5c // fmls
+	WORD $0x4ef0cd78 // fmls
+	WORD $0x4ef5ce58 // fmls
+	WORD $0x4efcd45d // fsub
+	WORD $0x6efce45c // fcmgt
+	FMOVQ 0(R19), F30
+	WORD $0x4e3c1fdc // and
+	WORD $0x4ef8d44e // fsub
+	WORD $0x6ef8e458 // fcmgt
+	WORD $0x4e381fd8 // and
+	FMOVQ F24, 1872(R19)
+	WORD $0x4eb81f96 // orr
+	FMOVQ F22, 5632(R19)
+	VADDP V22.D2, V22.D2, V31.D2
+	FMOVD F31, R21
+	CBZ R21, end2258
+	WORD $0x4e6dd72d // fadd
+	WORD $0x4e6dd68d // fadd
+	VMOV V2.B16, V20.B16
+	WORD $0x4efdcd34 // fmls
+	WORD $0x4e74d5b4 // fadd
+	FMOVQ 1248(R20), F13
+	WORD $0x6e7dddba // fmul
+	WORD $0x6eefe75f // fcmgt
+	WORD $0x6e7a1dff // bsl
+	VMOV V31.B16, V26.B16
+	WORD $0x6e271e88 // eor
+	FMOVQ F8, 5664(R19)
+	WORD $0x6e7ae528 // fcmge
+	WORD $0x6e7adf46 // fmul
+	FMOVQ 1264(R20), F5
+	WORD $0x6e66dca6 // fmul
+	WORD $0x4efad5fa // fsub
+	WORD $0x6e7adf5a // fmul
+	VMOV V15.B16, V31.B16
+	WORD $0x4efaccbf // fmls
+	VMOV V31.B16, V26.B16
+	VMOV V8.B16, V31.B16
+	WORD $0x6e7a1cdf // bsl
+	VMOV V31.B16, V26.B16
+	FMOVQ 1280(R20), F6
+	FMOVQ 1296(R20), F8
+	VMOV V8.B16, V31.B16
+	WORD $0x4e7accdf // fmla
+	VMOV V31.B16, V26.B16
+	FMOVQ 3280(R19), F4
+	FMOVQ 3296(R19), F3
+	VMOV V3.B16, V31.B16
+	WORD $0x4ef4cc9f // fmls
+	VMOV V31.B16, V20.B16
+	FMOVQ 160(R19), F10
+	WORD $0x4e74d554 // fadd
+	WORD $0x6e7adfbd // fmul
+	WORD $0x4efad5e0 // fsub
+	FMOVQ 1872(R20), F22
+	WORD $0x6e76dc00 // fmul
+	FMOVQ 1328(R20), F27
+	WORD $0x6e7ddf7d // fmul
+	FMOVQ 1360(R20), F30
+	VMOV V28.B16, V31.B16
+	WORD $0x6e7e1fbf // bsl
+	VMOV V31.B16, V29.B16
+	FMOVQ 1344(R20), F1
+	WORD $0x6e7adc3e // fmul
+	WORD $0x6efee41f // fcmgt
+	WORD $0x6e7e1c1f // bsl
+	VMOV V31.B16, V30.B16
+	WORD $0x6e7eff5e // fdiv
+	FMOVQ F30, 5680(R19)
+	FMOVQ 2976(R19), F0
+	VMOV V0.B16, V26.B16
+	WORD $0x4e6cce5a // fmla
+	WORD $0x4ef3cd7a // fmls
+	FMOVQ F26, 5648(R19)
+	FMOVQ 3312(R19), F30
+	VMOV V30.B16, V31.B16
+	WORD $0x4efacc9f // fmls
+	VMOV V31.B16, V26.B16
+	FMOVQ 176(R19), F12
+	WORD $0x4e7ad59a // fadd
+	FMOVQ 1392(R20), F19
+	VMOV V26.B16, V1.B16
+	WORD $0x4e74ce61 // fmla
+	VMOV V26.B16, V31.B16
+	WORD $0x4ef4ce7f // fmls
+	VMOV V31.B16, V20.B16
+	FMOVQ 1376(R20), F27
+	VMOV V29.B16, V31.B16
+	WORD $0x4efacf7f // fmls
+	VMOV V31.B16, V26.B16
+	FMOVQ F26, 5728(R19)
+	VMOV V29.B16, V31.B16
+	WORD $0x4ee1cf7f // fmls
+	VMOV V31.B16, V1.B16
+	FMOVQ F1, 5696(R19)
+	WORD $0x4ef4cf7d // fmls
+	FMOVQ F29, 5712(R19)
+	FMOVQ 1616(R19), F1
+	FMOVQ 1632(R19), F20
+	WORD $0x4e741c34 // bic
+	WORD $0x4e741f94 // bic
+	FMOVQ F20, 1632(R19)
+	FMOVQ 1616(R19), F1
+	FMOVQ 1648(R19), F20
+	WORD $0x4e741c34 // bic
+	WORD $0x4e741f94 // bic
+	FMOVQ F20, 1648(R19)
+	FMOVQ 1616(R19), F1
+	FMOVQ 1664(R19), F20
+	WORD $0x4e741c34 // bic
+	WORD $0x4e741f94 // bic
+	FMOVQ F20, 1664(R19)
+	VADDP V24.D2, V24.D2, V31.D2
+	FMOVD F31, R21
+	CBZ R21, end2314
+	VMOV V0.B16, V31.B16
+	WORD $0x4e70ce5f // fmla
+	VMOV V31.B16, V18.B16
+	WORD $0x4ef5cd72 // fmls
+	WORD $0x4ef2cc9e // fmls
+	FMOVQ F18, 5744(R19)
+	WORD $0x4e7ed59e // fadd
+	WORD $0x4e71d731 // fadd
+	WORD $0x4e71d6f1 // fadd
+	VMOV V2.B16, V1.B16
+	WORD $0x4eeecd21 // fmls
+	WORD $0x4e61d621 // fadd
+	WORD $0x4ee1cc83 // fmls
+	WORD $0x4e63d543 // fadd
+	WORD $0x6e271c21 // eor
+	FMOVQ F1, 5760(R19)
+	WORD $0x6e6edda1 // fmul
+	WORD $0x6eefe43f // fcmgt
+	WORD $0x6e611dff // bsl
+	VMOV V31.B16, V1.B16
+	VMOV V30.B16, V4.B16
+	WORD $0x4e63ce64 // fmla
+	VMOV V30.B16, V31.B16
+	WORD $0x4ee3ce7f // fmls
+	VMOV V31.B16, V3.B16
+	WORD $0x6e61e52a // fcmge
+	WORD $0x6e61dc2b // fmul
+	WORD $0x6e6bdcab // fmul
+	WORD $0x4ee1d5e1 // fsub
+	WORD $0x6e61dc21 // fmul
+	VMOV V15.B16, V31.B16
+	WORD $0x4ee1ccbf // fmls
+	VMOV V31.B16, V1.B16
+	VMOV V10.B16, V31.B16
+	WORD $0x6e611d7f // bsl
+	VMOV V31.B16, V1.B16
+	VMOV V8.B16, V31.B16
+	WORD $0x4e61ccdf // fmla
+	VMOV V31.B16, V1.B16
+	WORD $0x6e61ddce // fmul
+	WORD $0x4ee1d5ea // fsub
+	WORD $0x6e6adeca // fmul
+	FMOVQ 1328(R20), F11
+	WORD $0x6e6edd6e // fmul
+	FMOVQ 1344(R20), F12
+	WORD $0x6e61dd91 // fmul
+	WORD $0x6ef1e55f // fcmgt
+	WORD $0x6e711d5f // bsl
+	VMOV V31.B16, V17.B16
+	WORD $0x6e71fc31 // fdiv
+	FMOVQ F17, 5776(R19)
+	FMOVQ 1360(R20), F1
+	VMOV V24.B16, V31.B16
+	WORD $0x6e611ddf // bsl
+	VMOV V31.B16, V14.B16
+	VMOV V14.B16, V31.B16
+	WORD $0x4ee4cf7f // fmls
+	VMOV V31.B16, V4.B16
+	FMOVQ F4, 5792(R19)
+	VMOV V14.B16, V31.B16
+	WORD $0x4ee3cf7f // fmls
+	VMOV V31.B16, V3.B16
+	FMOVQ F3, 5808(R19)
+	WORD $0x4efecf6e // fmls
+	FMOVQ F14, 5824(R19)
+	FMOVQ 1696(R19), F3
+	FMOVQ 1712(R19), F4
+	WORD $0x4e641c64 // bic
+	WORD $0x4e641f04 // bic
+	FMOVQ F4, 1712(R19)
+	FMOVQ 1696(R19), F3
+	FMOVQ 1728(R19), F4
+	WORD $0x4e641c64 // bic
+	WORD $0x4e641f04 // bic
+	FMOVQ F4, 1728(R19)
+	FMOVQ 1696(R19), F3
+	FMOVQ 1744(R19), F4
+	WORD $0x4e641c64 // bic
+	WORD $0x4e641f04 // bic
+	FMOVQ F4, 1744(R19)
+end2314:
+end2258:
+	FMOVQ F28, 1616(R19)
+	FMOVQ F24, 1696(R19)
+	FMOVQ 0(R20), F0
+	FMOVQ F0, 3296(R19)
+	FMOVQ 64(R19), F1
+	FMOVQ 1888(R20), F3
+	WORD $0x4e63d424 // fadd
+	FMOVQ 1904(R20), F5
+	WORD $0x4ee5d421 // fsub
+	WORD $0x6e271c84 // eor
+	WORD $0x6ee1e49f // fcmgt
+	WORD $0x6e611c9f // bsl
+	VMOV V31.B16, V6.B16
+	WORD $0x6ee1e484 // fcmgt
+	FMOVQ 16(R20), F1
+	WORD $0x6e611de4 // bsl
+	FMOVQ F4, 3280(R19)
+	WORD $0x6ee0e4c8 // fcmgt
+	FMOVQ 0(R19), F10
+	WORD $0x4e281d48 // and
+	FMOVQ 304(R19), F11
+	FMOVQ F8, 304(R19)
+	FMOVQ 1920(R20), F12
+	WORD $0x6e6cdccd // fmul
+	WORD $0x6eefe5bf // fcmgt
+	WORD $0x6e6d1dff // bsl
+	VMOV V31.B16, V13.B16
+	WORD $0x6e6de52e // fcmge
+	WORD $0x6e6dddb1 // fmul
+	FMOVQ 1264(R20), F18
+	WORD $0x6e71de51 // fmul
+	WORD $0x4eedd5ed // fsub
+	WORD $0x6e6dddad // fmul
+	VMOV V15.B16, V31.B16
+	WORD $0x4eedce5f // fmls
+	VMOV V31.B16, V13.B16
+	VMOV V14.B16, V31.B16
+	WORD $0x6e6d1e3f // bsl
+	VMOV V31.B16, V13.B16
+	FMOVQ 1280(R20), F14
+	FMOVQ 1296(R20), F17
+	VMOV V17.B16, V31.B16
+	WORD $0x4e6dcddf // fmla
+	VMOV V31.B16, V13.B16
+	WORD $0x6e6ddcc6 // fmul
+	WORD $0x4eedd5f3 // fsub
+	FMOVQ 1936(R20), F20
+	WORD $0x6e74de73 // fmul
+	FMOVQ 1328(R20), F22
+	WORD $0x6e66dec6 // fmul
+	FMOVQ 1360(R20), F23
+	VMOV V8.B16, V31.B16
+	WORD $0x6e771cdf // bsl
+	VMOV V31.B16, V6.B16
+	FMOVQ 1344(R20), F26
+	WORD $0x6e6ddf5b // fmul
+	WORD $0x6efbe67f // fcmgt
+	WORD $0x6e7b1e7f // bsl
+	VMOV V31.B16, V27.B16
+	WORD $0x6e7bfdbb // fdiv
+	FMOVQ F27, 3312(R19)
+	FMOVQ 208(R19), F13
+	WORD $0x6e64ddad // fmul
+	FMOVQ 1376(R20), F19
+	WORD $0x4eedce66 // fmls
+	FMOVQ F6, 3360(R19)
+	FMOVQ 80(R19), F13
+	FMOVQ 1952(R20), F28
+	WORD $0x4e7cd5bd // fadd
+	WORD $0x4efcd5ad // fsub
+	WORD $0x6e271fbd // eor
+	WORD $0x6eede7bf // fcmgt
+	WORD $0x6e6d1fbf // bsl
+	VMOV V31.B16, V30.B16
+	WORD $0x6eede7bd // fcmgt
+	WORD $0x6e611dfd // bsl
+	FMOVQ F29, 2304(R19)
+	WORD $0x6ee0e7cd // fcmgt
+	WORD $0x4e2d1d4d // and
+	FMOVQ 336(R19), F2
+	FMOVQ F13, 336(R19)
+	WORD $0x6e7edd83 // fmul
+	WORD $0x6eefe47f // fcmgt
+	WORD $0x6e631dff // bsl
+	VMOV V31.B16, V3.B16
+	WORD $0x6e63e525 // fcmge
+	WORD $0x6e63dc70 // fmul
+	WORD $0x6e70de50 // fmul
+	WORD $0x4ee3d5e3 // fsub
+	WORD $0x6e63dc63 // fmul
+	VMOV V15.B16, V31.B16
+	WORD $0x4ee3ce5f // fmls
+	VMOV V31.B16, V3.B16
+	VMOV V5.B16, V31.B16
+	WORD $0x6e631e1f // bsl
+	VMOV V31.B16, V3.B16
+	VMOV V17.B16, V31.B16
+	WORD $0x4e63cddf // fmla
+	VMOV V31.B16, V3.B16
+	WORD $0x6e63dfde // fmul
+	WORD $0x4ee3d5e5 // fsub
+	FMOVQ 1968(R20), F16
+	WORD $0x6e70dca5 // fmul
+	WORD $0x6e7edede // fmul
+	VMOV V13.B16, V31.B16
+	WORD $0x6e771fdf // bsl
+	VMOV V31.B16, V30.B16
+	WORD $0x6e63df50 // fmul
+	WORD $0x6ef0e4bf // fcmgt
+	WORD $0x6e701cbf // bsl
+	VMOV V31.B16, V16.B16
+	WORD $0x6e70fc70 // fdiv
+	FMOVQ F16, 5840(R19)
+	FMOVQ 224(R19), F3
+	WORD $0x6e7ddc63 // fmul
+	WORD $0x4ee3ce7e // fmls
+	FMOVQ F30, 5856(R19)
+	FMOVQ 96(R19), F3
+	FMOVQ 1392(R20), F5
+	WORD $0x4e65d474 // fadd
+	WORD $0x4efcd463 // fsub
+	WORD $0x6e271e94 // eor
+	WORD $0x6ee3e69f // fcmgt
+	WORD $0x6e631e9f // bsl
+	VMOV V31.B16, V21.B16
+	WORD $0x6ee3e694 // fcmgt
+	WORD $0x6e611df4 // bsl
+	FMOVQ F20, 5872(R19)
+	WORD $0x6ee0e6a3 // fcmgt
+	WORD $0x4e231d43 // and
+	FMOVQ 368(R19), F28
+	FMOVQ F3, 368(R19)
+	WORD $0x6e75dd99 // fmul
+	WORD $0x6eefe73f // fcmgt
+	WORD $0x6e791dff // bsl
+	VMOV V31.B16, V25.B16
+	WORD $0x6e79e53d // fcmge
+	WORD $0x6e79df3e // fmul
+	WORD $0x6e7ede5e // fmul
+	WORD $0x4ef9d5f9 // fsub
+	WORD $0x6e79df39 // fmul
+	VMOV V15.B16, V31.B16
+	WORD $0x4ef9ce5f // fmls
+	VMOV V31.B16, V25.B16
+	VMOV V29.B16, V31.B16
+	WORD $0x6e791fdf // bsl
+	VMOV V31.B16, V25.B16
+	VMOV V17.B16, V31.B16
+	WORD $0x4e79cddf // fmla
+	VMOV V31.B16, V25.B16
+	WORD $0x6e79deb5 // fmul
+	WORD $0x4ef9d5fd // fsub
+	FMOVQ 1984(R20), F30
+	WORD $0x6e7edfbd // fmul
+	WORD $0x6e75ded5 // fmul
+	VMOV V3.B16, V31.B16
+	WORD $0x6e771ebf // bsl
+	VMOV V31.B16, V21.B16
+	WORD $0x6e79df5e // fmul
+	WORD $0x6efee7bf // fcmgt
+	WORD $0x6e7e1fbf // bsl
+	VMOV V31.B16, V30.B16
+	WORD $0x6e7eff3e // fdiv
+	FMOVQ F30, 5888(R19)
+	FMOVQ 240(R19), F25
+	WORD $0x6e74df39 // fmul
+	WORD $0x4ef9ce75 // fmls
+	FMOVQ F21, 5904(R19)
+	FMOVQ 112(R19), F25
+	WORD $0x4e79d5fd // fadd
+	FMOVQ 112(R20), F20
+	WORD $0x4ef4d739 // fsub
+	WORD $0x6e271fbd // eor
+	WORD $0x6ef9e7bf // fcmgt
+	WORD $0x6e791fbf // bsl
+	VMOV V31.B16, V20.B16
+	WORD $0x6ef9e7bd // fcmgt
+	WORD $0x6e611dfd // bsl
+	FMOVQ F29, 5920(R19)
+	WORD $0x6ee0e699 // fcmgt
+	WORD $0x4e391d59 // and
+	FMOVQ 400(R19), F21
+	FMOVQ F25, 400(R19)
+	WORD $0x6e74dd9e // fmul
+	WORD $0x6eefe7df // fcmgt
+	WORD $0x6e7e1dff // bsl
+	VMOV V31.B16, V30.B16
+	WORD $0x6e7ee530 // fcmge
+	WORD $0x6e7edfc4 // fmul
+	WORD $0x6e64de44 // fmul
+	WORD $0x4efed5fe // fsub
+	WORD $0x6e7edfde // fmul
+	VMOV V15.B16, V31.B16
+	WORD $0x4efece5f // fmls
+	VMOV V31.B16, V30.B16
+	VMOV V16.B16, V31.B16
+	WORD $0x6e7e1c9f // bsl
+	VMOV V31.B16, V30.B16
+	VMOV V17.B16, V31.B16
+	WORD $0x4e7ecddf // fmla
+	VMOV V31.B16, V30.B16
+	WORD $0x6e7ede94 // fmul
+	WORD $0x4efed5e4 // fsub
+	FMOVQ 2000(R20), F16
+	WORD $0x6e70dc84 // fmul
+	WORD $0x6e74ded4 // fmul
+	VMOV V25.B16, V31.B16
+	WORD $0x6e771e9f // bsl
+	VMOV V31.B16, V20.B16
+	WORD $0x6e7edf50 // fmul
+	WORD $0x6ef0e49f // fcmgt
+	WORD $0x6e701c9f // bsl
+	VMOV V31.B16, V16.B16
+	WORD $0x6e70ffd0 // fdiv
+	FMOVQ F16, 5936(R19)
+	FMOVQ 256(R19), F4
+	WORD $0x6e7ddc84 // fmul
+	WORD $0x4ee4ce74 // fmls
+	FMOVQ F20, 5952(R19)
+	FMOVQ 128(R19), F4
+	FMOVQ 2016(R20), F30
+	WORD $0x4e7ed49e // fadd
+	FMOVQ 2032(R20), F20
+	WORD $0x4ef4d484 // fsub
+	WORD $0x6e271fde // eor
+	WORD $0x6ee4e7df // fcmgt
+	WORD $0x6e641fdf // bsl
+	VMOV V31.B16, V20.B16
+	WORD $0x6ee4e7de // fcmgt
+	WORD $0x6e611dfe // bsl
+	FMOVQ F30, 5968(R19)
+	WORD $0x6ee0e684 // fcmgt
+	WORD $0x4e241d44 // and
+	FMOVQ 432(R19), F29
+	FMOVQ F4, 432(R19)
+	WORD $0x6e74dd90 // fmul
+	WORD $0x6eefe61f // fcmgt
+	WORD $0x6e701dff // bsl
+	VMOV V31.B16, V16.B16
+	WORD $0x6e70e526 // fcmge
+	WORD $0x6e70de1b // fmul
+	WORD $0x6e7bde5b // fmul
+	WORD $0x4ef0d5f0 // fsub
+	WORD $0x6e70de10 // fmul
+	VMOV V15.B16, V31.B16
+	WORD $0x4ef0ce5f // fmls
+	VMOV V31.B16, V16.B16
+	VMOV V6.B16, V31.B16
+	WORD $0x6e701f7f // bsl
+	VMOV V31.B16, V16.B16
+	VMOV V17.B16, V31.B16
+	WORD $0x4e70cddf // fmla
+	VMOV V31.B16, V16.B16
+	WORD $0x6e70de94 // fmul
+	WORD $0x4ef0d5e6 // fsub
+	FMOVQ 2048(R20), F27
+	WORD $0x6e7bdcc6 // fmul
+	WORD $0x6e74ded4 // fmul
+	VMOV V4.B16, V31.B16
+	WORD $0x6e771e9f // bsl
+	VMOV V31.B16, V20.B16
+	WORD $0x6e70df5b // fmul
+	WORD $0x6efbe4df // fcmgt
+	WORD $0x6e7b1cdf // bsl
+	VMOV V31.B16, V27.B16
+	WORD $0x6e7bfe1b // fdiv
+	FMOVQ F27, 5984(R19)
+	FMOVQ 272(R19), F6
+	WORD $0x6e7edcc6 // fmul
+	WORD $0x4ee6ce74 // fmls
+	FMOVQ F20, 6000(R19)
+	FMOVQ 144(R19), F6
+	WORD $0x4e69d4d0 // fadd
+	WORD $0x4ee9d4c6 // fsub
+	WORD $0x6e271e10 // eor
+	WORD $0x6ee6e61f // fcmgt
+	WORD $0x6e661e1f // bsl
+	VMOV V31.B16, V20.B16
+	WORD $0x6ee6e610 // fcmgt
+	WORD $0x6e611df0 // bsl
+	FMOVQ F16, 6016(R19)
+	WORD $0x6ee0e686 // fcmgt
+	WORD $0x4e261d46 // and
+	FMOVQ 464(R19), F0
+	FMOVQ F6, 464(R19)
+	WORD $0x6e74dd81 // fmul
+	WORD $0x6eefe43f // fcmgt
+	WORD $0x6e611dff // bsl
+	VMOV V31.B16, V1.B16
+	WORD $0x6e61e529 // fcmge
+	WORD $0x6e61dc2a // fmul
+	WORD $0x6e6ade4a // fmul
+	WORD $0x4ee1d5e1 // fsub
+	WORD $0x6e61dc21 // fmul
+	VMOV V15.B16, V31.B16
+	WORD $0x4ee1ce5f // fmls
+	VMOV V31.B16, V1.B16
+	VMOV V9.B16, V31.B16
+	WORD $0x6e611d5f // bsl
+	VMOV V31.B16, V1.B16
+	VMOV V17.B16, V31.B16
+	WORD $0x4e61cddf // fmla
+	VMOV V31.B16, V1.B16
+	WORD $0x6e61de94 // fmul
+	WORD $0x4ee1d5e9 // fsub
+	FMOVQ 2064(R20), F10
+	WORD $0x6e6add29 // fmul
+	WORD $0x6e74ded4 // fmul
+	VMOV V6.B16, V31.B16
+	WORD $0x6e771e9f // bsl
+	VMOV V31.B16, V20.B16
+	WORD $0x6e61df4a // fmul
+	WORD $0x6eeae53f // fcmgt
+	WORD $0x6e6a1d3f // bsl
+	VMOV V31.B16, V10.B16
+	WORD $0x6e6afc2a // fdiv
+	FMOVQ F10, 6032(R19)
+	FMOVQ 288(R19), F1
+	WORD $0x6e70dc21 // fmul
+	WORD $0x4ee1ce74 // fmls
+	FMOVQ F20, 6048(R19)
+	FMOVQ 320(R19), F1
+	WORD $0x4e611d61 // bic
+	WORD $0x4e611d01 // bic
+	FMOVQ F1, 320(R19)
+	FMOVQ 352(R19), F1
+	WORD $0x4e611c41 // bic
+	WORD $0x4e611da1 // bic
+	FMOVQ F1, 352(R19)
+	FMOVQ 384(R19), F1
+	WORD $0x4e611f81 // bic
+	WORD $0x4e611c61 // bic
+	FMOVQ F1, 384(R19)
+	FMOVQ 416(R19), F1
+	WORD $0x4e611ea1 // bic
+	WORD $0x4e611f21 // bic
+	FMOVQ F1, 416(R19)
+	FMOVQ 448(R19), F1
+	WORD $0x4e611fa1 // bic
+	WORD $0x4e611c81 // bic
+	FMOVQ F1, 448(R19)
+	FMOVQ 480(R19), F1
+	WORD $0x4e611c01 // bic
+	WORD $0x4e611cc1 // bic
+	FMOVQ F1, 480(R19)
 loop2589:
-	FMOVQ 4016(R19), F0
+	FMOVQ 3776(R19), F0
 	VADDP V0.D2, V0.D2, V31.D2
 	FMOVD F31, R21
 	CBZ R21, end2590
-	FMOVQ 224(R19), F1
-	FMOVQ 3680(R19), F2
-	WORD $0x4e221c22 // and
-	FMOVQ 1376(R20), F1
-	WORD $0x6e62dc23 // fmul
-	FMOVQ 3696(R19), F4
+	FMOVQ 1264(R20), F1
+	FMOVQ 3824(R19), F2
+	WORD $0x6e62dc22 // fmul
+	FMOVQ 544(R19), F3
+	WORD $0x4e221c62 // and
+	FMOVQ 512(R19), F3
+	FMOVQ 3824(R19), F4
+	WORD $0x4e241c64 // and
+	FMOVQ 1392(R20), F3
 	WORD $0x6e64dc65 // fmul
-	WORD $0x6e64dc44 // fmul
-	WORD $0x6e63dc26 // fmul
-	FMOVQ 240(R19), F7
-	FMOVQ 3680(R19), F8
-	WORD $0x4e281ce8 // and
-	WORD $0x6e68dc27 // fmul
-	FMOVQ 3712(R19), F9
-	WORD $0x4ee9cce5 // fmls
-	WORD $0x4e69cd04 // fmla
-	WORD $0x4e67cc26 // fmla
-	WORD $0x4ee8cc23 // fmls
-	WORD $0x4e68d448 // fadd
-	FMOVQ 1264(R20), F2
-	FMOVQ 3680(R19), F7
-	WORD $0x6e67dc47 // fmul
-	FMOVQ 256(R19), F9
-	WORD $0x4e271d27 // and
-	FMOVQ 3728(R19), F9
-	WORD $0x4e69cce4 // fmla
-	WORD $0x4e67d507 // fadd
-	FMOVQ 3664(R19), F8
-	FMOVQ 3200(R19), F9
-	VMOV V9.B16, V10.B16
-	WORD $0x4e68ccaa // fmla
-	FMOVQ 3648(R19), F11
-	WORD $0x4eebcc8a // fmls
-	FMOVQ 3216(R19), F12
-	WORD $0x4e65d585 // fadd
-	FMOVQ 3232(R19), F13
-	WORD $0x4ee4d5a4 // fsub
-	WORD $0x6e68dcce // fmul
-	WORD $0x4eebcc6e // fmls
-	WORD $0x6e68dc6f // fmul
-	WORD $0x4eebccef // fmls
-	FMOVQ 688(R20), F16
-	WORD $0x4e66d606 // fadd
-	FMOVQ 2768(R19), F17
-	VMOV V17.B16, V31.B16
-	WORD $0x4e6ecd1f // fmla
-	VMOV V31.B16, V8.B16
-	WORD $0x4eefcd68 // fmls
-	FMOVQ 2736(R19), F11
-	WORD $0x4eebd5ce // fsub
-	FMOVQ 2752(R19), F18
-	WORD $0x4ef2d5ef // fsub
-	WORD $0x4e67d607 // fadd
-	FMOVQ F8, 3488(R19)
-	FMOVQ F14, 3504(R19)
-	FMOVQ F6, 3520(R19)
-	FMOVQ F15, 3536(R19)
-	FMOVQ F3, 3552(R19)
-	FMOVQ F7, 3568(R19)
-	FMOVQ 1152(R20), F3
-	WORD $0x6e231d4a // eor
-	FMOVQ F10, 3584(R19)
-	WORD $0x6e231ca5 // eor
-	FMOVQ F5, 3600(R19)
-	FMOVQ F4, 3616(R19)
-	FMOVQ 3760(R19), F4
-	VADDP V4.D2, V4.D2, V31.D2
-	FMOVD F31, R21
-	CBZ R21, end2643
-	FMOVQ 304(R19), F5
-	FMOVQ 3808(R19), F6
-	WORD $0x4e261ca6 // and
-	WORD $0x6e66dc25 // fmul
-	FMOVQ 3824(R19), F7
+	WORD $0x6e65dc66 // fmul
+	FMOVQ 3840(R19), F7
 	WORD $0x6e67dca8 // fmul
-	WORD $0x6e67dcc7 // fmul
-	WORD $0x6e65dc2a // fmul
-	FMOVQ 320(R19), F14
-	FMOVQ 3808(R19), F15
-	WORD $0x4e2f1dcf // and
-	WORD $0x6e6fdc2e // fmul
-	FMOVQ 3840(R19), F19
-	WORD $0x4ef3cdc8 // fmls
-	WORD $0x4e73cde7 // fmla
-	WORD $0x4e6ecc2a // fmla
-	WORD $0x4eefcc25 // fmls
-	WORD $0x4e6fd4cf // fadd
-	FMOVQ 3808(R19), F6
-	WORD $0x6e66dc46 // fmul
-	FMOVQ 336(R19), F14
-	WORD $0x4e261dc6 // and
-	FMOVQ 3856(R19), F14
-	WORD $0x4e6eccc7 // fmla
-	WORD $0x4e66d5e6 // fadd
-	FMOVQ 3792(R19), F14
-	FMOVQ 3584(R19), F15
-	WORD $0x4eeecd0f // fmls
-	FMOVQ 3776(R19), F19
-	WORD $0x4e73ccef // fmla
-	FMOVQ 3600(R19), F20
-	WORD $0x4ee8d688 // fsub
-	FMOVQ 3616(R19), F20
-	WORD $0x4ee7d687 // fsub
-	WORD $0x6e6edd54 // fmul
-	WORD $0x4ef3ccb4 // fmls
-	WORD $0x6e6edcb5 // fmul
-	WORD $0x4ef3ccd5 // fmls
-	FMOVQ 3520(R19), F22
-	WORD $0x4e6ad6ca // fadd
-	FMOVQ 3488(R19), F22
-	WORD $0x4e74cdd6 // fmla
-	WORD $0x4ef5ce76 // fmls
-	FMOVQ 3504(R19), F14
-	WORD $0x4e74d5d4 // fadd
-	FMOVQ 3536(R19), F14
-	WORD $0x4e75d5d5 // fadd
-	FMOVQ 3552(R19), F14
-	WORD $0x4e65d5c5 // fadd
-	FMOVQ 3568(R19), F14
-	WORD $0x4e66d5c6 // fadd
-	FMOVQ F22, 3488(R19)
-	FMOVQ F20, 3504(R19)
-	FMOVQ F10, 3520(R19)
-	FMOVQ F21, 3536(R19)
-	FMOVQ F5, 3552(R19)
+	WORD $0x6e67dc87 // fmul
+	FMOVQ 528(R19), F9
+	FMOVQ 3824(R19), F10
+	WORD $0x4e2a1d2a // and
+	WORD $0x4eeacc65 // fmls
+	WORD $0x4e6ad484 // fadd
+	WORD $0x4e62d484 // fadd
+	FMOVQ F5, 2432(R19)
+	FMOVQ 3856(R19), F9
+	WORD $0x4e69cd47 // fmla
+	FMOVQ 3872(R19), F11
+	WORD $0x4e6bcc47 // fmla
+	WORD $0x6e6adc6a // fmul
+	WORD $0x4ee9cd48 // fmls
+	WORD $0x4e6acc66 // fmla
+	FMOVQ 576(R20), F2
+	WORD $0x4e66d449 // fadd
+	FMOVQ F9, 2416(R19)
+	FMOVQ 3808(R19), F9
+	WORD $0x6e69dcc6 // fmul
+	FMOVQ 3792(R19), F10
+	WORD $0x4eeacca6 // fmls
+	WORD $0x6e69dca5 // fmul
+	WORD $0x4eeacc85 // fmls
+	WORD $0x4e64d444 // fadd
+	FMOVQ F4, 2448(R19)
+	FMOVQ 3456(R19), F4
+	VMOV V4.B16, V11.B16
+	WORD $0x4e69cd0b // fmla
+	WORD $0x4eeacceb // fmls
+	FMOVQ 1120(R20), F12
+	WORD $0x6e2c1d6b // eor
+	FMOVQ F11, 3472(R19)
+	FMOVQ 2016(R19), F11
+	VMOV V11.B16, V31.B16
+	WORD $0x4e66cd3f // fmla
+	VMOV V31.B16, V9.B16
+	WORD $0x4ee5cd49 // fmls
+	FMOVQ F9, 2400(R19)
+	FMOVQ 3504(R19), F9
+	WORD $0x4e68d528 // fadd
+	WORD $0x6e2c1d08 // eor
+	FMOVQ F8, 3520(R19)
+	FMOVQ 3536(R19), F8
+	WORD $0x4ee7d507 // fsub
+	FMOVQ F7, 3552(R19)
+	FMOVQ 2000(R19), F7
+	WORD $0x4ee7d4c6 // fsub
 	FMOVQ F6, 3568(R19)
-	FMOVQ F15, 3584(R19)
-	FMOVQ F8, 3600(R19)
-	FMOVQ F7, 3616(R19)
-end2643:
-	FMOVQ 3888(R19), F5
+	FMOVQ 1968(R19), F6
+	WORD $0x4ee6d4a5 // fsub
+	FMOVQ F5, 3488(R19)
+	FMOVQ 3712(R19), F5
 	VADDP V5.D2, V5.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end2705
-	FMOVQ 384(R19), F6
-	FMOVQ 3936(R19), F7
-	WORD $0x4e271cc7 // and
-	WORD $0x6e67dc26 // fmul
-	FMOVQ 3952(R19), F8
-	WORD $0x6e68dcca // fmul
-	WORD $0x6e68dce8 // fmul
-	WORD $0x6e66dc2e // fmul
-	FMOVQ 400(R19), F15
-	FMOVQ 3936(R19), F19
-	WORD $0x4e331df3 // and
-	WORD $0x6e73dc2f // fmul
+	CBZ R21, end2643
+	FMOVQ 3920(R19), F10
+	WORD $0x6e6adc2a // fmul
+	FMOVQ 624(R19), F13
+	WORD $0x4e2a1daa // and
+	FMOVQ 592(R19), F13
+	FMOVQ 3920(R19), F14
+	WORD $0x4e2e1dae // and
+	WORD $0x6e6edc6d // fmul
+	WORD $0x6e6ddc6f // fmul
+	FMOVQ 3936(R19), F16
+	WORD $0x6e70ddb1 // fmul
+	WORD $0x6e70ddd0 // fmul
+	FMOVQ 608(R19), F18
+	FMOVQ 3920(R19), F19
+	WORD $0x4e331e53 // and
+	WORD $0x4ef3cc6d // fmls
+	WORD $0x4e73d5ce // fadd
+	WORD $0x4e6ad5ce // fadd
+	FMOVQ 3952(R19), F18
+	WORD $0x4e72ce70 // fmla
 	FMOVQ 3968(R19), F20
-	WORD $0x4ef4cdea // fmls
-	WORD $0x4e74ce68 // fmla
-	WORD $0x4e6fcc2e // fmla
-	WORD $0x4ef3cc26 // fmls
-	WORD $0x4e73d4f3 // fadd
-	FMOVQ 3936(R19), F7
-	WORD $0x6e67dc47 // fmul
-	FMOVQ 416(R19), F15
-	WORD $0x4e271de7 // and
-	FMOVQ 3984(R19), F15
-	WORD $0x4e6fcce8 // fmla
-	WORD $0x4e67d667 // fadd
-	FMOVQ 3920(R19), F15
-	FMOVQ 3584(R19), F19
-	WORD $0x4eefcd53 // fmls
-	FMOVQ 3904(R19), F20
-	WORD $0x4e74cd13 // fmla
-	FMOVQ 3600(R19), F21
-	WORD $0x4eead6aa // fsub
-	FMOVQ 3616(R19), F21
-	WORD $0x4ee8d6a8 // fsub
-	WORD $0x6e6fddd5 // fmul
-	WORD $0x4ef4ccd5 // fmls
-	WORD $0x6e6fdcd6 // fmul
-	WORD $0x4ef4ccf6 // fmls
-	FMOVQ 3520(R19), F23
-	WORD $0x4e6ed6ee // fadd
-	FMOVQ 3488(R19), F23
-	WORD $0x4e75cdf7 // fmla
-	WORD $0x4ef6ce97 // fmls
-	FMOVQ 3504(R19), F15
-	WORD $0x4e75d5f5 // fadd
-	FMOVQ 3536(R19), F15
-	WORD $0x4e76d5f6 // fadd
-	FMOVQ 3552(R19), F15
-	WORD $0x4e66d5e6 // fadd
-	FMOVQ 3568(R19), F15
-	WORD $0x4e67d5e7 // fadd
-	FMOVQ F23, 3488(R19)
-	FMOVQ F21, 3504(R19)
-	FMOVQ F14, 3520(R19)
-	FMOVQ F22, 3536(R19)
-	FMOVQ F6, 3552(R19)
-	FMOVQ F7, 3568(R19)
-	FMOVQ F19, 3584(R19)
-	FMOVQ F10, 3600(R19)
-	FMOVQ F8, 3616(R19)
+	WORD $0x4e74cd50 // fmla
+	WORD $0x6e73dc73 // fmul
+	WORD $0x4ef2ce71 // fmls
+	WORD $0x4e73cc6f // fmla
+	FMOVQ 3520(R19), F10
+	WORD $0x4ef1d54a // fsub
+	FMOVQ F10, 3520(R19)
+	FMOVQ 3904(R19), F10
+	FMOVQ 3472(R19), F18
+	WORD $0x4eeace32 // fmls
+	FMOVQ 3888(R19), F17
+	WORD $0x4e71ce12 // fmla
+	FMOVQ F18, 3472(R19)
+	FMOVQ 3552(R19), F18
+	WORD $0x4ef0d650 // fsub
+	FMOVQ F16, 3552(R19)
+	WORD $0x6e6addf0 // fmul
+	WORD $0x4ef1cdb0 // fmls
+	FMOVQ 2416(R19), F18
+	WORD $0x4e6fd64f // fadd
+	FMOVQ F15, 2416(R19)
+	WORD $0x6e6addaf // fmul
+	WORD $0x4ef1cdcf // fmls
+	FMOVQ 2400(R19), F18
+	WORD $0x4e70cd52 // fmla
+	WORD $0x4eefce32 // fmls
+	FMOVQ F18, 2400(R19)
+	FMOVQ 3568(R19), F10
+	WORD $0x4e70d550 // fadd
+	FMOVQ F16, 3568(R19)
+	FMOVQ 3488(R19), F10
+	WORD $0x4e6fd54f // fadd
+	FMOVQ F15, 3488(R19)
+	FMOVQ 2432(R19), F10
+	WORD $0x4e6dd54d // fadd
+	FMOVQ F13, 2432(R19)
+	FMOVQ 2448(R19), F10
+	WORD $0x4e6ed54e // fadd
+	FMOVQ F14, 2448(R19)
+end2643:
+	FMOVQ 3760(R19), F10
+	VADDP V10.D2, V10.D2, V31.D2
+	FMOVD F31, R21
+	CBZ R21, end2705
+	FMOVQ 4016(R19), F13
+	WORD $0x6e6ddc2d // fmul
+	FMOVQ 704(R19), F14
+	WORD $0x4e2d1dcd // and
+	FMOVQ 672(R19), F14
+	FMOVQ 4016(R19), F15
+	WORD $0x4e2f1dcf // and
+	WORD $0x6e6fdc6e // fmul
+	WORD $0x6e6edc70 // fmul
+	FMOVQ 4032(R19), F17
+	WORD $0x6e71ddd2 // fmul
+	WORD $0x6e71ddf1 // fmul
+	FMOVQ 688(R19), F19
+	FMOVQ 4016(R19), F20
+	WORD $0x4e341e74 // and
+	WORD $0x4ef4cc6e // fmls
+	WORD $0x4e74d5ef // fadd
+	WORD $0x4e6dd5ef // fadd
+	FMOVQ 4048(R19), F19
+	WORD $0x4e73ce91 // fmla
+	FMOVQ 4064(R19), F21
+	WORD $0x4e75cdb1 // fmla
+	WORD $0x6e74dc74 // fmul
+	WORD $0x4ef3ce92 // fmls
+	WORD $0x4e74cc70 // fmla
+	FMOVQ 3520(R19), F13
+	WORD $0x4ef2d5ad // fsub
+	FMOVQ F13, 3520(R19)
+	FMOVQ 4000(R19), F13
+	FMOVQ 3472(R19), F19
+	WORD $0x4eedce53 // fmls
+	FMOVQ 3984(R19), F18
+	WORD $0x4e72ce33 // fmla
+	FMOVQ F19, 3472(R19)
+	FMOVQ 3552(R19), F19
+	WORD $0x4ef1d671 // fsub
+	FMOVQ F17, 3552(R19)
+	WORD $0x6e6dde11 // fmul
+	WORD $0x4ef2cdd1 // fmls
+	FMOVQ 2416(R19), F19
+	WORD $0x4e70d670 // fadd
+	FMOVQ F16, 2416(R19)
+	WORD $0x6e6dddd0 // fmul
+	WORD $0x4ef2cdf0 // fmls
+	FMOVQ 2400(R19), F19
+	WORD $0x4e71cdb3 // fmla
+	WORD $0x4ef0ce53 // fmls
+	FMOVQ F19, 2400(R19)
+	FMOVQ 3568(R19), F13
+	WORD $0x4e71d5b1 // fadd
+	FMOVQ F17, 3568(R19)
+	FMOVQ 3488(R19), F13
+	WORD $0x4e70d5b0 // fadd
+	FMOVQ F16, 3488(R19)
+	FMOVQ 2432(R19), F13
+	WORD $0x4e6ed5ae // fadd
+	FMOVQ F14, 2432(R19)
+	FMOVQ 2448(R19), F13
+	WORD $0x4e6fd5af // fadd
+	FMOVQ F15, 2448(R19)
 end2705:
-	FMOVQ 4000(R19), F6
-	VADDP V6.D2, V6.D2, V31.D2
+	FMOVQ 3744(R19), F13
+	VADDP V13.D2, V13.D2, V31.D2
 	FMOVD F31, R21
 	CBZ R21, end2767
-	FMOVQ 464(R19), F7
-	FMOVQ 4064(R19), F8
-	WORD $0x4e281ce8 // and
-	WORD $0x6e68dc27 // fmul
-	FMOVQ 4080(R19), F10
-	WORD $0x6e6adcee // fmul
-	WORD $0x6e6add0a // fmul
-	WORD $0x6e67dc2f // fmul
-	FMOVQ 480(R19), F19
-	FMOVQ 4064(R19), F20
-	WORD $0x4e341e74 // and
-	WORD $0x6e74dc33 // fmul
-	FMOVQ 4096(R19), F21
-	WORD $0x4ef5ce6e // fmls
-	WORD $0x4e75ce8a // fmla
-	WORD $0x4e73cc2f // fmla
-	WORD $0x4ef4cc27 // fmls
-	WORD $0x4e74d514 // fadd
-	FMOVQ 4064(R19), F8
-	WORD $0x6e68dc48 // fmul
-	FMOVQ 496(R19), F19
-	WORD $0x4e281e68 // and
-	FMOVQ 4112(R19), F19
-	WORD $0x4e73cd0a // fmla
-	WORD $0x4e68d688 // fadd
-	FMOVQ 4048(R19), F19
-	FMOVQ 3584(R19), F20
-	WORD $0x4ef3cdd4 // fmls
-	FMOVQ 4032(R19), F21
-	WORD $0x4e75cd54 // fmla
-	FMOVQ 3600(R19), F22
-	WORD $0x4eeed6ce // fsub
-	FMOVQ 3616(R19), F22
-	WORD $0x4eead6ca // fsub
-	WORD $0x6e73ddf6 // fmul
-	WORD $0x4ef5ccf6 // fmls
-	WORD $0x6e73dcf7 // fmul
-	WORD $0x4ef5cd17 // fmls
-	FMOVQ 3520(R19), F24
-	WORD $0x4e6fd70f // fadd
-	FMOVQ 3488(R19), F24
-	WORD $0x4e76ce78 // fmla
-	WORD $0x4ef7ceb8 // fmls
-	FMOVQ 3504(R19), F19
-	WORD $0x4e76d676 // fadd
-	FMOVQ 3536(R19), F19
-	WORD $0x4e77d677 // fadd
-	FMOVQ 3552(R19), F19
-	WORD $0x4e67d667 // fadd
-	FMOVQ 3568(R19), F19
-	WORD $0x4e68d668 // fadd
-	FMOVQ F24, 3488(R19)
-	FMOVQ F22, 3504(R19)
-	FMOVQ F15, 3520(R19)
-	FMOVQ F23, 3536(R19)
-	FMOVQ F7, 3552(R19)
-	FMOVQ F8, 3568(R19)
-	FMOVQ F20, 3584(R19)
-	FMOVQ F14, 3600(R19)
-	FMOVQ F10, 3616(R19)
+	FMOVQ 4112(R19), F14
+	WORD $0x6e6edc2e // fmul
+	FMOVQ 784(R19), F15
+	WORD $0x4e2e1dee // and
+	FMOVQ 752(R19), F15
+	FMOVQ 4112(R19), F16
+	WORD $0x4e301df0 // and
+	WORD $0x6e70dc6f // fmul
+	WORD $0x6e6fdc71 // fmul
+	FMOVQ 4128(R19), F18
+	WORD $0x6e72ddf3 // fmul
+	WORD $0x6e72de12 // fmul
+	FMOVQ 768(R19), F20
+	FMOVQ 4112(R19), F21
+	WORD $0x4e351e95 // and
+	WORD $0x4ef5cc6f // fmls
+	WORD $0x4e75d610 // fadd
+	WORD $0x4e6ed610 // fadd
+	FMOVQ 4144(R19), F20
+	WORD $0x4e74ceb2 // fmla
+	FMOVQ 4160(R19), F22
+	WORD $0x4e76cdd2 // fmla
+	WORD $0x6e75dc75 // fmul
+	WORD $0x4ef4ceb3 // fmls
+	WORD $0x4e75cc71 // fmla
+	FMOVQ 3520(R19), F14
+	WORD $0x4ef3d5ce // fsub
+	FMOVQ F14, 3520(R19)
+	FMOVQ 4096(R19), F14
+	FMOVQ 3472(R19), F20
+	WORD $0x4eeece74 // fmls
+	FMOVQ 4080(R19), F19
+	WORD $0x4e73ce54 // fmla
+	FMOVQ F20, 3472(R19)
+	FMOVQ 3552(R19), F20
+	WORD $0x4ef2d692 // fsub
+	FMOVQ F18, 3552(R19)
+	WORD $0x6e6ede32 // fmul
+	WORD $0x4ef3cdf2 // fmls
+	FMOVQ 2416(R19), F20
+	WORD $0x4e71d691 // fadd
+	FMOVQ F17, 2416(R19)
+	WORD $0x6e6eddf1 // fmul
+	WORD $0x4ef3ce11 // fmls
+	FMOVQ 2400(R19), F20
+	WORD $0x4e72cdd4 // fmla
+	WORD $0x4ef1ce74 // fmls
+	FMOVQ F20, 2400(R19)
+	FMOVQ 3568(R19), F14
+	WORD $0x4e72d5d2 // fadd
+	FMOVQ F18, 3568(R19)
+	FMOVQ 3488(R19), F14
+	WORD $0x4e71d5d1 // fadd
+	FMOVQ F17, 3488(R19)
+	FMOVQ 2432(R19), F14
+	WORD $0x4e6fd5cf // fadd
+	FMOVQ F15, 2432(R19)
+	FMOVQ 2448(R19), F14
+	WORD $0x4e70d5d0 // fadd
+	FMOVQ F16, 2448(R19)
 end2767:
 end2590:
-	FMOVQ 4320(R19), F1
+	FMOVQ 4224(R19), F1
 	VADDP V1.D2, V1.D2, V31.D2
 	FMOVD F31, R21
 	CBZ R21, end2839
-	FMOVQ 544(R19), F2
-	FMOVQ 4256(R19), F3
-	WORD $0x4e231c43 // and
-	FMOVQ 1376(R20), F2
-	WORD $0x6e63dc44 // fmul
+	FMOVQ 1264(R20), F2
+	FMOVQ 4272(R19), F3
+	WORD $0x6e63dc43 // fmul
+	FMOVQ 864(R19), F4
+	WORD $0x4e231c83 // and
+	FMOVQ 832(R19), F4
 	FMOVQ 4272(R19), F5
+	WORD $0x4e251c85 // and
+	FMOVQ 1392(R20), F4
 	WORD $0x6e65dc86 // fmul
-	WORD $0x6e65dc65 // fmul
-	WORD $0x6e64dc47 // fmul
-	FMOVQ 560(R19), F8
-	FMOVQ 4256(R19), F9
-	WORD $0x4e291d09 // and
-	WORD $0x6e69dc48 // fmul
-	FMOVQ 4288(R19), F10
-	WORD $0x4eeacd06 // fmls
-	WORD $0x4e6acd25 // fmla
-	WORD $0x4e68cc47 // fmla
-	WORD $0x4ee9cc44 // fmls
-	WORD $0x4e69d469 // fadd
-	FMOVQ 1264(R20), F3
-	FMOVQ 4256(R19), F8
-	WORD $0x6e68dc68 // fmul
-	FMOVQ 576(R19), F10
-	WORD $0x4e281d48 // and
+	WORD $0x6e66dc87 // fmul
+	FMOVQ 4288(R19), F8
+	WORD $0x6e68dcc9 // fmul
+	WORD $0x6e68dca8 // fmul
+	FMOVQ 848(R19), F10
+	FMOVQ 4272(R19), F11
+	WORD $0x4e2b1d4b // and
+	WORD $0x4eebcc86 // fmls
+	WORD $0x4e6bd4a5 // fadd
+	WORD $0x4e63d4a5 // fadd
+	FMOVQ F6, 2784(R19)
 	FMOVQ 4304(R19), F10
-	WORD $0x4e6acd05 // fmla
-	WORD $0x4e68d528 // fadd
-	FMOVQ 4240(R19), F9
-	FMOVQ 2000(R19), F10
-	VMOV V10.B16, V11.B16
-	WORD $0x4e69cccb // fmla
-	FMOVQ 4224(R19), F12
-	WORD $0x4eecccab // fmls
-	FMOVQ 1984(R19), F13
-	WORD $0x4e66d5a6 // fadd
-	FMOVQ 3248(R19), F14
-	WORD $0x4ee5d5c5 // fsub
-	WORD $0x6e69dcef // fmul
-	WORD $0x4eeccc8f // fmls
-	WORD $0x6e69dc90 // fmul
-	WORD $0x4eeccd10 // fmls
-	FMOVQ 736(R20), F17
-	WORD $0x4e67d627 // fadd
-	FMOVQ 2848(R19), F18
-	VMOV V18.B16, V31.B16
-	WORD $0x4e6fcd3f // fmla
-	VMOV V31.B16, V9.B16
-	WORD $0x4ef0cd89 // fmls
-	FMOVQ 2816(R19), F12
-	WORD $0x4e6fd58f // fadd
-	FMOVQ 2832(R19), F19
-	WORD $0x4e70d670 // fadd
-	WORD $0x4e68d628 // fadd
-	FMOVQ F9, 3632(R19)
-	FMOVQ F15, 1888(R19)
-	FMOVQ F7, 1904(R19)
-	FMOVQ F16, 4128(R19)
-	FMOVQ F4, 4144(R19)
-	FMOVQ F8, 4160(R19)
-	FMOVQ 1152(R20), F4
-	WORD $0x6e241d6b // eor
-	FMOVQ F11, 4176(R19)
-	WORD $0x6e241cc6 // eor
-	FMOVQ F6, 4192(R19)
-	FMOVQ F5, 4208(R19)
-	FMOVQ 3744(R19), F5
-	VADDP V5.D2, V5.D2, V31.D2
+	WORD $0x4e6acd68 // fmla
+	FMOVQ 4320(R19), F12
+	WORD $0x4e6ccc68 // fmla
+	WORD $0x6e6bdc8b // fmul
+	WORD $0x4eeacd69 // fmls
+	WORD $0x4e6bcc87 // fmla
+	FMOVQ 672(R20), F3
+	WORD $0x4e67d46a // fadd
+	FMOVQ F10, 2816(R19)
+	FMOVQ 4256(R19), F10
+	WORD $0x6e6adce7 // fmul
+	FMOVQ 4240(R19), F11
+	WORD $0x4eebccc7 // fmls
+	WORD $0x6e6adcc6 // fmul
+	WORD $0x4eebcca6 // fmls
+	WORD $0x4e65d465 // fadd
+	FMOVQ F5, 1888(R19)
+	FMOVQ 2128(R19), F5
+	VMOV V5.B16, V12.B16
+	WORD $0x4e6acd2c // fmla
+	WORD $0x4eebcd0c // fmls
+	FMOVQ 1120(R20), F13
+	WORD $0x6e2d1d8c // eor
+	FMOVQ F12, 4192(R19)
+	FMOVQ 3392(R19), F12
+	VMOV V12.B16, V31.B16
+	WORD $0x4e67cd5f // fmla
+	VMOV V31.B16, V10.B16
+	WORD $0x4ee6cd6a // fmls
+	FMOVQ F10, 1904(R19)
+	FMOVQ 3408(R19), F10
+	WORD $0x4e69d549 // fadd
+	WORD $0x6e2d1d29 // eor
+	FMOVQ F9, 4208(R19)
+	FMOVQ 2112(R19), F9
+	WORD $0x4ee8d528 // fsub
+	FMOVQ F8, 4176(R19)
+	FMOVQ 3344(R19), F8
+	WORD $0x4e67d507 // fadd
+	FMOVQ F7, 2800(R19)
+	FMOVQ 3376(R19), F7
+	WORD $0x4e66d4e6 // fadd
+	FMOVQ F6, 2768(R19)
+	FMOVQ 3696(R19), F6
+	VADDP V6.D2, V6.D2, V31.D2
 	FMOVD F31, R21
 	CBZ R21, end2892
-	FMOVQ 624(R19), F6
-	FMOVQ 4368(R19), F7
-	WORD $0x4e271cc7 // and
-	WORD $0x6e67dc46 // fmul
-	FMOVQ 4384(R19), F8
-	WORD $0x6e68dcc9 // fmul
-	WORD $0x6e68dce8 // fmul
-	WORD $0x6e66dc4b // fmul
-	FMOVQ 640(R19), F15
-	FMOVQ 4368(R19), F16
-	WORD $0x4e301df0 // and
-	WORD $0x6e70dc4f // fmul
-	FMOVQ 4400(R19), F20
-	WORD $0x4ef4cde9 // fmls
-	WORD $0x4e74ce08 // fmla
-	WORD $0x4e6fcc4b // fmla
-	WORD $0x4ef0cc46 // fmls
-	WORD $0x4e70d4f0 // fadd
-	FMOVQ 4368(R19), F7
-	WORD $0x6e67dc67 // fmul
-	FMOVQ 656(R19), F15
-	WORD $0x4e271de7 // and
-	FMOVQ 4416(R19), F15
-	WORD $0x4e6fcce8 // fmla
-	WORD $0x4e67d607 // fadd
-	FMOVQ 4352(R19), F15
-	FMOVQ 4176(R19), F16
-	WORD $0x4eefcd30 // fmls
-	FMOVQ 4336(R19), F20
-	WORD $0x4e74cd10 // fmla
-	FMOVQ 4192(R19), F21
-	WORD $0x4ee9d6a9 // fsub
-	FMOVQ 4208(R19), F21
-	WORD $0x4ee8d6a8 // fsub
-	WORD $0x6e6fdd75 // fmul
-	WORD $0x4ef4ccd5 // fmls
-	WORD $0x6e6fdcd6 // fmul
-	WORD $0x4ef4ccf6 // fmls
-	FMOVQ 1904(R19), F23
-	WORD $0x4e6bd6eb // fadd
-	FMOVQ 3632(R19), F23
-	WORD $0x4e75cdf7 // fmla
-	WORD $0x4ef6ce97 // fmls
-	FMOVQ 1888(R19), F15
-	WORD $0x4e75d5f5 // fadd
-	FMOVQ 4128(R19), F15
-	WORD $0x4e76d5f6 // fadd
-	FMOVQ 4144(R19), F15
-	WORD $0x4e66d5e6 // fadd
-	FMOVQ 4160(R19), F15
-	WORD $0x4e67d5e7 // fadd
-	FMOVQ F23, 3632(R19)
-	FMOVQ F21, 1888(R19)
-	FMOVQ F11, 1904(R19)
-	FMOVQ F22, 4128(R19)
-	FMOVQ F6, 4144(R19)
-	FMOVQ F7, 4160(R19)
-	FMOVQ F16, 4176(R19)
-	FMOVQ F9, 4192(R19)
-	FMOVQ F8, 4208(R19)
+	FMOVQ 4368(R19), F11
+	WORD $0x6e6bdc4b // fmul
+	FMOVQ 944(R19), F14
+	WORD $0x4e2b1dcb // and
+	FMOVQ 912(R19), F14
+	FMOVQ 4368(R19), F15
+	WORD $0x4e2f1dcf // and
+	WORD $0x6e6fdc8e // fmul
+	WORD $0x6e6edc90 // fmul
+	FMOVQ 4384(R19), F17
+	WORD $0x6e71ddd2 // fmul
+	WORD $0x6e71ddf1 // fmul
+	FMOVQ 928(R19), F19
+	FMOVQ 4368(R19), F20
+	WORD $0x4e341e74 // and
+	WORD $0x4ef4cc8e // fmls
+	WORD $0x4e74d5ef // fadd
+	WORD $0x4e6bd5ef // fadd
+	FMOVQ 4400(R19), F19
+	WORD $0x4e73ce91 // fmla
+	FMOVQ 4416(R19), F21
+	WORD $0x4e75cd71 // fmla
+	WORD $0x6e74dc94 // fmul
+	WORD $0x4ef3ce92 // fmls
+	WORD $0x4e74cc90 // fmla
+	FMOVQ 4208(R19), F11
+	WORD $0x4ef2d56b // fsub
+	FMOVQ F11, 4208(R19)
+	FMOVQ 4352(R19), F11
+	FMOVQ 4192(R19), F19
+	WORD $0x4eebce53 // fmls
+	FMOVQ 4336(R19), F18
+	WORD $0x4e72ce33 // fmla
+	FMOVQ F19, 4192(R19)
+	FMOVQ 4176(R19), F19
+	WORD $0x4ef1d671 // fsub
+	FMOVQ F17, 4176(R19)
+	WORD $0x6e6bde11 // fmul
+	WORD $0x4ef2cdd1 // fmls
+	FMOVQ 2816(R19), F19
+	WORD $0x4e70d670 // fadd
+	FMOVQ F16, 2816(R19)
+	WORD $0x6e6bddd0 // fmul
+	WORD $0x4ef2cdf0 // fmls
+	FMOVQ 1904(R19), F19
+	WORD $0x4e71cd73 // fmla
+	WORD $0x4ef0ce53 // fmls
+	FMOVQ F19, 1904(R19)
+	FMOVQ 2800(R19), F11
+	WORD $0x4e71d571 // fadd
+	FMOVQ F17, 2800(R19)
+	FMOVQ 2768(R19), F11
+	WORD $0x4e70d570 // fadd
+	FMOVQ F16, 2768(R19)
+	FMOVQ 2784(R19), F11
+	WORD $0x4e6ed56e // fadd
+	FMOVQ F14, 2784(R19)
+	FMOVQ 1888(R19), F11
+	WORD $0x4e6fd56f // fadd
+	FMOVQ F15, 1888(R19)
 end2892:
 end2839:
-	FMOVQ 4608(R19), F2
+	FMOVQ 4512(R19), F2
 	VADDP V2.D2, V2.D2, V31.D2
 	FMOVD F31, R21
 	CBZ R21, end2964
-	FMOVQ 704(R19), F3
-	FMOVQ 4528(R19), F4
-	WORD $0x4e241c64 // and
-	FMOVQ 1376(R20), F3
-	WORD $0x6e64dc65 // fmul
-	FMOVQ 4544(R19), F6
+	FMOVQ 1264(R20), F3
+	FMOVQ 4560(R19), F4
+	WORD $0x6e64dc64 // fmul
+	FMOVQ 1024(R19), F5
+	WORD $0x4e241ca4 // and
+	FMOVQ 992(R19), F5
+	FMOVQ 4560(R19), F6
+	WORD $0x4e261ca6 // and
+	FMOVQ 1392(R20), F5
 	WORD $0x6e66dca7 // fmul
-	WORD $0x6e66dc86 // fmul
-	WORD $0x6e65dc68 // fmul
-	FMOVQ 720(R19), F9
-	FMOVQ 4528(R19), F10
-	WORD $0x4e2a1d2a // and
-	WORD $0x6e6adc69 // fmul
-	FMOVQ 4560(R19), F11
-	WORD $0x4eebcd27 // fmls
-	WORD $0x4e6bcd46 // fmla
-	WORD $0x4e69cc68 // fmla
-	WORD $0x4eeacc65 // fmls
-	WORD $0x4e6ad48a // fadd
-	FMOVQ 1264(R20), F4
-	FMOVQ 4528(R19), F9
-	WORD $0x6e69dc89 // fmul
-	FMOVQ 736(R19), F11
-	WORD $0x4e291d69 // and
-	FMOVQ 4576(R19), F11
-	WORD $0x4e6bcd26 // fmla
-	WORD $0x4e69d549 // fadd
-	FMOVQ 4512(R19), F10
-	FMOVQ 2112(R19), F11
-	VMOV V11.B16, V12.B16
-	WORD $0x4e6accec // fmla
-	FMOVQ 4496(R19), F13
-	WORD $0x4eedcccc // fmls
-	FMOVQ 2096(R19), F14
-	WORD $0x4e67d5c7 // fadd
-	FMOVQ 3280(R19), F15
-	WORD $0x4ee6d5e6 // fsub
-	WORD $0x6e6add10 // fmul
-	WORD $0x4eedccb0 // fmls
-	WORD $0x6e6adcb1 // fmul
-	WORD $0x4eedcd31 // fmls
-	FMOVQ 784(R20), F18
-	WORD $0x4e68d648 // fadd
-	FMOVQ 2928(R19), F19
-	VMOV V19.B16, V31.B16
-	WORD $0x4e70cd5f // fmla
-	VMOV V31.B16, V10.B16
-	WORD $0x4ef1cdaa // fmls
-	FMOVQ 2896(R19), F13
-	WORD $0x4e70d5b0 // fadd
-	FMOVQ 2912(R19), F20
-	WORD $0x4e71d691 // fadd
-	WORD $0x4e69d649 // fadd
-	FMOVQ F10, 2016(R19)
-	FMOVQ F16, 1968(R19)
-	FMOVQ F8, 1952(R19)
-	FMOVQ F17, 2048(R19)
-	FMOVQ F5, 2032(R19)
-	FMOVQ F9, 4432(R19)
-	FMOVQ 1152(R20), F5
-	WORD $0x6e251d8c // eor
-	FMOVQ F12, 4448(R19)
-	WORD $0x6e251ce7 // eor
-	FMOVQ F7, 4464(R19)
-	FMOVQ F6, 4480(R19)
-	FMOVQ 4592(R19), F6
-	VADDP V6.D2, V6.D2, V31.D2
+	WORD $0x6e67dca8 // fmul
+	FMOVQ 4576(R19), F9
+	WORD $0x6e69dcea // fmul
+	WORD $0x6e69dcc9 // fmul
+	FMOVQ 1008(R19), F11
+	FMOVQ 4560(R19), F12
+	WORD $0x4e2c1d6c // and
+	WORD $0x4eeccca7 // fmls
+	WORD $0x4e6cd4c6 // fadd
+	WORD $0x4e64d4c6 // fadd
+	FMOVQ F7, 2064(R19)
+	FMOVQ 4592(R19), F11
+	WORD $0x4e6bcd89 // fmla
+	FMOVQ 4608(R19), F13
+	WORD $0x4e6dcc89 // fmla
+	WORD $0x6e6cdcac // fmul
+	WORD $0x4eebcd8a // fmls
+	WORD $0x4e6ccca8 // fmla
+	FMOVQ 688(R20), F4
+	WORD $0x4e68d48b // fadd
+	FMOVQ F11, 2096(R19)
+	FMOVQ 4544(R19), F11
+	WORD $0x6e6bdd08 // fmul
+	FMOVQ 4528(R19), F12
+	WORD $0x4eeccce8 // fmls
+	WORD $0x6e6bdce7 // fmul
+	WORD $0x4eecccc7 // fmls
+	WORD $0x4e66d486 // fadd
+	FMOVQ F6, 2080(R19)
+	FMOVQ 2320(R19), F6
+	VMOV V6.B16, V13.B16
+	WORD $0x4e6bcd4d // fmla
+	WORD $0x4eeccd2d // fmls
+	FMOVQ 1120(R20), F14
+	WORD $0x6e2e1dad // eor
+	FMOVQ F13, 4464(R19)
+	FMOVQ 2560(R19), F13
+	VMOV V13.B16, V31.B16
+	WORD $0x4e68cd7f // fmla
+	VMOV V31.B16, V11.B16
+	WORD $0x4ee7cd8b // fmls
+	FMOVQ F11, 2048(R19)
+	FMOVQ 2240(R19), F11
+	WORD $0x4e6ad56a // fadd
+	WORD $0x6e2e1d4a // eor
+	FMOVQ F10, 4480(R19)
+	FMOVQ 2256(R19), F10
+	WORD $0x4ee9d549 // fsub
+	FMOVQ F9, 4448(R19)
+	FMOVQ 2544(R19), F9
+	WORD $0x4e68d528 // fadd
+	FMOVQ F8, 2032(R19)
+	FMOVQ 2464(R19), F8
+	WORD $0x4e67d507 // fadd
+	FMOVQ F7, 4432(R19)
+	FMOVQ 4496(R19), F7
+	VADDP V7.D2, V7.D2, V31.D2
 	FMOVD F31, R21
 	CBZ R21, end3017
-	FMOVQ 784(R19), F7
-	FMOVQ 4656(R19), F8
-	WORD $0x4e281ce8 // and
-	WORD $0x6e68dc67 // fmul
-	FMOVQ 4672(R19), F9
-	WORD $0x6e69dcea // fmul
-	WORD $0x6e69dd09 // fmul
-	WORD $0x6e67dc6c // fmul
-	FMOVQ 800(R19), F16
-	FMOVQ 4656(R19), F17
-	WORD $0x4e311e11 // and
-	WORD $0x6e71dc70 // fmul
-	FMOVQ 4688(R19), F21
-	WORD $0x4ef5ce0a // fmls
-	WORD $0x4e75ce29 // fmla
-	WORD $0x4e70cc6c // fmla
-	WORD $0x4ef1cc67 // fmls
-	WORD $0x4e71d511 // fadd
-	FMOVQ 4656(R19), F8
-	WORD $0x6e68dc88 // fmul
-	FMOVQ 816(R19), F16
-	WORD $0x4e281e08 // and
-	FMOVQ 4704(R19), F16
-	WORD $0x4e70cd09 // fmla
-	WORD $0x4e68d628 // fadd
-	FMOVQ 4640(R19), F16
-	FMOVQ 4448(R19), F17
-	WORD $0x4ef0cd51 // fmls
-	FMOVQ 4624(R19), F21
-	WORD $0x4e75cd31 // fmla
-	FMOVQ 4464(R19), F22
-	WORD $0x4eead6ca // fsub
-	FMOVQ 4480(R19), F22
-	WORD $0x4ee9d6c9 // fsub
-	WORD $0x6e70dd96 // fmul
-	WORD $0x4ef5ccf6 // fmls
-	WORD $0x6e70dcf7 // fmul
-	WORD $0x4ef5cd17 // fmls
-	FMOVQ 1952(R19), F24
-	WORD $0x4e6cd70c // fadd
-	FMOVQ 2016(R19), F24
-	WORD $0x4e76ce18 // fmla
-	WORD $0x4ef7ceb8 // fmls
-	FMOVQ 1968(R19), F16
-	WORD $0x4e76d616 // fadd
-	FMOVQ 2048(R19), F16
-	WORD $0x4e77d617 // fadd
-	FMOVQ 2032(R19), F16
-	WORD $0x4e67d607 // fadd
-	FMOVQ 4432(R19), F16
-	WORD $0x4e68d608 // fadd
-	FMOVQ F24, 2016(R19)
-	FMOVQ F22, 1968(R19)
-	FMOVQ F12, 1952(R19)
-	FMOVQ F23, 2048(R19)
-	FMOVQ F7, 2032(R19)
-	FMOVQ F8, 4432(R19)
-	FMOVQ F17, 4448(R19)
-	FMOVQ F10, 4464(R19)
-	FMOVQ F9, 4480(R19)
+	FMOVQ 4656(R19), F12
+	WORD $0x6e6cdc6c // fmul
+	FMOVQ 1104(R19), F15
+	WORD $0x4e2c1dec // and
+	FMOVQ 1072(R19), F15
+	FMOVQ 4656(R19), F16
+	WORD $0x4e301df0 // and
+	WORD $0x6e70dcaf // fmul
+	WORD $0x6e6fdcb1 // fmul
+	FMOVQ 4672(R19), F18
+	WORD $0x6e72ddf3 // fmul
+	WORD $0x6e72de12 // fmul
+	FMOVQ 1088(R19), F20
+	FMOVQ 4656(R19), F21
+	WORD $0x4e351e95 // and
+	WORD $0x4ef5ccaf // fmls
+	WORD $0x4e75d610 // fadd
+	WORD $0x4e6cd610 // fadd
+	FMOVQ 4688(R19), F20
+	WORD $0x4e74ceb2 // fmla
+	FMOVQ 4704(R19), F22
+	WORD $0x4e76cd92 // fmla
+	WORD $0x6e75dcb5 // fmul
+	WORD $0x4ef4ceb3 // fmls
+	WORD $0x4e75ccb1 // fmla
+	FMOVQ 4480(R19), F12
+	WORD $0x4ef3d58c // fsub
+	FMOVQ F12, 4480(R19)
+	FMOVQ 4640(R19), F12
+	FMOVQ 4464(R19), F20
+	WORD $0x4eecce74 // fmls
+	FMOVQ 4624(R19), F19
+	WORD $0x4e73ce54 // fmla
+	FMOVQ F20, 4464(R19)
+	FMOVQ 4448(R19), F20
+	WORD $0x4ef2d692 // fsub
+	FMOVQ F18, 4448(R19)
+	WORD $0x6e6cde32 // fmul
+	WORD $0x4ef3cdf2 // fmls
+	FMOVQ 2096(R19), F20
+	WORD $0x4e71d691 // fadd
+	FMOVQ F17, 2096(R19)
+	WORD $0x6e6cddf1 // fmul
+	WORD $0x4ef3ce11 // fmls
+	FMOVQ 2048(R19), F20
+	WORD $0x4e72cd94 // fmla
+	WORD $0x4ef1ce74 // fmls
+	FMOVQ F20, 2048(R19)
+	FMOVQ 2032(R19), F12
+	WORD $0x4e72d592 // fadd
+	FMOVQ F18, 2032(R19)
+	FMOVQ 4432(R19), F12
+	WORD $0x4e71d591 // fadd
+	FMOVQ F17, 4432(R19)
+	FMOVQ 2064(R19), F12
+	WORD $0x4e6fd58f // fadd
+	FMOVQ F15, 2064(R19)
+	FMOVQ 2080(R19), F12
+	WORD $0x4e70d590 // fadd
+	FMOVQ F16, 2080(R19)
 end3017:
 end2964:
-	FMOVQ 4896(R19), F3
+	FMOVQ 4800(R19), F3
 	VADDP V3.D2, V3.D2, V31.D2
 	FMOVD F31, R21
 	CBZ R21, end3089
-	FMOVQ 864(R19), F4
-	FMOVQ 4816(R19), F5
-	WORD $0x4e251c85 // and
-	FMOVQ 1376(R20), F4
-	WORD $0x6e65dc86 // fmul
-	FMOVQ 4832(R19), F7
+	FMOVQ 1264(R20), F4
+	FMOVQ 4848(R19), F5
+	WORD $0x6e65dc85 // fmul
+	FMOVQ 1184(R19), F6
+	WORD $0x4e251cc5 // and
+	FMOVQ 1152(R19), F6
+	FMOVQ 4848(R19), F7
+	WORD $0x4e271cc7 // and
+	FMOVQ 1392(R20), F6
 	WORD $0x6e67dcc8 // fmul
-	WORD $0x6e67dca7 // fmul
-	WORD $0x6e66dc89 // fmul
-	FMOVQ 880(R19), F10
-	FMOVQ 4816(R19), F11
-	WORD $0x4e2b1d4b // and
-	WORD $0x6e6bdc8a // fmul
-	FMOVQ 4848(R19), F12
-	WORD $0x4eeccd48 // fmls
-	WORD $0x4e6ccd67 // fmla
-	WORD $0x4e6acc89 // fmla
-	WORD $0x4eebcc86 // fmls
-	WORD $0x4e6bd4ab // fadd
-	FMOVQ 1264(R20), F5
-	FMOVQ 4816(R19), F10
-	WORD $0x6e6adcaa // fmul
-	FMOVQ 896(R19), F12
-	WORD $0x4e2a1d8a // and
-	FMOVQ 4864(R19), F12
-	WORD $0x4e6ccd47 // fmla
-	WORD $0x4e6ad56a // fadd
-	FMOVQ 4800(R19), F11
-	FMOVQ 2256(R19), F12
-	VMOV V12.B16, V13.B16
-	WORD $0x4e6bcd0d // fmla
-	FMOVQ 4784(R19), F14
-	WORD $0x4eeecced // fmls
-	FMOVQ 2240(R19), F15
-	WORD $0x4e68d5e8 // fadd
-	FMOVQ 3312(R19), F16
-	WORD $0x4ee7d607 // fsub
-	WORD $0x6e6bdd31 // fmul
-	WORD $0x4eeeccd1 // fmls
-	WORD $0x6e6bdcd2 // fmul
-	WORD $0x4eeecd52 // fmls
-	FMOVQ 848(R20), F19
-	WORD $0x4e69d669 // fadd
-	FMOVQ 2976(R19), F20
-	VMOV V20.B16, V31.B16
-	WORD $0x4e71cd7f // fmla
-	VMOV V31.B16, V11.B16
-	WORD $0x4ef2cdcb // fmls
-	FMOVQ 2944(R19), F14
-	WORD $0x4e71d5d1 // fadd
-	FMOVQ 2960(R19), F21
-	WORD $0x4e72d6b2 // fadd
-	WORD $0x4e6ad66a // fadd
-	FMOVQ F11, 2160(R19)
-	FMOVQ F17, 2128(R19)
-	FMOVQ F9, 2144(R19)
-	FMOVQ F18, 2192(R19)
-	FMOVQ F6, 2176(R19)
-	FMOVQ F10, 4720(R19)
-	FMOVQ 1152(R20), F6
-	WORD $0x6e261dad // eor
-	FMOVQ F13, 4736(R19)
-	WORD $0x6e261d08 // eor
-	FMOVQ F8, 4752(R19)
-	FMOVQ F7, 4768(R19)
-	FMOVQ 4880(R19), F7
-	VADDP V7.D2, V7.D2, V31.D2
+	WORD $0x6e68dcc9 // fmul
+	FMOVQ 4864(R19), F10
+	WORD $0x6e6add0b // fmul
+	WORD $0x6e6adcea // fmul
+	FMOVQ 1168(R19), F12
+	FMOVQ 4848(R19), F13
+	WORD $0x4e2d1d8d // and
+	WORD $0x4eedccc8 // fmls
+	WORD $0x4e6dd4e7 // fadd
+	WORD $0x4e65d4e7 // fadd
+	FMOVQ F8, 2208(R19)
+	FMOVQ 4880(R19), F12
+	WORD $0x4e6ccdaa // fmla
+	FMOVQ 4896(R19), F14
+	WORD $0x4e6eccaa // fmla
+	WORD $0x6e6ddccd // fmul
+	WORD $0x4eeccdab // fmls
+	WORD $0x4e6dccc9 // fmla
+	FMOVQ 800(R20), F5
+	WORD $0x4e69d4ac // fadd
+	FMOVQ F12, 2272(R19)
+	FMOVQ 4832(R19), F12
+	WORD $0x6e6cdd29 // fmul
+	FMOVQ 4816(R19), F13
+	WORD $0x4eedcd09 // fmls
+	WORD $0x6e6cdd08 // fmul
+	WORD $0x4eedcce8 // fmls
+	WORD $0x4e67d4a7 // fadd
+	FMOVQ F7, 2288(R19)
+	FMOVQ 2720(R19), F7
+	VMOV V7.B16, V14.B16
+	WORD $0x4e6ccd6e // fmla
+	WORD $0x4eedcd4e // fmls
+	FMOVQ 1120(R20), F15
+	WORD $0x6e2f1dce // eor
+	FMOVQ F14, 4752(R19)
+	FMOVQ 3424(R19), F14
+	VMOV V14.B16, V31.B16
+	WORD $0x4e69cd9f // fmla
+	VMOV V31.B16, V12.B16
+	WORD $0x4ee8cdac // fmls
+	FMOVQ F12, 2352(R19)
+	FMOVQ 3584(R19), F12
+	WORD $0x4e6bd58b // fadd
+	WORD $0x6e2f1d6b // eor
+	FMOVQ F11, 4768(R19)
+	FMOVQ 2688(R19), F11
+	WORD $0x4eead56a // fsub
+	FMOVQ F10, 4736(R19)
+	FMOVQ 2656(R19), F10
+	WORD $0x4e69d549 // fadd
+	FMOVQ F9, 2336(R19)
+	FMOVQ 2224(R19), F9
+	WORD $0x4e68d528 // fadd
+	FMOVQ F8, 4720(R19)
+	FMOVQ 4784(R19), F8
+	VADDP V8.D2, V8.D2, V31.D2
 	FMOVD F31, R21
 	CBZ R21, end3142
-	FMOVQ 944(R19), F8
-	FMOVQ 4944(R19), F9
-	WORD $0x4e291d09 // and
-	WORD $0x6e69dc88 // fmul
-	FMOVQ 4960(R19), F10
-	WORD $0x6e6add0b // fmul
-	WORD $0x6e6add2a // fmul
-	WORD $0x6e68dc8d // fmul
-	FMOVQ 960(R19), F17
-	FMOVQ 4944(R19), F18
-	WORD $0x4e321e32 // and
-	WORD $0x6e72dc91 // fmul
-	FMOVQ 4976(R19), F22
-	WORD $0x4ef6ce2b // fmls
-	WORD $0x4e76ce4a // fmla
-	WORD $0x4e71cc8d // fmla
-	WORD $0x4ef2cc88 // fmls
-	WORD $0x4e72d532 // fadd
-	FMOVQ 4944(R19), F9
-	WORD $0x6e69dca9 // fmul
-	FMOVQ 976(R19), F17
-	WORD $0x4e291e29 // and
-	FMOVQ 4992(R19), F17
-	WORD $0x4e71cd2a // fmla
-	WORD $0x4e69d649 // fadd
-	FMOVQ 4928(R19), F17
-	FMOVQ 4736(R19), F18
-	WORD $0x4ef1cd72 // fmls
-	FMOVQ 4912(R19), F22
-	WORD $0x4e76cd52 // fmla
-	FMOVQ 4752(R19), F23
-	WORD $0x4eebd6eb // fsub
-	FMOVQ 4768(R19), F23
-	WORD $0x4eead6ea // fsub
-	WORD $0x6e71ddb7 // fmul
-	WORD $0x4ef6cd17 // fmls
-	WORD $0x6e71dd18 // fmul
-	WORD $0x4ef6cd38 // fmls
-	FMOVQ 2144(R19), F25
-	WORD $0x4e6dd72d // fadd
-	FMOVQ 2160(R19), F25
-	WORD $0x4e77ce39 // fmla
-	WORD $0x4ef8ced9 // fmls
-	FMOVQ 2128(R19), F17
-	WORD $0x4e77d637 // fadd
-	FMOVQ 2192(R19), F17
-	WORD $0x4e78d638 // fadd
-	FMOVQ 2176(R19), F17
-	WORD $0x4e68d628 // fadd
-	FMOVQ 4720(R19), F17
-	WORD $0x4e69d629 // fadd
-	FMOVQ F25, 2160(R19)
-	FMOVQ F23, 2128(R19)
-	FMOVQ F13, 2144(R19)
-	FMOVQ F24, 2192(R19)
-	FMOVQ F8, 2176(R19)
-	FMOVQ F9, 4720(R19)
-	FMOVQ F18, 4736(R19)
-	FMOVQ F11, 4752(R19)
-	FMOVQ F10, 4768(R19)
+	FMOVQ 4944(R19), F13
+	WORD $0x6e6ddc8d // fmul
+	FMOVQ 1264(R19), F16
+	WORD $0x4e2d1e0d // and
+	FMOVQ 1232(R19), F16
+	FMOVQ 4944(R19), F17
+	WORD $0x4e311e11 // and
+	WORD $0x6e71dcd0 // fmul
+	WORD $0x6e70dcd2 // fmul
+	FMOVQ 4960(R19), F19
+	WORD $0x6e73de14 // fmul
+	WORD $0x6e73de33 // fmul
+	FMOVQ 1248(R19), F21
+	FMOVQ 4944(R19), F22
+	WORD $0x4e361eb6 // and
+	WORD $0x4ef6ccd0 // fmls
+	WORD $0x4e76d631 // fadd
+	WORD $0x4e6dd631 // fadd
+	FMOVQ 4976(R19), F21
+	WORD $0x4e75ced3 // fmla
+	FMOVQ 4992(R19), F23
+	WORD $0x4e77cdb3 // fmla
+	WORD $0x6e76dcd6 // fmul
+	WORD $0x4ef5ced4 // fmls
+	WORD $0x4e76ccd2 // fmla
+	FMOVQ 4768(R19), F13
+	WORD $0x4ef4d5ad // fsub
+	FMOVQ F13, 4768(R19)
+	FMOVQ 4928(R19), F13
+	FMOVQ 4752(R19), F21
+	WORD $0x4eedce95 // fmls
+	FMOVQ 4912(R19), F20
+	WORD $0x4e74ce75 // fmla
+	FMOVQ F21, 4752(R19)
+	FMOVQ 4736(R19), F21
+	WORD $0x4ef3d6b3 // fsub
+	FMOVQ F19, 4736(R19)
+	WORD $0x6e6dde53 // fmul
+	WORD $0x4ef4ce13 // fmls
+	FMOVQ 2272(R19), F21
+	WORD $0x4e72d6b2 // fadd
+	FMOVQ F18, 2272(R19)
+	WORD $0x6e6dde12 // fmul
+	WORD $0x4ef4ce32 // fmls
+	FMOVQ 2352(R19), F21
+	WORD $0x4e73cdb5 // fmla
+	WORD $0x4ef2ce95 // fmls
+	FMOVQ F21, 2352(R19)
+	FMOVQ 2336(R19), F13
+	WORD $0x4e73d5b3 // fadd
+	FMOVQ F19, 2336(R19)
+	FMOVQ 4720(R19), F13
+	WORD $0x4e72d5b2 // fadd
+	FMOVQ F18, 4720(R19)
+	FMOVQ 2208(R19), F13
+	WORD $0x4e70d5b0 // fadd
+	FMOVQ F16, 2208(R19)
+	FMOVQ 2288(R19), F13
+	WORD $0x4e71d5b1 // fadd
+	FMOVQ F17, 2288(R19)
 end3142:
 end3089:
-	FMOVQ 5168(R19), F4
+	FMOVQ 5072(R19), F4
 	VADDP V4.D2, V4.D2, V31.D2
 	FMOVD F31, R21
 	CBZ R21, end3214
-	FMOVQ 1024(R19), F5
-	FMOVQ 5104(R19), F6
-	WORD $0x4e261ca6 // and
-	FMOVQ 1376(R20), F5
-	WORD $0x6e66dca7 // fmul
+	FMOVQ 1264(R20), F5
+	FMOVQ 5120(R19), F6
+	WORD $0x6e66dca6 // fmul
+	FMOVQ 1344(R19), F7
+	WORD $0x4e261ce6 // and
+	FMOVQ 1312(R19), F7
 	FMOVQ 5120(R19), F8
+	WORD $0x4e281ce8 // and
+	FMOVQ 1392(R20), F7
 	WORD $0x6e68dce9 // fmul
-	WORD $0x6e68dcc8 // fmul
-	WORD $0x6e67dcaa // fmul
-	FMOVQ 1040(R19), F11
-	FMOVQ 5104(R19), F12
-	WORD $0x4e2c1d6c // and
-	WORD $0x6e6cdcab // fmul
-	FMOVQ 5136(R19), F13
-	WORD $0x4eedcd69 // fmls
-	WORD $0x4e6dcd88 // fmla
-	WORD $0x4e6bccaa // fmla
-	WORD $0x4eeccca7 // fmls
-	WORD $0x4e6cd4cc // fadd
-	FMOVQ 1264(R20), F6
-	FMOVQ 5104(R19), F11
-	WORD $0x6e6bdccb // fmul
-	FMOVQ 1056(R19), F13
-	WORD $0x4e2b1dab // and
+	WORD $0x6e69dcea // fmul
+	FMOVQ 5136(R19), F11
+	WORD $0x6e6bdd2c // fmul
+	WORD $0x6e6bdd0b // fmul
+	FMOVQ 1328(R19), F13
+	FMOVQ 5120(R19), F14
+	WORD $0x4e2e1dae // and
+	WORD $0x4eeecce9 // fmls
+	WORD $0x4e6ed508 // fadd
+	WORD $0x4e66d508 // fadd
+	FMOVQ F9, 2624(R19)
 	FMOVQ 5152(R19), F13
-	WORD $0x4e6dcd68 // fmla
-	WORD $0x4e6bd58b // fadd
-	FMOVQ 5088(R19), F12
-	FMOVQ 2400(R19), F13
-	VMOV V13.B16, V14.B16
-	WORD $0x4e6ccd2e // fmla
-	FMOVQ 5072(R19), F15
-	WORD $0x4eefcd0e // fmls
-	FMOVQ 2384(R19), F16
-	WORD $0x4ee9d609 // fsub
-	FMOVQ 3344(R19), F17
-	WORD $0x4ee8d628 // fsub
-	WORD $0x6e6cdd52 // fmul
-	WORD $0x4eefccf2 // fmls
-	WORD $0x6e6cdcf3 // fmul
-	WORD $0x4eefcd73 // fmls
-	FMOVQ 896(R20), F20
-	WORD $0x4e6ad68a // fadd
-	FMOVQ 3056(R19), F21
-	VMOV V21.B16, V31.B16
-	WORD $0x4e72cd9f // fmla
-	VMOV V31.B16, V12.B16
-	WORD $0x4ef3cdec // fmls
+	WORD $0x4e6dcdcb // fmla
+	FMOVQ 5168(R19), F15
+	WORD $0x4e6fcccb // fmla
+	WORD $0x6e6edcee // fmul
+	WORD $0x4eedcdcc // fmls
+	WORD $0x4e6eccea // fmla
+	FMOVQ 928(R20), F6
+	WORD $0x4e6ad4cd // fadd
+	FMOVQ F13, 2640(R19)
+	FMOVQ 5104(R19), F13
+	WORD $0x6e6ddd4a // fmul
+	FMOVQ 5088(R19), F14
+	WORD $0x4eeecd2a // fmls
+	WORD $0x6e6ddd29 // fmul
+	WORD $0x4eeecd09 // fmls
+	WORD $0x4e68d4c8 // fadd
+	FMOVQ F8, 2608(R19)
+	FMOVQ 3200(R19), F8
+	VMOV V8.B16, V15.B16
+	WORD $0x4e6dcd8f // fmla
+	WORD $0x4eeecd6f // fmls
+	FMOVQ 1120(R20), F16
+	WORD $0x6e301def // eor
+	FMOVQ F15, 5056(R19)
 	FMOVQ 3024(R19), F15
-	WORD $0x4eefd652 // fsub
-	FMOVQ 3040(R19), F22
-	WORD $0x4ef6d673 // fsub
-	WORD $0x4e6bd68b // fadd
-	FMOVQ F12, 2304(R19)
-	FMOVQ F18, 2272(R19)
-	FMOVQ F10, 2288(R19)
-	FMOVQ F19, 2336(R19)
-	FMOVQ F7, 2320(R19)
+	VMOV V15.B16, V31.B16
+	WORD $0x4e6acdbf // fmla
+	VMOV V31.B16, V13.B16
+	WORD $0x4ee9cdcd // fmls
+	FMOVQ F13, 2496(R19)
+	FMOVQ 3216(R19), F13
+	WORD $0x4eecd5ac // fsub
+	FMOVQ F12, 2480(R19)
+	FMOVQ 3184(R19), F12
+	WORD $0x4eebd58b // fsub
 	FMOVQ F11, 5008(R19)
-	FMOVQ 1152(R20), F7
-	WORD $0x6e271dce // eor
-	FMOVQ F14, 5024(R19)
+	FMOVQ 3008(R19), F11
+	WORD $0x4eebd54a // fsub
+	FMOVQ F10, 5024(R19)
+	FMOVQ 2864(R19), F10
+	WORD $0x4eead529 // fsub
 	FMOVQ F9, 5040(R19)
-	FMOVQ F8, 5056(R19)
-	FMOVQ 3872(R19), F8
-	VADDP V8.D2, V8.D2, V31.D2
+	FMOVQ 3728(R19), F9
+	VADDP V9.D2, V9.D2, V31.D2
 	FMOVD F31, R21
 	CBZ R21, end3266
-	FMOVQ 1104(R19), F9
-	FMOVQ 5216(R19), F10
-	WORD $0x4e2a1d2a // and
-	WORD $0x6e6adca9 // fmul
-	FMOVQ 5232(R19), F11
-	WORD $0x6e6bdd2c // fmul
-	WORD $0x6e6bdd4b // fmul
-	WORD $0x6e69dcae // fmul
-	FMOVQ 1120(R19), F18
-	FMOVQ 5216(R19), F19
-	WORD $0x4e331e53 // and
-	WORD $0x6e73dcb2 // fmul
-	FMOVQ 5248(R19), F23
-	WORD $0x4ef7ce4c // fmls
-	WORD $0x4e77ce6b // fmla
-	WORD $0x4e72ccae // fmla
-	WORD $0x4ef3cca9 // fmls
-	WORD $0x4e73d553 // fadd
-	FMOVQ 5216(R19), F10
-	WORD $0x6e6adcca // fmul
-	FMOVQ 1136(R19), F18
-	WORD $0x4e2a1e4a // and
-	FMOVQ 5264(R19), F18
-	WORD $0x4e72cd4b // fmla
-	WORD $0x4e6ad66a // fadd
-	FMOVQ 5200(R19), F18
-	FMOVQ 5024(R19), F19
-	WORD $0x4ef2cd93 // fmls
-	FMOVQ 5184(R19), F23
-	WORD $0x4e77cd73 // fmla
-	FMOVQ 5040(R19), F24
-	WORD $0x4eecd70c // fsub
-	FMOVQ 5056(R19), F24
-	WORD $0x4eebd70b // fsub
-	WORD $0x6e72ddd8 // fmul
-	WORD $0x4ef7cd38 // fmls
-	WORD $0x6e72dd39 // fmul
-	WORD $0x4ef7cd59 // fmls
-	FMOVQ 2288(R19), F26
-	WORD $0x4e6ed74e // fadd
-	FMOVQ 2304(R19), F26
-	WORD $0x4e78ce5a // fmla
-	WORD $0x4ef9cefa // fmls
-	FMOVQ 2272(R19), F18
-	WORD $0x4e78d658 // fadd
-	FMOVQ 2336(R19), F18
-	WORD $0x4e79d659 // fadd
-	FMOVQ 2320(R19), F18
-	WORD $0x4e69d649 // fadd
-	FMOVQ 5008(R19), F18
-	WORD $0x4e6ad64a // fadd
-	FMOVQ F26, 2304(R19)
-	FMOVQ F24, 2272(R19)
-	FMOVQ F14, 2288(R19)
-	FMOVQ F25, 2336(R19)
-	FMOVQ F9, 2320(R19)
-	FMOVQ F10, 5008(R19)
-	FMOVQ F19, 5024(R19)
-	FMOVQ F12, 5040(R19)
-	FMOVQ F11, 5056(R19)
+	FMOVQ 5216(R19), F14
+	WORD $0x6e6edcae // fmul
+	FMOVQ 1424(R19), F17
+	WORD $0x4e2e1e2e // and
+	FMOVQ 1392(R19), F17
+	FMOVQ 5216(R19), F18
+	WORD $0x4e321e32 // and
+	WORD $0x6e72dcf1 // fmul
+	WORD $0x6e71dcf3 // fmul
+	FMOVQ 5232(R19), F20
+	WORD $0x6e74de35 // fmul
+	WORD $0x6e74de54 // fmul
+	FMOVQ 1408(R19), F22
+	FMOVQ 5216(R19), F23
+	WORD $0x4e371ed7 // and
+	WORD $0x4ef7ccf1 // fmls
+	WORD $0x4e77d652 // fadd
+	WORD $0x4e6ed652 // fadd
+	FMOVQ 5248(R19), F22
+	WORD $0x4e76cef4 // fmla
+	FMOVQ 5264(R19), F24
+	WORD $0x4e78cdd4 // fmla
+	WORD $0x6e77dcf7 // fmul
+	WORD $0x4ef6cef5 // fmls
+	WORD $0x4e77ccf3 // fmla
+	FMOVQ 2480(R19), F14
+	WORD $0x4ef5d5ce // fsub
+	FMOVQ F14, 2480(R19)
+	FMOVQ 5200(R19), F14
+	FMOVQ 5056(R19), F22
+	WORD $0x4eeeceb6 // fmls
+	FMOVQ 5184(R19), F21
+	WORD $0x4e75ce96 // fmla
+	FMOVQ F22, 5056(R19)
+	FMOVQ 5008(R19), F22
+	WORD $0x4ef4d6d4 // fsub
+	FMOVQ F20, 5008(R19)
+	WORD $0x6e6ede74 // fmul
+	WORD $0x4ef5ce34 // fmls
+	FMOVQ 2640(R19), F22
+	WORD $0x4e73d6d3 // fadd
+	FMOVQ F19, 2640(R19)
+	WORD $0x6e6ede33 // fmul
+	WORD $0x4ef5ce53 // fmls
+	FMOVQ 2496(R19), F22
+	WORD $0x4e74cdd6 // fmla
+	WORD $0x4ef3ceb6 // fmls
+	FMOVQ F22, 2496(R19)
+	FMOVQ 5024(R19), F14
+	WORD $0x4e74d5d4 // fadd
+	FMOVQ F20, 5024(R19)
+	FMOVQ 5040(R19), F14
+	WORD $0x4e73d5d3 // fadd
+	FMOVQ F19, 5040(R19)
+	FMOVQ 2624(R19), F14
+	WORD $0x4e71d5d1 // fadd
+	FMOVQ F17, 2624(R19)
+	FMOVQ 2608(R19), F14
+	WORD $0x4e72d5d2 // fadd
+	FMOVQ F18, 2608(R19)
 end3266:
 end3214:
-	FMOVQ 5456(R19), F5
+	FMOVQ 5360(R19), F5
 	VADDP V5.D2, V5.D2, V31.D2
 	FMOVD F31, R21
 	CBZ R21, end3338
-	FMOVQ 1184(R19), F6
-	FMOVQ 5376(R19), F7
-	WORD $0x4e271cc7 // and
-	FMOVQ 1376(R20), F6
-	WORD $0x6e67dcc8 // fmul
-	FMOVQ 5392(R19), F9
+	FMOVQ 1264(R20), F6
+	FMOVQ 5408(R19), F7
+	WORD $0x6e67dcc7 // fmul
+	FMOVQ 1504(R19), F8
+	WORD $0x4e271d07 // and
+	FMOVQ 1472(R19), F8
+	FMOVQ 5408(R19), F9
+	WORD $0x4e291d09 // and
+	FMOVQ 1392(R20), F8
 	WORD $0x6e69dd0a // fmul
-	WORD $0x6e69dce9 // fmul
-	WORD $0x6e68dccb // fmul
-	FMOVQ 1200(R19), F12
-	FMOVQ 5376(R19), F13
-	WORD $0x4e2d1d8d // and
-	WORD $0x6e6ddccc // fmul
-	FMOVQ 5408(R19), F14
-	WORD $0x4eeecd8a // fmls
-	WORD $0x4e6ecda9 // fmla
-	WORD $0x4e6ccccb // fmla
-	WORD $0x4eedccc8 // fmls
-	WORD $0x4e6dd4ed // fadd
-	FMOVQ 1264(R20), F7
-	FMOVQ 5376(R19), F12
-	WORD $0x6e6cdcec // fmul
-	FMOVQ 1216(R19), F14
-	WORD $0x4e2c1dcc // and
-	FMOVQ 5424(R19), F14
-	WORD $0x4e6ecd89 // fmla
-	WORD $0x4e6cd5ac // fadd
-	FMOVQ 5360(R19), F13
-	FMOVQ 3376(R19), F14
-	VMOV V14.B16, V15.B16
-	WORD $0x4e6dcd4f // fmla
-	FMOVQ 5344(R19), F16
-	WORD $0x4ef0cd2f // fmls
-	FMOVQ 3392(R19), F17
-	WORD $0x4eead62a // fsub
-	FMOVQ 3408(R19), F18
-	WORD $0x4ee9d649 // fsub
-	WORD $0x6e6ddd73 // fmul
-	WORD $0x4ef0cd13 // fmls
-	WORD $0x6e6ddd14 // fmul
-	WORD $0x4ef0cd94 // fmls
-	FMOVQ 960(R20), F21
-	WORD $0x4e6bd6ab // fadd
-	FMOVQ 3136(R19), F22
-	VMOV V22.B16, V31.B16
-	WORD $0x4e73cdbf // fmla
-	VMOV V31.B16, V13.B16
-	WORD $0x4ef4ce0d // fmls
+	WORD $0x6e6add0b // fmul
+	FMOVQ 5424(R19), F12
+	WORD $0x6e6cdd4d // fmul
+	WORD $0x6e6cdd2c // fmul
+	FMOVQ 1488(R19), F14
+	FMOVQ 5408(R19), F15
+	WORD $0x4e2f1dcf // and
+	WORD $0x4eefcd0a // fmls
+	WORD $0x4e6fd529 // fadd
+	WORD $0x4e67d529 // fadd
+	FMOVQ F10, 2928(R19)
+	FMOVQ 5440(R19), F14
+	WORD $0x4e6ecdec // fmla
+	FMOVQ 5456(R19), F16
+	WORD $0x4e70ccec // fmla
+	WORD $0x6e6fdd0f // fmul
+	WORD $0x4eeecded // fmls
+	WORD $0x4e6fcd0b // fmla
+	FMOVQ 1008(R20), F7
+	WORD $0x4e6bd4ee // fadd
+	FMOVQ F14, 3152(R19)
+	FMOVQ 5392(R19), F14
+	WORD $0x6e6edd6b // fmul
+	FMOVQ 5376(R19), F15
+	WORD $0x4eefcd4b // fmls
+	WORD $0x6e6edd4a // fmul
+	WORD $0x4eefcd2a // fmls
+	WORD $0x4e69d4e9 // fadd
+	FMOVQ F9, 2912(R19)
+	FMOVQ 3248(R19), F9
+	VMOV V9.B16, V16.B16
+	WORD $0x4e6ecdb0 // fmla
+	WORD $0x4eefcd90 // fmls
+	FMOVQ 1120(R20), F17
+	WORD $0x6e311e10 // eor
+	FMOVQ F16, 5328(R19)
 	FMOVQ 3104(R19), F16
-	WORD $0x4ef0d673 // fsub
-	FMOVQ 3120(R19), F23
-	WORD $0x4ef7d694 // fsub
-	WORD $0x4e6cd6ac // fadd
-	FMOVQ F13, 2416(R19)
-	FMOVQ F19, 2368(R19)
-	FMOVQ F11, 2352(R19)
-	FMOVQ F20, 2448(R19)
-	FMOVQ F8, 2432(R19)
+	VMOV V16.B16, V31.B16
+	WORD $0x4e6bcddf // fmla
+	VMOV V31.B16, V14.B16
+	WORD $0x4eeacdee // fmls
+	FMOVQ F14, 2752(R19)
+	FMOVQ 3264(R19), F14
+	WORD $0x4eedd5cd // fsub
+	FMOVQ F13, 2736(R19)
+	FMOVQ 3232(R19), F13
+	WORD $0x4eecd5ac // fsub
 	FMOVQ F12, 5280(R19)
-	FMOVQ 1152(R20), F8
-	WORD $0x6e281def // eor
-	FMOVQ F15, 5296(R19)
+	FMOVQ 3072(R19), F12
+	WORD $0x4eecd56b // fsub
+	FMOVQ F11, 5296(R19)
+	FMOVQ 3088(R19), F11
+	WORD $0x4eebd54a // fsub
 	FMOVQ F10, 5312(R19)
-	FMOVQ F9, 5328(R19)
-	FMOVQ 5440(R19), F9
-	VADDP V9.D2, V9.D2, V31.D2
+	FMOVQ 5344(R19), F10
+	VADDP V10.D2, V10.D2, V31.D2
 	FMOVD F31, R21
 	CBZ R21, end3390
-	FMOVQ 1264(R19), F10
-	FMOVQ 5504(R19), F11
-	WORD $0x4e2b1d4b // and
-	WORD $0x6e6bdcca // fmul
-	FMOVQ 5520(R19), F12
-	WORD $0x6e6cdd4d // fmul
-	WORD $0x6e6cdd6c // fmul
-	WORD $0x6e6adccf // fmul
-	FMOVQ 1280(R19), F19
-	FMOVQ 5504(R19), F20
-	WORD $0x4e341e74 // and
-	WORD $0x6e74dcd3 // fmul
-	FMOVQ 5536(R19), F24
-	WORD $0x4ef8ce6d // fmls
-	WORD $0x4e78ce8c // fmla
-	WORD $0x4e73cccf // fmla
-	WORD $0x4ef4ccca // fmls
-	WORD $0x4e74d574 // fadd
-	FMOVQ 5504(R19), F11
-	WORD $0x6e6bdceb // fmul
-	FMOVQ 1296(R19), F19
-	WORD $0x4e2b1e6b // and
-	FMOVQ 5552(R19), F19
-	WORD $0x4e73cd6c // fmla
-	WORD $0x4e6bd68b // fadd
-	FMOVQ 5488(R19), F19
-	FMOVQ 5296(R19), F20
-	WORD $0x4ef3cdb4 // fmls
-	FMOVQ 5472(R19), F24
-	WORD $0x4e78cd94 // fmla
-	FMOVQ 5312(R19), F25
-	WORD $0x4eedd72d // fsub
-	FMOVQ 5328(R19), F25
-	WORD $0x4eecd72c // fsub
-	WORD $0x6e73ddf9 // fmul
-	WORD $0x4ef8cd59 // fmls
-	WORD $0x6e73dd5a // fmul
-	WORD $0x4ef8cd7a // fmls
-	FMOVQ 2352(R19), F27
-	WORD $0x4e6fd76f // fadd
-	FMOVQ 2416(R19), F27
-	WORD $0x4e79ce7b // fmla
-	WORD $0x4efacf1b // fmls
-	FMOVQ 2368(R19), F19
-	WORD $0x4e79d679 // fadd
-	FMOVQ 2448(R19), F19
-	WORD $0x4e7ad67a // fadd
-	FMOVQ 2432(R19), F19
-	WORD $0x4e6ad66a // fadd
-	FMOVQ 5280(R19), F19
-	WORD $0x4e6bd66b // fadd
-	FMOVQ F27, 2416(R19)
-	FMOVQ F25, 2368(R19)
-	FMOVQ F15, 2352(R19)
-	FMOVQ F26, 2448(R19)
-	FMOVQ F10, 2432(R19)
-	FMOVQ F11, 5280(R19)
-	FMOVQ F20, 5296(R19)
-	FMOVQ F13, 5312(R19)
-	FMOVQ F12, 5328(R19)
+	FMOVQ 5504(R19), F15
+	WORD $0x6e6fdccf // fmul
+	FMOVQ 1584(R19), F18
+	WORD $0x4e2f1e4f // and
+	FMOVQ 1552(R19), F18
+	FMOVQ 5504(R19), F19
+	WORD $0x4e331e53 // and
+	WORD $0x6e73dd12 // fmul
+	WORD $0x6e72dd14 // fmul
+	FMOVQ 5520(R19), F21
+	WORD $0x6e75de56 // fmul
+	WORD $0x6e75de75 // fmul
+	FMOVQ 1568(R19), F23
+	FMOVQ 5504(R19), F24
+	WORD $0x4e381ef8 // and
+	WORD $0x4ef8cd12 // fmls
+	WORD $0x4e78d673 // fadd
+	WORD $0x4e6fd673 // fadd
+	FMOVQ 5536(R19), F23
+	WORD $0x4e77cf15 // fmla
+	FMOVQ 5552(R19), F25
+	WORD $0x4e79cdf5 // fmla
+	WORD $0x6e78dd18 // fmul
+	WORD $0x4ef7cf16 // fmls
+	WORD $0x4e78cd14 // fmla
+	FMOVQ 2736(R19), F15
+	WORD $0x4ef6d5ef // fsub
+	FMOVQ F15, 2736(R19)
+	FMOVQ 5488(R19), F15
+	FMOVQ 5328(R19), F23
+	WORD $0x4eefced7 // fmls
+	FMOVQ 5472(R19), F22
+	WORD $0x4e76ceb7 // fmla
+	FMOVQ F23, 5328(R19)
+	FMOVQ 5280(R19), F23
+	WORD $0x4ef5d6f5 // fsub
+	FMOVQ F21, 5280(R19)
+	WORD $0x6e6fde95 // fmul
+	WORD $0x4ef6ce55 // fmls
+	FMOVQ 3152(R19), F23
+	WORD $0x4e74d6f4 // fadd
+	FMOVQ F20, 3152(R19)
+	WORD $0x6e6fde54 // fmul
+	WORD $0x4ef6ce74 // fmls
+	FMOVQ 2752(R19), F23
+	WORD $0x4e75cdf7 // fmla
+	WORD $0x4ef4ced7 // fmls
+	FMOVQ F23, 2752(R19)
+	FMOVQ 5296(R19), F15
+	WORD $0x4e75d5f5 // fadd
+	FMOVQ F21, 5296(R19)
+	FMOVQ 5312(R19), F15
+	WORD $0x4e74d5f4 // fadd
+	FMOVQ F20, 5312(R19)
+	FMOVQ 2928(R19), F15
+	WORD $0x4e72d5f2 // fadd
+	FMOVQ F18, 2928(R19)
+	FMOVQ 2912(R19), F15
+	WORD $0x4e73d5f3 // fadd
+	FMOVQ F19, 2912(R19)
 end3390:
 end3338:
-	FMOVQ 5728(R19), F6
+	FMOVQ 5632(R19), F6
 	VADDP V6.D2, V6.D2, V31.D2
 	FMOVD F31, R21
 	CBZ R21, end3462
-	FMOVQ 1344(R19), F7
-	FMOVQ 5648(R19), F8
-	WORD $0x4e281ce8 // and
-	FMOVQ 1376(R20), F7
-	WORD $0x6e68dce9 // fmul
-	FMOVQ 5664(R19), F10
+	FMOVQ 1264(R20), F7
+	FMOVQ 5680(R19), F8
+	WORD $0x6e68dce8 // fmul
+	FMOVQ 1664(R19), F9
+	WORD $0x4e281d28 // and
+	FMOVQ 1632(R19), F9
+	FMOVQ 5680(R19), F10
+	WORD $0x4e2a1d2a // and
+	FMOVQ 1392(R20), F9
 	WORD $0x6e6add2b // fmul
-	WORD $0x6e6add0a // fmul
-	WORD $0x6e69dcec // fmul
-	FMOVQ 1360(R19), F13
-	FMOVQ 5648(R19), F14
-	WORD $0x4e2e1dae // and
-	WORD $0x6e6edced // fmul
-	FMOVQ 5680(R19), F15
-	WORD $0x4eefcdab // fmls
-	WORD $0x4e6fcdca // fmla
-	WORD $0x4e6dccec // fmla
-	WORD $0x4eeecce9 // fmls
-	WORD $0x4e6ed50e // fadd
-	FMOVQ 1264(R20), F8
-	FMOVQ 5648(R19), F13
-	WORD $0x6e6ddd0d // fmul
-	FMOVQ 1376(R19), F15
-	WORD $0x4e2d1ded // and
-	FMOVQ 5696(R19), F15
-	WORD $0x4e6fcdaa // fmla
-	WORD $0x4e6dd5cd // fadd
-	FMOVQ 5632(R19), F14
-	FMOVQ 2608(R19), F15
-	VMOV V15.B16, V16.B16
-	WORD $0x4e6ecd70 // fmla
-	FMOVQ 1872(R19), F17
-	WORD $0x4ef1cd50 // fmls
-	FMOVQ 3440(R19), F18
-	WORD $0x4eebd64b // fsub
-	FMOVQ 3456(R19), F19
-	WORD $0x4eead66a // fsub
-	WORD $0x6e6edd94 // fmul
-	WORD $0x4ef1cd34 // fmls
-	WORD $0x6e6edd35 // fmul
-	WORD $0x4ef1cdb5 // fmls
-	FMOVQ 1008(R20), F22
-	WORD $0x4e6cd6cc // fadd
-	FMOVQ 3184(R19), F23
-	VMOV V23.B16, V31.B16
-	WORD $0x4e74cddf // fmla
-	VMOV V31.B16, V14.B16
-	WORD $0x4ef5ce2e // fmls
-	FMOVQ 3152(R19), F17
-	WORD $0x4ef1d694 // fsub
-	FMOVQ 3168(R19), F24
-	WORD $0x4ef8d6b5 // fsub
-	WORD $0x4e6dd6cd // fadd
-	FMOVQ F14, 2528(R19)
-	FMOVQ F20, 2496(R19)
-	FMOVQ F12, 2512(R19)
-	FMOVQ F21, 2560(R19)
-	FMOVQ F9, 2544(R19)
+	WORD $0x6e6bdd2c // fmul
+	FMOVQ 5696(R19), F13
+	WORD $0x6e6ddd6e // fmul
+	WORD $0x6e6ddd4d // fmul
+	FMOVQ 1648(R19), F15
+	FMOVQ 5680(R19), F16
+	WORD $0x4e301df0 // and
+	WORD $0x4ef0cd2b // fmls
+	WORD $0x4e70d54a // fadd
+	WORD $0x4e68d54a // fadd
+	FMOVQ F11, 3136(R19)
+	FMOVQ 5712(R19), F15
+	WORD $0x4e6fce0d // fmla
+	FMOVQ 5728(R19), F17
+	WORD $0x4e71cd0d // fmla
+	WORD $0x6e70dd30 // fmul
+	WORD $0x4eefce0e // fmls
+	WORD $0x4e70cd2c // fmla
+	FMOVQ 1040(R20), F8
+	WORD $0x4e6cd50f // fadd
+	FMOVQ F15, 3168(R19)
+	FMOVQ 5664(R19), F15
+	WORD $0x6e6fdd8c // fmul
+	FMOVQ 5648(R19), F16
+	WORD $0x4ef0cd6c // fmls
+	WORD $0x6e6fdd6b // fmul
+	WORD $0x4ef0cd4b // fmls
+	WORD $0x4e6ad50a // fadd
+	FMOVQ F10, 3120(R19)
+	FMOVQ 3664(R19), F10
+	VMOV V10.B16, V17.B16
+	WORD $0x4e6fcdd1 // fmla
+	WORD $0x4ef0cdb1 // fmls
+	FMOVQ 1120(R20), F18
+	WORD $0x6e321e31 // eor
+	FMOVQ F17, 5616(R19)
+	FMOVQ 3440(R19), F17
+	VMOV V17.B16, V31.B16
+	WORD $0x4e6ccdff // fmla
+	VMOV V31.B16, V15.B16
+	WORD $0x4eebce0f // fmls
+	FMOVQ F15, 2896(R19)
+	FMOVQ 3680(R19), F15
+	WORD $0x4eeed5ee // fsub
+	FMOVQ F14, 2880(R19)
+	FMOVQ 3648(R19), F14
+	WORD $0x4eedd5cd // fsub
 	FMOVQ F13, 5568(R19)
-	FMOVQ 1152(R20), F9
-	WORD $0x6e291e10 // eor
-	FMOVQ F16, 5584(R19)
+	FMOVQ 2672(R19), F13
+	WORD $0x4eedd58c // fsub
+	FMOVQ F12, 5584(R19)
+	FMOVQ 2576(R19), F12
+	WORD $0x4eecd56b // fsub
 	FMOVQ F11, 5600(R19)
-	FMOVQ F10, 5616(R19)
-	FMOVQ 5712(R19), F10
-	VADDP V10.D2, V10.D2, V31.D2
+	FMOVQ 1872(R19), F11
+	VADDP V11.D2, V11.D2, V31.D2
 	FMOVD F31, R21
 	CBZ R21, end3514
-	FMOVQ 1424(R19), F11
-	FMOVQ 5776(R19), F12
-	WORD $0x4e2c1d6c // and
-	WORD $0x6e6cdceb // fmul
-	FMOVQ 5792(R19), F13
-	WORD $0x6e6ddd6e // fmul
-	WORD $0x6e6ddd8d // fmul
-	WORD $0x6e6bdcf0 // fmul
-	FMOVQ 1440(R19), F20
-	FMOVQ 5776(R19), F21
-	WORD $0x4e351e95 // and
-	WORD $0x6e75dcf4 // fmul
-	FMOVQ 5808(R19), F25
-	WORD $0x4ef9ce8e // fmls
-	WORD $0x4e79cead // fmla
-	WORD $0x4e74ccf0 // fmla
-	WORD $0x4ef5cceb // fmls
-	WORD $0x4e75d595 // fadd
-	FMOVQ 5776(R19), F12
-	WORD $0x6e6cdd0c // fmul
-	FMOVQ 1456(R19), F20
-	WORD $0x4e2c1e8c // and
-	FMOVQ 5824(R19), F20
-	WORD $0x4e74cd8d // fmla
-	WORD $0x4e6cd6ac // fadd
-	FMOVQ 5760(R19), F20
-	FMOVQ 5584(R19), F21
-	WORD $0x4ef4cdd5 // fmls
-	FMOVQ 5744(R19), F25
-	WORD $0x4e79cdb5 // fmla
-	FMOVQ 5600(R19), F26
-	WORD $0x4eeed74e // fsub
-	FMOVQ 5616(R19), F26
-	WORD $0x4eedd74d // fsub
-	WORD $0x6e74de1a // fmul
-	WORD $0x4ef9cd7a // fmls
-	WORD $0x6e74dd7b // fmul
-	WORD $0x4ef9cd9b // fmls
-	FMOVQ 2512(R19), F28
-	WORD $0x4e70d790 // fadd
-	FMOVQ 2528(R19), F28
-	WORD $0x4e7ace9c // fmla
-	WORD $0x4efbcf3c // fmls
-	FMOVQ 2496(R19), F20
-	WORD $0x4e7ad69a // fadd
-	FMOVQ 2560(R19), F20
-	WORD $0x4e7bd69b // fadd
-	FMOVQ 2544(R19), F20
-	WORD $0x4e6bd68b // fadd
-	FMOVQ 5568(R19), F20
-	WORD $0x4e6cd68c // fadd
-	FMOVQ F28, 2528(R19)
-	FMOVQ F26, 2496(R19)
-	FMOVQ F16, 2512(R19)
-	FMOVQ F27, 2560(R19)
-	FMOVQ F11, 2544(R19)
-	FMOVQ F12, 5568(R19)
-	FMOVQ F21, 5584(R19)
-	FMOVQ F14, 5600(R19)
-	FMOVQ F13, 5616(R19)
+	FMOVQ 5776(R19), F16
+	WORD $0x6e70dcf0 // fmul
+	FMOVQ 1744(R19), F19
+	WORD $0x4e301e70 // and
+	FMOVQ 1712(R19), F19
+	FMOVQ 5776(R19), F20
+	WORD $0x4e341e74 // and
+	WORD $0x6e74dd33 // fmul
+	WORD $0x6e73dd35 // fmul
+	FMOVQ 5792(R19), F22
+	WORD $0x6e76de77 // fmul
+	WORD $0x6e76de96 // fmul
+	FMOVQ 1728(R19), F24
+	FMOVQ 5776(R19), F25
+	WORD $0x4e391f19 // and
+	WORD $0x4ef9cd33 // fmls
+	WORD $0x4e79d694 // fadd
+	WORD $0x4e70d694 // fadd
+	FMOVQ 5808(R19), F24
+	WORD $0x4e78cf36 // fmla
+	FMOVQ 5824(R19), F26
+	WORD $0x4e7ace16 // fmla
+	WORD $0x6e79dd39 // fmul
+	WORD $0x4ef8cf37 // fmls
+	WORD $0x4e79cd35 // fmla
+	FMOVQ 2880(R19), F16
+	WORD $0x4ef7d610 // fsub
+	FMOVQ F16, 2880(R19)
+	FMOVQ 5760(R19), F16
+	FMOVQ 5616(R19), F24
+	WORD $0x4ef0cef8 // fmls
+	FMOVQ 5744(R19), F23
+	WORD $0x4e77ced8 // fmla
+	FMOVQ F24, 5616(R19)
+	FMOVQ 5568(R19), F24
+	WORD $0x4ef6d716 // fsub
+	FMOVQ F22, 5568(R19)
+	WORD $0x6e70deb6 // fmul
+	WORD $0x4ef7ce76 // fmls
+	FMOVQ 3168(R19), F24
+	WORD $0x4e75d715 // fadd
+	FMOVQ F21, 3168(R19)
+	WORD $0x6e70de75 // fmul
+	WORD $0x4ef7ce95 // fmls
+	FMOVQ 2896(R19), F24
+	WORD $0x4e76ce18 // fmla
+	WORD $0x4ef5cef8 // fmls
+	FMOVQ F24, 2896(R19)
+	FMOVQ 5584(R19), F16
+	WORD $0x4e76d616 // fadd
+	FMOVQ F22, 5584(R19)
+	FMOVQ 5600(R19), F16
+	WORD $0x4e75d615 // fadd
+	FMOVQ F21, 5600(R19)
+	FMOVQ 3136(R19), F16
+	WORD $0x4e73d613 // fadd
+	FMOVQ F19, 3136(R19)
+	FMOVQ 3120(R19), F16
+	WORD $0x4e74d614 // fadd
+	FMOVQ F20, 3120(R19)
 end3514:
 end3462:
-	FMOVQ 32(R19), F7
-	FMOVQ 2656(R19), F8
+	FMOVQ 320(R19), F7
+	FMOVQ 3312(R19), F8
 	WORD $0x4e281ce7 // and
-	FMOVQ 720(R20), F9
+	FMOVQ 640(R20), F9
 	WORD $0x4e67d52a // fadd
-	FMOVQ 2624(R19), F11
-	FMOVQ 2640(R19), F12
+	FMOVQ F10, 6208(R19)
+	FMOVQ 3280(R19), F11
+	FMOVQ 3360(R19), F12
 	WORD $0x6e6cdd6d // fmul
-	FMOVQ 3264(R19), F14
+	FMOVQ 2592(R19), F14
 	VMOV V14.B16, V31.B16
 	WORD $0x4e6dccff // fmla
 	VMOV V31.B16, V13.B16
-	FMOVQ 64(R19), F7
-	FMOVQ 2688(R19), F15
+	FMOVQ F13, 6224(R19)
+	FMOVQ 352(R19), F7
+	FMOVQ 5840(R19), F15
 	WORD $0x4e2f1ce7 // and
 	WORD $0x4e67d530 // fadd
-	FMOVQ 2672(R19), F17
-	FMOVQ 5840(R19), F18
+	FMOVQ 2304(R19), F17
+	FMOVQ 5856(R19), F18
 	WORD $0x6e72de33 // fmul
-	FMOVQ 3296(R19), F20
+	FMOVQ 2704(R19), F20
 	VMOV V20.B16, V31.B16
 	WORD $0x4e73ccff // fmla
 	VMOV V31.B16, V19.B16
-	FMOVQ 96(R19), F7
-	FMOVQ 5856(R19), F21
+	FMOVQ 384(R19), F7
+	FMOVQ 5888(R19), F21
 	WORD $0x4e351ce7 // and
 	WORD $0x4e67d536 // fadd
 	FMOVQ 5872(R19), F23
-	FMOVQ 5888(R19), F24
+	FMOVQ 5904(R19), F24
 	WORD $0x6e78def9 // fmul
-	FMOVQ 3328(R19), F26
+	FMOVQ 3600(R19), F26
 	VMOV V26.B16, V31.B16
 	WORD $0x4e79ccff // fmla
 	VMOV V31.B16, V25.B16
-	FMOVQ 128(R19), F7
-	FMOVQ 5904(R19), F27
-	WORD $0x4e3b1ce7 // and
-	WORD $0x4e67d53c // fadd
-	FMOVQ 5920(R19), F29
-	FMOVQ 5936(R19), F30
-	WORD $0x6e7edfa8 // fmul
-	FMOVQ 3360(R19), F14
-	VMOV V14.B16, V31.B16
-	WORD $0x4e68ccff // fmla
-	VMOV V31.B16, V8.B16
-	FMOVQ 160(R19), F7
-	FMOVQ 5952(R19), F14
-	WORD $0x4e2e1ce7 // and
-	WORD $0x4e67d52e // fadd
-	FMOVQ 5968(R19), F15
-	FMOVQ 5984(R19), F20
+	FMOVQ 0(R20), F7
+	FMOVQ F7, 6240(R19)
+	FMOVQ 4752(R19), F27
+	WORD $0x4ef9d779 // fsub
+	FMOVQ 2512(R19), F28
+	FMOVQ 4768(R19), F29
+	WORD $0x4efdcf99 // fmls
+	FMOVQ 2368(R19), F30
+	FMOVQ 4736(R19), F7
+	WORD $0x4ee7cfd9 // fmls
+	FMOVQ 416(R19), F8
+	FMOVQ 5936(R19), F14
+	WORD $0x4e2e1d08 // and
+	WORD $0x4e68d52e // fadd
+	FMOVQ F14, 6256(R19)
+	FMOVQ 5920(R19), F15
+	FMOVQ 5952(R19), F20
 	WORD $0x6e74ddf5 // fmul
-	FMOVQ 3424(R19), F26
+	FMOVQ 3616(R19), F26
 	VMOV V26.B16, V31.B16
-	WORD $0x4e75ccff // fmla
+	WORD $0x4e75cd1f // fmla
 	VMOV V31.B16, V21.B16
-	FMOVQ 192(R19), F7
-	FMOVQ 6000(R19), F26
-	WORD $0x4e3a1ce7 // and
-	WORD $0x4e67d529 // fadd
-	FMOVQ 6016(R19), F26
-	FMOVQ 6032(R19), F27
-	WORD $0x6e7bdf46 // fmul
-	FMOVQ 3472(R19), F5
-	VMOV V5.B16, V31.B16
-	WORD $0x4e66ccff // fmla
-	VMOV V31.B16, V6.B16
-	FMOVQ 2592(R19), F7
-	FMOVQ 2496(R19), F5
-	FMOVQ 2528(R19), F4
-	VMOV V4.B16, V3.B16
-	WORD $0x4e65cce3 // fmla
-	FMOVQ 2576(R19), F2
-	FMOVQ 2560(R19), F1
-	WORD $0x4e61cc43 // fmla
-	FMOVQ 2512(R19), F0
-	VMOV V5.B16, V27.B16
-	WORD $0x4e60ccfb // fmla
-	FMOVQ 2544(R19), F26
-	WORD $0x4e7acc5b // fmla
-	VMOV V1.B16, V20.B16
-	WORD $0x4e7accf4 // fmla
-	FMOVQ 5568(R19), F15
-	WORD $0x4e6fcc54 // fmla
-	WORD $0x4e63d529 // fadd
-	WORD $0x4e7bcce9 // fmla
-	WORD $0x4e74cc49 // fmla
-	FMOVQ 32(R20), F30
-	WORD $0x6e69ffc9 // fdiv
-	FMOVQ 5584(R19), F29
-	WORD $0x4ee6d7a6 // fsub
-	FMOVQ 5600(R19), F24
-	WORD $0x4e78cce6 // fmla
-	FMOVQ 5616(R19), F23
-	WORD $0x4e77cc46 // fmla
-	WORD $0x6e69dc72 // fmul
-	FMOVQ F18, 6208(R19)
-	WORD $0x6e69df71 // fmul
-	FMOVQ F17, 6224(R19)
-	WORD $0x6e69de8c // fmul
-	FMOVQ F12, 6240(R19)
-	WORD $0x6e66dd29 // fmul
-	FMOVQ F9, 6256(R19)
-	WORD $0x4ef2ccdd // fmls
-	WORD $0x4ef1ccd8 // fmls
-	WORD $0x4eecccd7 // fmls
-	FMOVQ 5296(R19), F6
-	WORD $0x4e7dd4dd // fadd
-	FMOVQ 5312(R19), F6
-	WORD $0x4e78d4d8 // fadd
-	FMOVQ 5328(R19), F6
-	WORD $0x4e77d4d7 // fadd
-	WORD $0x4ef2cc64 // fmls
-	FMOVQ 2416(R19), F6
-	WORD $0x4e64d4c4 // fadd
-	WORD $0x4ef1cc65 // fmls
-	FMOVQ 2368(R19), F6
-	WORD $0x4e65d4c5 // fadd
-	WORD $0x4ef1cf60 // fmls
-	FMOVQ 2352(R19), F6
-	WORD $0x4e60d4c0 // fadd
-	WORD $0x4eeccc61 // fmls
-	FMOVQ 2448(R19), F3
-	WORD $0x4e61d461 // fadd
-	WORD $0x4eeccf7a // fmls
-	FMOVQ 2432(R19), F3
-	WORD $0x4e7ad47a // fadd
-	WORD $0x4eecce8f // fmls
-	FMOVQ 5280(R19), F3
-	WORD $0x4e6fd46f // fadd
-	FMOVQ 2480(R19), F3
-	VMOV V4.B16, V6.B16
-	WORD $0x4e65cc66 // fmla
-	FMOVQ 2464(R19), F20
-	WORD $0x4e61ce86 // fmla
-	VMOV V5.B16, V27.B16
-	WORD $0x4e60cc7b // fmla
-	WORD $0x4e7ace9b // fmla
-	VMOV V1.B16, V11.B16
-	WORD $0x4e7acc6b // fmla
-	WORD $0x4e6fce8b // fmla
-	WORD $0x4e66d5ce // fadd
-	WORD $0x4e7bcc6e // fmla
-	WORD $0x4e6bce8e // fmla
-	WORD $0x6e6effce // fdiv
-	WORD $0x4ef5d7b5 // fsub
-	WORD $0x4e78cc75 // fmla
-	WORD $0x4e77ce95 // fmla
-	WORD $0x6e6edcc2 // fmul
-	FMOVQ F2, 6272(R19)
-	WORD $0x6e6edf67 // fmul
-	FMOVQ F7, 6288(R19)
-	WORD $0x6e6edd74 // fmul
-	FMOVQ F20, 6304(R19)
-	WORD $0x6e75ddce // fmul
-	FMOVQ F14, 6320(R19)
-	WORD $0x4ee2cebd // fmls
-	WORD $0x4ee7ceb8 // fmls
-	WORD $0x4ef4ceb7 // fmls
-	FMOVQ 5024(R19), F21
-	WORD $0x4e7dd6bd // fadd
-	FMOVQ 5040(R19), F21
-	WORD $0x4e78d6b8 // fadd
-	FMOVQ 5056(R19), F21
-	WORD $0x4e77d6b7 // fadd
-	WORD $0x4ee2ccc4 // fmls
-	FMOVQ 2304(R19), F21
-	WORD $0x4e64d6a4 // fadd
-	WORD $0x4ee7ccc5 // fmls
-	FMOVQ 2272(R19), F21
-	WORD $0x4e65d6a5 // fadd
-	WORD $0x4ee7cf60 // fmls
-	FMOVQ 2288(R19), F21
-	WORD $0x4e60d6a0 // fadd
-	WORD $0x4ef4ccc1 // fmls
-	FMOVQ 2336(R19), F6
-	WORD $0x4e61d4c1 // fadd
-	WORD $0x4ef4cf7a // fmls
-	FMOVQ 2320(R19), F6
-	WORD $0x4e7ad4da // fadd
-	WORD $0x4ef4cd6f // fmls
-	FMOVQ 5008(R19), F6
-	WORD $0x4e6fd4cf // fadd
-	FMOVQ 1936(R19), F6
-	VMOV V4.B16, V11.B16
-	WORD $0x4e65cccb // fmla
-	FMOVQ 1920(R19), F21
-	WORD $0x4e61ceab // fmla
-	VMOV V5.B16, V27.B16
-	WORD $0x4e60ccdb // fmla
-	WORD $0x4e7acebb // fmla
-	VMOV V1.B16, V3.B16
-	WORD $0x4e7accc3 // fmla
-	WORD $0x4e6fcea3 // fmla
-	WORD $0x4e6bd79c // fadd
-	WORD $0x4e7bccdc // fmla
-	WORD $0x4e63cebc // fmla
-	WORD $0x6e7cffdc // fdiv
-	WORD $0x4ee8d7a8 // fsub
-	WORD $0x4e78ccc8 // fmla
-	WORD $0x4e77cea8 // fmla
-	WORD $0x6e7cdd75 // fmul
-	FMOVQ F21, 6336(R19)
-	WORD $0x6e7cdf66 // fmul
-	FMOVQ F6, 6352(R19)
-	WORD $0x6e7cdc6c // fmul
-	FMOVQ F12, 6368(R19)
-	WORD $0x6e68df9c // fmul
-	FMOVQ F28, 6384(R19)
-	WORD $0x4ef5cd1d // fmls
-	WORD $0x4ee6cd18 // fmls
-	WORD $0x4eeccd17 // fmls
-	FMOVQ 3584(R19), F8
-	WORD $0x4e7dd51d // fadd
-	FMOVQ 3600(R19), F8
-	WORD $0x4e78d518 // fadd
-	FMOVQ 3616(R19), F8
-	WORD $0x4e77d517 // fadd
-	WORD $0x4ef5cd64 // fmls
-	FMOVQ 3488(R19), F8
-	WORD $0x4e64d504 // fadd
-	WORD $0x4ee6cd65 // fmls
-	FMOVQ 3504(R19), F8
-	WORD $0x4e65d505 // fadd
-	WORD $0x4ee6cf60 // fmls
-	FMOVQ 3520(R19), F8
-	WORD $0x4e60d500 // fadd
-	WORD $0x4eeccd61 // fmls
-	FMOVQ 3536(R19), F8
-	WORD $0x4e61d501 // fadd
-	WORD $0x4eeccf7a // fmls
-	FMOVQ 3552(R19), F8
-	WORD $0x4e7ad51a // fadd
-	WORD $0x4eeccc6f // fmls
-	FMOVQ 3568(R19), F3
-	WORD $0x4e6fd46f // fadd
-	FMOVQ 2224(R19), F3
-	FMOVQ 2128(R19), F8
-	FMOVQ 2160(R19), F11
-	VMOV V11.B16, V27.B16
-	WORD $0x4ee8cc7b // fmls
-	FMOVQ 2208(R19), F17
-	FMOVQ 2192(R19), F9
-	WORD $0x4ee9ce3b // fmls
-	FMOVQ 2144(R19), F18
-	VMOV V8.B16, V20.B16
-	WORD $0x4ef2cc74 // fmls
-	FMOVQ 2176(R19), F7
-	WORD $0x4ee7ce34 // fmls
-	VMOV V9.B16, V2.B16
-	WORD $0x4ee7cc62 // fmls
-	FMOVQ 4720(R19), F14
-	WORD $0x4eeece22 // fmls
-	WORD $0x4e7bd6d6 // fadd
-	WORD $0x4ef4cc76 // fmls
-	WORD $0x4ee2ce36 // fmls
-	WORD $0x6e76ffd6 // fdiv
-	FMOVQ 4736(R19), F12
-	WORD $0x4ef9d599 // fsub
-	FMOVQ 4752(R19), F6
-	WORD $0x4ee6cc79 // fmls
-	FMOVQ 4768(R19), F3
-	WORD $0x4ee3ce39 // fmls
-	WORD $0x6e76df71 // fmul
-	FMOVQ F17, 6400(R19)
-	WORD $0x6e76de95 // fmul
-	FMOVQ F21, 6416(R19)
-	WORD $0x6e76dc5c // fmul
-	FMOVQ F28, 6432(R19)
+	FMOVQ F21, 6272(R19)
+	FMOVQ 448(R19), F8
+	FMOVQ 5984(R19), F26
+	WORD $0x4e3a1d08 // and
+	WORD $0x4e68d53a // fadd
+	FMOVQ 5968(R19), F6
+	FMOVQ 6000(R19), F5
+	WORD $0x6e65dcc4 // fmul
+	FMOVQ 3632(R19), F3
+	VMOV V3.B16, V31.B16
+	WORD $0x4e64cd1f // fmla
+	VMOV V31.B16, V4.B16
+	FMOVQ 480(R19), F8
+	FMOVQ 6032(R19), F3
+	WORD $0x4e231d08 // and
+	WORD $0x4e68d523 // fadd
+	FMOVQ 6016(R19), F9
+	FMOVQ 6048(R19), F2
+	WORD $0x6e62dd21 // fmul
+	FMOVQ 3328(R19), F0
+	VMOV V0.B16, V31.B16
+	WORD $0x4e61cd1f // fmla
+	VMOV V31.B16, V1.B16
+	FMOVQ 5616(R19), F8
+	WORD $0x4ee1d501 // fsub
+	FMOVQ 2992(R19), F0
+	FMOVQ 2880(R19), F2
+	WORD $0x4e62cc01 // fmla
+	FMOVQ 2976(R19), F9
+	FMOVQ 5568(R19), F5
+	WORD $0x4e65cd21 // fmla
+	FMOVQ 5584(R19), F6
+	FMOVQ 2896(R19), F24
+	VMOV V24.B16, V23.B16
+	WORD $0x4e66cc17 // fmla
+	FMOVQ 5600(R19), F18
+	WORD $0x4e72cd37 // fmla
+	WORD $0x4e77d463 // fadd
+	FMOVQ 3168(R19), F17
+	VMOV V6.B16, V20.B16
+	WORD $0x4e71cc14 // fmla
+	FMOVQ 3136(R19), F15
+	WORD $0x4e6fcd34 // fmla
+	WORD $0x4e74cc03 // fmla
+	VMOV V18.B16, V31.B16
+	WORD $0x4e6fcc1f // fmla
+	VMOV V31.B16, V0.B16
+	FMOVQ 3120(R19), F12
+	WORD $0x4e6ccd20 // fmla
+	WORD $0x4e60cd23 // fmla
+	FMOVQ 32(R20), F9
+	WORD $0x6e63fd23 // fdiv
+	FMOVQ 3296(R19), F11
+	WORD $0x4e6bd52b // fadd
+	FMOVQ F11, 6288(R19)
+	FMOVQ F11, 3296(R19)
+	FMOVQ 2080(R20), F15
+	WORD $0x6eefe56f // fcmgt
+	FMOVQ F15, 6304(R19)
+	FMOVQ 6240(R19), F11
+	WORD $0x4e2b1deb // and
+	FMOVQ F11, 6320(R19)
+	FMOVQ 2336(R19), F15
+	FMOVQ 2352(R19), F11
+	VMOV V11.B16, V17.B16
+	WORD $0x4eefcf91 // fmls
+	FMOVQ 4720(R19), F13
+	WORD $0x4eedcfd1 // fmls
+	FMOVQ 2272(R19), F10
+	VMOV V15.B16, V21.B16
+	WORD $0x4eeacf95 // fmls
+	FMOVQ 2208(R19), F14
+	WORD $0x4eeecfd5 // fmls
+	VMOV V13.B16, V31.B16
+	WORD $0x4eeecf9f // fmls
+	VMOV V31.B16, V14.B16
+	FMOVQ 2288(R19), F10
+	WORD $0x4eeacfce // fmls
+	WORD $0x4e71d6d6 // fadd
+	WORD $0x4ef5cf96 // fmls
+	WORD $0x4eeecfd6 // fmls
+	WORD $0x6e76fd36 // fdiv
+	WORD $0x6e63defe // fmul
+	FMOVQ F30, 6336(R19)
+	WORD $0x6e63de9c // fmul
+	FMOVQ F28, 6352(R19)
+	WORD $0x6e63dc09 // fmul
+	FMOVQ F9, 6368(R19)
+	WORD $0x6e61dc63 // fmul
+	FMOVQ F3, 6384(R19)
+	WORD $0x4ee9cc0c // fmls
+	WORD $0x4efecc28 // fmls
+	WORD $0x4efccc22 // fmls
+	WORD $0x4ee9cc25 // fmls
+	WORD $0x4efecef8 // fmls
+	FMOVQ 5328(R19), F0
+	WORD $0x4e68d408 // fadd
+	FMOVQ 2736(R19), F0
+	WORD $0x4e62d402 // fadd
+	FMOVQ 5280(R19), F0
+	WORD $0x4e65d405 // fadd
+	FMOVQ 2752(R19), F0
+	WORD $0x4e78d418 // fadd
+	FMOVQ F24, 6400(R19)
+	FMOVQ 2912(R19), F0
+	WORD $0x4e6cd40c // fadd
+	WORD $0x6e76ddc0 // fmul
+	FMOVQ F0, 6416(R19)
+	WORD $0x4efccee6 // fmls
+	WORD $0x4ee9cef2 // fmls
+	FMOVQ 5296(R19), F1
+	WORD $0x4e66d426 // fadd
+	FMOVQ 5312(R19), F1
+	WORD $0x4e72d432 // fadd
+	WORD $0x4ee0cdca // fmls
+	FMOVQ 2944(R19), F1
+	VMOV V24.B16, V14.B16
+	WORD $0x4e66cc2e // fmla
+	FMOVQ 2832(R19), F23
+	WORD $0x4e72ceee // fmla
+	FMOVQ 2080(R19), F3
+	WORD $0x4e6ad46a // fadd
+	WORD $0x6e76de23 // fmul
+	FMOVQ F3, 6432(R19)
+	WORD $0x4ee3ce2b // fmls
+	FMOVQ 2048(R19), F30
+	WORD $0x4e6bd7cb // fadd
+	WORD $0x4ee0ce2d // fmls
+	FMOVQ 4432(R19), F30
+	WORD $0x4e6dd7cd // fadd
+	WORD $0x4e6ed75a // fadd
+	WORD $0x6e76debe // fmul
+	FMOVQ F30, 6448(R19)
+	WORD $0x4efece2f // fmls
 	WORD $0x6e79ded6 // fmul
-	FMOVQ F22, 6448(R19)
-	WORD $0x4ef1cf2c // fmls
-	WORD $0x4ef5cf26 // fmls
-	WORD $0x4efccf23 // fmls
-	FMOVQ 4448(R19), F25
-	WORD $0x4e6cd72c // fadd
-	FMOVQ 4464(R19), F25
-	WORD $0x4e66d726 // fadd
-	FMOVQ 4480(R19), F25
-	WORD $0x4e63d723 // fadd
-	WORD $0x4ef1cf6b // fmls
-	FMOVQ 2016(R19), F25
-	WORD $0x4e6bd72b // fadd
-	WORD $0x4ef5cf68 // fmls
-	FMOVQ 1968(R19), F25
-	WORD $0x4e68d728 // fadd
-	WORD $0x4ef5ce92 // fmls
-	FMOVQ 1952(R19), F25
-	WORD $0x4e72d732 // fadd
-	WORD $0x4efccf69 // fmls
-	FMOVQ 2048(R19), F25
-	WORD $0x4e69d729 // fadd
-	WORD $0x4efcce87 // fmls
-	FMOVQ 2032(R19), F20
-	WORD $0x4e67d687 // fadd
-	WORD $0x4efccc4e // fmls
-	FMOVQ 4432(R19), F2
-	WORD $0x4e6ed44e // fadd
-	FMOVQ 2080(R19), F2
-	VMOV V11.B16, V20.B16
-	WORD $0x4ee8cc54 // fmls
-	FMOVQ 2064(R19), F25
-	WORD $0x4ee9cf34 // fmls
-	VMOV V8.B16, V27.B16
-	WORD $0x4ef2cc5b // fmls
-	WORD $0x4ee7cf3b // fmls
-	VMOV V9.B16, V28.B16
-	WORD $0x4ee7cc5c // fmls
-	WORD $0x4eeecf3c // fmls
-	WORD $0x4e74d610 // fadd
-	WORD $0x4efbcc50 // fmls
-	WORD $0x4efccf30 // fmls
-	WORD $0x6e70ffd0 // fdiv
-	WORD $0x4ef3d593 // fsub
-	WORD $0x4ee6cc53 // fmls
-	WORD $0x4ee3cf33 // fmls
-	WORD $0x6e70de99 // fmul
-	WORD $0x6e70df62 // fmul
-	WORD $0x6e70df95 // fmul
+	FMOVQ F22, 6464(R19)
+	FMOVQ 2032(R19), F17
+	WORD $0x4e6fd62f // fadd
+	FMOVQ 2160(R19), F17
+	VMOV V11.B16, V22.B16
+	WORD $0x4eefce36 // fmls
+	FMOVQ 2144(R19), F24
+	WORD $0x4eedcf16 // fmls
+	WORD $0x4ee3cf3b // fmls
+	FMOVQ 4464(R19), F3
+	WORD $0x4e7bd47b // fadd
+	WORD $0x4efecf3d // fmls
+	FMOVQ 4480(R19), F3
+	WORD $0x4e7dd47d // fadd
+	WORD $0x4ee0cf27 // fmls
+	FMOVQ 4448(R19), F3
+	WORD $0x4e67d467 // fadd
+	FMOVQ 2272(R19), F3
+	WORD $0x4efecea3 // fmls
+	FMOVQ 2208(R19), F25
+	WORD $0x4ee0ceb9 // fmls
+	FMOVQ 2096(R19), F21
+	WORD $0x4e63d6a3 // fadd
+	FMOVQ 2064(R19), F21
+	WORD $0x4e79d6b9 // fadd
+	VMOV V15.B16, V21.B16
+	WORD $0x4ee3ce35 // fmls
+	WORD $0x4ef9cf15 // fmls
+	VMOV V13.B16, V0.B16
+	WORD $0x4ef9ce20 // fmls
+	WORD $0x4eeacf00 // fmls
+	WORD $0x4ef3d773 // fsub
+	WORD $0x4efdce33 // fmls
+	WORD $0x4ee7cf13 // fmls
+	WORD $0x4ee4d504 // fsub
+	WORD $0x4e62cc24 // fmla
+	WORD $0x4e65cee4 // fmla
+	WORD $0x4e76d610 // fadd
+	WORD $0x4ef5ce30 // fmls
+	WORD $0x4ee0cf10 // fmls
+	FMOVQ 32(R20), F24
+	WORD $0x6e70ff10 // fdiv
+	FMOVQ 3168(R19), F17
+	WORD $0x4efcce91 // fmls
+	FMOVQ 3152(R19), F28
+	WORD $0x4e71d791 // fadd
+	FMOVQ 3136(R19), F28
+	WORD $0x4ee9ce9c // fmls
+	FMOVQ 2928(R19), F20
+	WORD $0x4e7cd69c // fadd
+	VMOV V6.B16, V20.B16
+	WORD $0x4e71cc34 // fmla
+	WORD $0x4e7ccef4 // fmla
+	VMOV V18.B16, V9.B16
+	WORD $0x4e7ccc29 // fmla
+	WORD $0x4e6ccee9 // fmla
+	WORD $0x4e74cc3a // fmla
+	WORD $0x4e69cefa // fmla
+	WORD $0x6e7aff1a // fdiv
+	WORD $0x6e70dc17 // fmul
+	WORD $0x6e70dec1 // fmul
+	FMOVQ F1, 6480(R19)
+	WORD $0x4ef7cc0a // fmls
+	WORD $0x4ee1cecb // fmls
+	WORD $0x4ef7cecd // fmls
+	WORD $0x6e70dea0 // fmul
+	WORD $0x4ee0cecf // fmls
 	WORD $0x6e73de10 // fmul
-	WORD $0x4ef9ce6c // fmls
-	WORD $0x4ee2ce66 // fmls
-	WORD $0x4ef5ce63 // fmls
+	FMOVQ F16, 6496(R19)
+	FMOVQ 1904(R19), F22
+	WORD $0x4e6bd6cb // fadd
+	FMOVQ F11, 6512(R19)
+	FMOVQ 2800(R19), F22
+	WORD $0x4e6fd6cf // fadd
+	FMOVQ 2768(R19), F22
+	WORD $0x4e6dd6cd // fadd
+	FMOVQ 1888(R19), F22
+	WORD $0x4e6ad6ca // fadd
+	WORD $0x4ee1ce7b // fmls
+	FMOVQ 4192(R19), F22
+	WORD $0x4e7bd6db // fadd
+	FMOVQ F27, 6528(R19)
+	WORD $0x6e7add36 // fmul
+	FMOVQ F22, 6544(R19)
+	WORD $0x6e7addde // fmul
+	FMOVQ F30, 6560(R19)
+	WORD $0x6e7ade81 // fmul
+	FMOVQ F1, 6576(R19)
+	WORD $0x6e64df5a // fmul
+	FMOVQ F26, 6592(R19)
+	WORD $0x4ef6cd2c // fmls
+	WORD $0x4efecc88 // fmls
+	WORD $0x4ee1cc82 // fmls
+	WORD $0x4ef6cc85 // fmls
+	FMOVQ 6400(R19), F4
+	WORD $0x4efecdc4 // fmls
+	FMOVQ 5056(R19), F9
+	WORD $0x4e68d528 // fadd
+	FMOVQ 2480(R19), F9
+	WORD $0x4e62d522 // fadd
+	FMOVQ 5008(R19), F9
+	WORD $0x4e65d525 // fadd
+	FMOVQ 2496(R19), F9
+	WORD $0x4e64d524 // fadd
+	FMOVQ 2608(R19), F9
+	WORD $0x4e6cd52c // fadd
+	WORD $0x4ee1cdc6 // fmls
+	WORD $0x4ef6cdd2 // fmls
+	FMOVQ 5024(R19), F9
+	WORD $0x4e66d526 // fadd
+	FMOVQ 5040(R19), F9
+	WORD $0x4e72d532 // fadd
+	WORD $0x4ee1ce91 // fmls
+	WORD $0x4ef6ce9c // fmls
+	FMOVQ 2640(R19), F9
+	WORD $0x4e71d531 // fadd
+	FMOVQ 2624(R19), F9
+	WORD $0x4e7cd53c // fadd
+	FMOVQ 1936(R19), F9
+	VMOV V4.B16, V14.B16
+	WORD $0x4e66cd2e // fmla
+	FMOVQ 1920(R19), F20
+	WORD $0x4e72ce8e // fmla
+	VMOV V6.B16, V22.B16
+	WORD $0x4e71cd36 // fmla
+	WORD $0x4e7cce96 // fmla
+	VMOV V18.B16, V1.B16
+	WORD $0x4e7ccd21 // fmla
+	WORD $0x4e6cce81 // fmla
+	FMOVQ 6256(R19), F26
+	WORD $0x4e6ed75a // fadd
+	WORD $0x4e76cd3a // fmla
+	WORD $0x4e61ce9a // fmla
+	WORD $0x6e7aff1a // fdiv
+	FMOVQ 6272(R19), F30
+	WORD $0x4efed51e // fsub
+	WORD $0x4e62cd3e // fmla
+	WORD $0x4e65ce9e // fmla
+	VMOV V11.B16, V16.B16
+	WORD $0x4eefcd30 // fmls
+	WORD $0x4eedce90 // fmls
+	FMOVQ F16, 6272(R19)
+	FMOVQ 6208(R19), F11
+	WORD $0x4e70d56b // fadd
+	FMOVQ 6224(R19), F16
+	WORD $0x4ef0d770 // fsub
+	WORD $0x4ee0ce7d // fmls
+	FMOVQ 4208(R19), F27
+	WORD $0x4e7dd77d // fadd
+	WORD $0x4efdcd30 // fmls
+	WORD $0x4ef7ce67 // fmls
 	FMOVQ 4176(R19), F19
-	WORD $0x4e6cd66c // fadd
-	FMOVQ 4192(R19), F19
-	WORD $0x4e66d666 // fadd
-	FMOVQ 4208(R19), F19
-	WORD $0x4e63d663 // fadd
-	WORD $0x4ef9ce8b // fmls
-	FMOVQ 3632(R19), F19
-	WORD $0x4e6bd66b // fadd
-	WORD $0x4ee2ce88 // fmls
-	FMOVQ 1888(R19), F19
-	WORD $0x4e68d668 // fadd
-	WORD $0x4ee2cf72 // fmls
-	FMOVQ 1904(R19), F19
-	WORD $0x4e72d672 // fadd
-	WORD $0x4ef5ce89 // fmls
-	FMOVQ 4128(R19), F19
-	WORD $0x4e69d669 // fadd
-	WORD $0x4ef5cf67 // fmls
-	FMOVQ 4144(R19), F19
 	WORD $0x4e67d667 // fadd
-	WORD $0x4ef5cf8e // fmls
-	FMOVQ 4160(R19), F19
-	WORD $0x4e6ed66e // fadd
-	FMOVQ 1936(R19), F19
-	VMOV V11.B16, V20.B16
-	WORD $0x4ee8ce74 // fmls
-	FMOVQ 1920(R19), F27
-	WORD $0x4ee9cf74 // fmls
-	VMOV V8.B16, V28.B16
-	WORD $0x4ef2ce7c // fmls
-	WORD $0x4ee7cf7c // fmls
-	VMOV V9.B16, V17.B16
-	WORD $0x4ee7ce71 // fmls
-	WORD $0x4eeecf71 // fmls
-	WORD $0x4e74d54a // fadd
-	WORD $0x4efcce6a // fmls
-	WORD $0x4ef1cf6a // fmls
-	WORD $0x6e6affca // fdiv
-	WORD $0x4eedd58d // fsub
-	WORD $0x4ee6ce6d // fmls
-	WORD $0x4ee3cf6d // fmls
-	WORD $0x6e6ade9b // fmul
-	WORD $0x6e6adf93 // fmul
-	WORD $0x6e6ade36 // fmul
-	WORD $0x6e6ddd4a // fmul
-	WORD $0x4efbcdac // fmls
-	WORD $0x4ef3cda6 // fmls
-	WORD $0x4ef6cda3 // fmls
-	WORD $0x4e6cd7ac // fadd
-	WORD $0x4e66d706 // fadd
-	WORD $0x4e63d6e3 // fadd
-	WORD $0x4efbce8b // fmls
-	WORD $0x4e6bd48b // fadd
-	WORD $0x4ef3ce88 // fmls
-	WORD $0x4e68d4a8 // fadd
-	WORD $0x4ef3cf92 // fmls
-	WORD $0x4e72d412 // fadd
-	WORD $0x4ef6ce89 // fmls
-	WORD $0x4e69d429 // fadd
-	WORD $0x4ef6cf87 // fmls
-	WORD $0x4e67d747 // fadd
-	WORD $0x4ef6ce2e // fmls
-	WORD $0x4e6ed5ee // fadd
-	WORD $0x6e6bffcb // fdiv
-	WORD $0x6e6bdd00 // fmul
-	WORD $0x6e6bdd21 // fmul
-	WORD $0x6e6bdd8b // fmul
-	WORD $0x4ee0cd86 // fmls
-	WORD $0x4ee1cd83 // fmls
-	WORD $0x4ee0cd12 // fmls
-	WORD $0x4ee1cd07 // fmls
-	WORD $0x4ee1cd2e // fmls
-	WORD $0x6e6effce // fdiv
-	WORD $0x6e6edce4 // fmul
-	WORD $0x6e6edc6e // fmul
-	WORD $0x4ee4cc66 // fmls
-	WORD $0x4ee4ccf2 // fmls
-	WORD $0x6e72ffd2 // fdiv
-	WORD $0x6e72dcd2 // fmul
-	WORD $0x4ef2cc8e // fmls
-	WORD $0x4ef2cc0b // fmls
-	WORD $0x4eeecc2b // fmls
-	WORD $0x4eebcf6a // fmls
-	WORD $0x4ef2ce6a // fmls
-	WORD $0x4eeececa // fmls
-	WORD $0x4e6ad560 // fadd
-	FMOVQ 1936(R19), F1
-	VMOV V18.B16, V3.B16
-	WORD $0x4eeacc23 // fmls
-	FMOVQ 1920(R19), F4
-	VMOV V14.B16, V5.B16
-	WORD $0x4eeacc85 // fmls
-	WORD $0x4ee0cf30 // fmls
+	WORD $0x4ee7ce90 // fmls
+	WORD $0x4ee0cea3 // fmls
+	WORD $0x4ef7ceb9 // fmls
+	FMOVQ 2816(R19), F19
+	WORD $0x4e63d663 // fadd
+	FMOVQ 2784(R19), F19
+	WORD $0x4e79d679 // fadd
+	VMOV V13.B16, V19.B16
+	WORD $0x4ef9cd33 // fmls
+	WORD $0x4eeace93 // fmls
+	VMOV V15.B16, V21.B16
+	WORD $0x4ee3cd35 // fmls
+	WORD $0x4ef9ce95 // fmls
+	WORD $0x4ef5cd2b // fmls
+	WORD $0x4ef3ce8b // fmls
+	WORD $0x6e6bff0b // fdiv
+	WORD $0x6e7adddb // fmul
+	WORD $0x4efbcdc4 // fmls
+	FMOVQ 2400(R19), F20
+	WORD $0x4e64d684 // fadd
+	WORD $0x6e7aded4 // fmul
+	WORD $0x6e7adc29 // fmul
+	WORD $0x6e7edf5a // fmul
+	WORD $0x4ee9cc2c // fmls
+	FMOVQ 2448(R19), F1
+	WORD $0x4e6cd42c // fadd
+	WORD $0x4efbcfc8 // fmls
+	FMOVQ 3472(R19), F1
+	WORD $0x4e68d428 // fadd
+	WORD $0x4ef4cfc2 // fmls
+	WORD $0x4ee9cfc5 // fmls
+	FMOVQ 3520(R19), F1
+	WORD $0x4e62d422 // fadd
+	FMOVQ 3552(R19), F1
+	WORD $0x4e65d425 // fadd
+	WORD $0x4ef4cdc6 // fmls
+	WORD $0x4ee9cdd2 // fmls
+	FMOVQ 3568(R19), F1
+	WORD $0x4e66d426 // fadd
+	FMOVQ 3488(R19), F1
+	WORD $0x4e72d432 // fadd
+	WORD $0x4ef4ced1 // fmls
+	WORD $0x4ee9cedc // fmls
+	FMOVQ 2416(R19), F1
+	WORD $0x4e71d431 // fadd
+	FMOVQ 2432(R19), F1
+	WORD $0x4e7cd43c // fadd
+	FMOVQ 6272(R19), F1
+	WORD $0x6e6bdc2e // fmul
+	WORD $0x6e6bdeb6 // fmul
+	WORD $0x6e6bde7e // fmul
+	WORD $0x6e70dd6b // fmul
+	WORD $0x4efece6a // fmls
+	FMOVQ 6528(R19), F19
+	WORD $0x4eeece13 // fmls
+	WORD $0x4ef6ce1d // fmls
+	WORD $0x4efece07 // fmls
+	FMOVQ 6512(R19), F16
+	WORD $0x4eeecc30 // fmls
+	WORD $0x4e73d513 // fadd
+	WORD $0x4e7dd45d // fadd
+	WORD $0x4e67d4a7 // fadd
+	WORD $0x4e70d490 // fadd
+	WORD $0x4e6ad58a // fadd
+	WORD $0x6e70ff10 // fdiv
+	WORD $0x4ef6cc2f // fmls
+	WORD $0x4efecc2d // fmls
+	WORD $0x4e6fd4cf // fadd
+	WORD $0x4e6dd64d // fadd
+	WORD $0x4ef6cea3 // fmls
+	WORD $0x4efeceb9 // fmls
+	WORD $0x4e79d799 // fadd
+	WORD $0x4e63d623 // fadd
+	WORD $0x6e70dda1 // fmul
+	WORD $0x4ee1cdaa // fmls
+	WORD $0x4ee1ce67 // fmls
+	WORD $0x4ee1cdf9 // fmls
+	WORD $0x6e70dde2 // fmul
+	WORD $0x4ee2cde3 // fmls
+	WORD $0x4ee2ce7d // fmls
+	WORD $0x6e70de70 // fmul
+	WORD $0x6e6aff0a // fdiv
+	WORD $0x6e6adf24 // fmul
+	WORD $0x6e6adcea // fmul
+	WORD $0x4ee4ccfd // fmls
+	WORD $0x4ee4cf23 // fmls
+	WORD $0x6e63ff03 // fdiv
+	WORD $0x6e63dfa3 // fmul
+	WORD $0x4ee3cc8a // fmls
 	WORD $0x4ee3cc50 // fmls
-	WORD $0x4ee5ceb0 // fmls
-	WORD $0x4e70d402 // fadd
-	FMOVQ 2080(R19), F6
-	VMOV V3.B16, V7.B16
-	WORD $0x4ef0ccc7 // fmls
-	FMOVQ 2064(R19), F8
-	VMOV V5.B16, V9.B16
-	WORD $0x4ef0cd09 // fmls
-	FMOVQ 6400(R19), F12
-	FMOVQ 6448(R19), F13
-	WORD $0x4ee2cd8d // fmls
-	FMOVQ 6416(R19), F12
-	WORD $0x4ee7cd8d // fmls
-	FMOVQ 6432(R19), F12
-	WORD $0x4ee9cd8d // fmls
-	WORD $0x4e6dd44c // fadd
-	FMOVQ 2224(R19), F15
-	VMOV V7.B16, V17.B16
-	WORD $0x4eedcdf1 // fmls
-	FMOVQ 2208(R19), F19
-	VMOV V9.B16, V20.B16
-	WORD $0x4eedce74 // fmls
-	FMOVQ 6336(R19), F21
-	FMOVQ 6384(R19), F22
-	WORD $0x4eebceb6 // fmls
-	FMOVQ 6352(R19), F21
-	WORD $0x4ef2ceb6 // fmls
-	FMOVQ 6368(R19), F21
-	WORD $0x4eeeceb6 // fmls
-	WORD $0x4e76d575 // fadd
-	VMOV V18.B16, V23.B16
-	WORD $0x4e76cc37 // fmla
-	VMOV V14.B16, V24.B16
-	WORD $0x4e76cc98 // fmla
-	FMOVQ 6272(R19), F25
-	FMOVQ 6320(R19), F26
-	WORD $0x4ef5cf3a // fmls
-	FMOVQ 6288(R19), F25
-	WORD $0x4ef7cf3a // fmls
+	WORD $0x4eeacc30 // fmls
+	WORD $0x4ef0cdcb // fmls
+	WORD $0x4ee3cecb // fmls
+	WORD $0x4eeacfcb // fmls
+	FMOVQ 1120(R20), F1
+	WORD $0x6e211c62 // eor
+	FMOVQ F2, 6064(R19)
+	WORD $0x6e211d42 // eor
+	FMOVQ F2, 6080(R19)
+	WORD $0x6e211e02 // eor
+	FMOVQ F2, 6096(R19)
+	WORD $0x4e6bd602 // fadd
+	WORD $0x6e211d64 // eor
+	FMOVQ F4, 6112(R19)
+	FMOVQ 1936(R19), F4
+	VMOV V3.B16, V5.B16
+	WORD $0x4eebcc85 // fmls
+	FMOVQ 1920(R19), F6
+	VMOV V10.B16, V7.B16
+	WORD $0x4eebccc7 // fmls
+	FMOVQ 3280(R19), F8
+	WORD $0x6e6bdd0b // fmul
+	WORD $0x6e211d6b // eor
+	FMOVQ 3360(R19), F12
+	WORD $0x6eebe58b // fcmgt
+	FMOVQ 320(R19), F13
+	WORD $0x6e2d1d6b // eor
+	FMOVQ 6320(R19), F14
+	WORD $0x4e6e1d6e // bic
+	WORD $0x6e2e1dae // eor
+	FMOVQ F14, 320(R19)
+	FMOVQ 6240(R19), F13
+	WORD $0x4eab1dab // orr
+	FMOVQ F11, 6240(R19)
+	FMOVQ 6480(R19), F11
+	FMOVQ 6496(R19), F13
+	WORD $0x4ee2cd6d // fmls
+	WORD $0x4ee5cc0d // fmls
+	WORD $0x4ee7ceed // fmls
+	WORD $0x4ef0cf7a // fmls
+	WORD $0x4ee3ce9a // fmls
+	WORD $0x4eeacd3a // fmls
+	VMOV V3.B16, V0.B16
+	WORD $0x4e7acc80 // fmla
+	VMOV V10.B16, V9.B16
+	WORD $0x4e7accc9 // fmla
+	WORD $0x4e7ad60b // fadd
+	WORD $0x6e211f4e // eor
+	FMOVQ F14, 6160(R19)
+	FMOVQ 5920(R19), F14
+	WORD $0x6e7addda // fmul
+	WORD $0x6e211f5a // eor
+	FMOVQ 5952(R19), F15
+	WORD $0x6efae5fa // fcmgt
+	FMOVQ 416(R19), F17
+	WORD $0x6e311f5a // eor
+	WORD $0x4e6dd452 // fadd
+	WORD $0x6e211db3 // eor
+	FMOVQ F19, 6128(R19)
+	FMOVQ 2304(R19), F19
+	WORD $0x6e6dde74 // fmul
+	WORD $0x6e211e94 // eor
+	FMOVQ 5856(R19), F21
+	WORD $0x6ef4e6b4 // fcmgt
+	FMOVQ 352(R19), F22
+	WORD $0x6e361e94 // eor
+	FMOVQ 6240(R19), F23
+	WORD $0x4eb41ef9 // orr
+	FMOVQ F25, 6240(R19)
 	FMOVQ 6304(R19), F25
-	WORD $0x4ef8cf3a // fmls
-	WORD $0x4e7ad6b9 // fadd
-	FMOVQ 2480(R19), F27
-	VMOV V23.B16, V28.B16
-	WORD $0x4e7acf7c // fmla
-	FMOVQ 2464(R19), F29
-	VMOV V24.B16, V1.B16
-	WORD $0x4e7acfa1 // fmla
-	FMOVQ 6208(R19), F4
-	FMOVQ 6256(R19), F6
-	WORD $0x4ef9cc86 // fmls
-	FMOVQ 6224(R19), F4
-	WORD $0x4efccc86 // fmls
-	FMOVQ 6240(R19), F4
-	WORD $0x4ee1cc86 // fmls
-	WORD $0x4e66d724 // fadd
-	FMOVQ 2592(R19), F8
-	VMOV V28.B16, V31.B16
-	WORD $0x4e66cd1f // fmla
-	VMOV V31.B16, V8.B16
-	FMOVQ 2576(R19), F15
-	VMOV V1.B16, V31.B16
-	WORD $0x4e66cdff // fmla
+	WORD $0x4e371f37 // and
+	WORD $0x4e771e97 // bic
+	WORD $0x6e371ed7 // eor
+	FMOVQ F23, 352(R19)
+	FMOVQ 2160(R19), F20
+	VMOV V5.B16, V22.B16
+	WORD $0x4eedce96 // fmls
+	FMOVQ 2144(R19), F23
+	VMOV V7.B16, V31.B16
+	WORD $0x4eedceff // fmls
+	VMOV V31.B16, V13.B16
+	FMOVQ 6240(R19), F27
+	WORD $0x4e3b1f3c // and
+	FMOVQ 6432(R19), F29
+	FMOVQ 6464(R19), F30
+	WORD $0x4ef2cfbe // fmls
+	FMOVQ 6448(R19), F29
+	WORD $0x4ef6cfbe // fmls
+	FMOVQ 6416(R19), F29
+	WORD $0x4eedcfbe // fmls
+	WORD $0x4e7ed65d // fadd
+	WORD $0x6e211fc4 // eor
+	FMOVQ F4, 6144(R19)
+	FMOVQ 2512(R19), F4
+	VMOV V22.B16, V31.B16
+	WORD $0x4efecc9f // fmls
+	VMOV V31.B16, V4.B16
+	FMOVQ 2368(R19), F6
+	VMOV V13.B16, V31.B16
+	WORD $0x4efeccdf // fmls
+	VMOV V31.B16, V6.B16
+	FMOVQ 5872(R19), F8
+	WORD $0x6e7edd1e // fmul
+	WORD $0x6e211fde // eor
+	FMOVQ 5904(R19), F8
+	WORD $0x6efee51e // fcmgt
+	FMOVQ 384(R19), F8
+	WORD $0x6e281fde // eor
+	WORD $0x4e7c1fdc // bic
+	WORD $0x4ebe1f7e // orr
+	FMOVQ F30, 6240(R19)
+	WORD $0x6e3c1d1c // eor
+	FMOVQ F28, 384(R19)
+	FMOVQ 6240(R19), F8
+	WORD $0x4e281f3b // and
+	WORD $0x4e7b1f5b // bic
+	WORD $0x4eba1d1a // orr
+	FMOVQ F26, 6240(R19)
+	WORD $0x6e3b1e3b // eor
+	FMOVQ F27, 416(R19)
+	FMOVQ 6240(R19), F8
+	WORD $0x4e281f31 // and
+	FMOVQ 6560(R19), F26
+	FMOVQ 6592(R19), F27
+	WORD $0x4eebcf5b // fmls
+	FMOVQ 6576(R19), F26
+	WORD $0x4ee0cf5b // fmls
+	FMOVQ 6544(R19), F26
+	WORD $0x4ee9cf5b // fmls
+	WORD $0x4e7bd57a // fadd
+	WORD $0x6e211f7c // eor
+	FMOVQ F28, 6176(R19)
+	FMOVQ 2944(R19), F28
+	VMOV V0.B16, V30.B16
+	WORD $0x4e7bcf9e // fmla
+	FMOVQ 2832(R19), F12
+	VMOV V9.B16, V31.B16
+	WORD $0x4e7bcd9f // fmla
+	VMOV V31.B16, V12.B16
+	FMOVQ 5968(R19), F14
+	WORD $0x6e7bdddb // fmul
+	WORD $0x6e211f7b // eor
+	FMOVQ 6000(R19), F14
+	WORD $0x6efbe5db // fcmgt
+	FMOVQ 448(R19), F14
+	WORD $0x6e2e1f7b // eor
+	WORD $0x4e711f71 // bic
+	WORD $0x4ebb1d1b // orr
+	WORD $0x6e311dd1 // eor
+	FMOVQ F17, 448(R19)
+	FMOVQ F27, 6240(R19)
+	FMOVQ 6240(R19), F8
+	WORD $0x4e281f2e // and
+	FMOVQ 6336(R19), F17
+	FMOVQ 6384(R19), F27
+	WORD $0x4eface3b // fmls
+	FMOVQ 6352(R19), F17
+	WORD $0x4efece3b // fmls
+	FMOVQ 6368(R19), F17
+	WORD $0x4eecce3b // fmls
+	WORD $0x4e7bd751 // fadd
+	WORD $0x6e211f6f // eor
+	FMOVQ F15, 6192(R19)
+	FMOVQ 2992(R19), F15
+	VMOV V30.B16, V31.B16
+	WORD $0x4e7bcdff // fmla
 	VMOV V31.B16, V15.B16
-	FMOVQ F15, 6240(R19)
-	FMOVQ 1152(R20), F19
-	WORD $0x6e331e5b // eor
-	FMOVQ F27, 6048(R19)
-	WORD $0x6e331ddb // eor
-	FMOVQ F27, 6064(R19)
-	WORD $0x6e331d7b // eor
-	FMOVQ F27, 6080(R19)
-	WORD $0x6e331d5b // eor
-	FMOVQ F27, 6096(R19)
-	WORD $0x6e331e1b // eor
-	FMOVQ F27, 6112(R19)
-	WORD $0x6e331dbb // eor
-	FMOVQ F27, 6128(R19)
-	WORD $0x6e331edb // eor
-	FMOVQ F27, 6144(R19)
-	WORD $0x6e331f5b // eor
-	FMOVQ F27, 6160(R19)
-	WORD $0x6e331cdb // eor
-	FMOVQ F27, 6176(R19)
-	FMOVQ 6192(R19), F27
-	WORD $0x4e7bd7db // fadd
-	FMOVQ F27, 6224(R19)
-	FMOVQ F27, 6192(R19)
-	FMOVQ 2080(R20), F29
-	WORD $0x6efde77d // fcmgt
-	FMOVQ 0(R20), F30
-	FMOVQ F30, 6256(R19)
-	FMOVQ 2624(R19), F30
-	WORD $0x6e6adfca // fmul
-	WORD $0x6e331d4a // eor
-	FMOVQ 2640(R19), F30
-	WORD $0x6eeae7ca // fcmgt
-	FMOVQ 32(R19), F30
-	WORD $0x6e3e1d4a // eor
-	FMOVQ 6256(R19), F27
-	WORD $0x4e3b1faf // and
-	WORD $0x4e6f1d4f // bic
-	WORD $0x6e2f1fcf // eor
-	FMOVQ F15, 32(R19)
-	WORD $0x4eaa1f6a // orr
-	FMOVQ F10, 6256(R19)
-	FMOVQ 2672(R19), F10
-	WORD $0x6e70dd50 // fmul
-	WORD $0x6e331e10 // eor
-	FMOVQ 5840(R19), F15
-	WORD $0x6ef0e5f0 // fcmgt
-	FMOVQ 64(R19), F27
-	WORD $0x6e3b1e10 // eor
-	FMOVQ 6256(R19), F30
-	WORD $0x4e3e1faa // and
-	WORD $0x4e6a1e0a // bic
-	WORD $0x6e2a1f6a // eor
-	FMOVQ F10, 64(R19)
-	WORD $0x4eb01fd0 // orr
-	FMOVQ F16, 6256(R19)
-	FMOVQ 5872(R19), F10
-	WORD $0x6e6ddd4d // fmul
-	WORD $0x6e331dad // eor
-	FMOVQ 5888(R19), F16
-	WORD $0x6eede60d // fcmgt
-	FMOVQ 96(R19), F27
-	WORD $0x6e3b1dad // eor
-	FMOVQ 6256(R19), F30
-	WORD $0x4e3e1faa // and
-	WORD $0x4e6a1daa // bic
-	WORD $0x6e2a1f6a // eor
-	FMOVQ F10, 96(R19)
-	WORD $0x4ead1fcd // orr
-	FMOVQ F13, 6256(R19)
-	FMOVQ 5920(R19), F10
-	WORD $0x6e76dd56 // fmul
-	WORD $0x6e331ed6 // eor
-	FMOVQ 5936(R19), F13
-	WORD $0x6ef6e5b6 // fcmgt
-	FMOVQ 128(R19), F27
-	WORD $0x6e3b1ed6 // eor
-	FMOVQ 6256(R19), F30
-	WORD $0x4e3e1faa // and
-	WORD $0x4e6a1eca // bic
-	WORD $0x6e2a1f6a // eor
-	FMOVQ F10, 128(R19)
-	WORD $0x4eb61fd6 // orr
-	FMOVQ F22, 6256(R19)
-	FMOVQ 5968(R19), F10
-	WORD $0x6e7add5a // fmul
-	WORD $0x6e331f5a // eor
-	FMOVQ 5984(R19), F22
-	WORD $0x6efae6da // fcmgt
-	FMOVQ 160(R19), F27
-	WORD $0x6e3b1f5a // eor
-	FMOVQ 6256(R19), F30
-	WORD $0x4e3e1faa // and
-	WORD $0x4e6a1f4a // bic
-	WORD $0x6e2a1f6a // eor
-	FMOVQ F10, 160(R19)
-	WORD $0x4eba1fda // orr
-	FMOVQ F26, 6256(R19)
-	FMOVQ 6016(R19), F10
-	WORD $0x6e66dd46 // fmul
-	WORD $0x6e331cc6 // eor
-	FMOVQ 6032(R19), F26
-	WORD $0x6ee6e746 // fcmgt
-	FMOVQ 192(R19), F27
-	WORD $0x6e3b1cc6 // eor
-	FMOVQ 6256(R19), F30
-	WORD $0x4e3e1faa // and
-	WORD $0x4e6a1cca // bic
-	WORD $0x6e2a1f6a // eor
-	FMOVQ F10, 192(R19)
-	WORD $0x4ea61fc6 // orr
-	FMOVQ F6, 6256(R19)
-	FMOVQ 4016(R19), F6
-	VADDP V6.D2, V6.D2, V31.D2
+	FMOVQ F15, 6368(R19)
+	FMOVQ 2976(R19), F19
+	VMOV V12.B16, V31.B16
+	WORD $0x4e7bce7f // fmla
+	VMOV V31.B16, V19.B16
+	FMOVQ 6016(R19), F20
+	WORD $0x6e7bde9b // fmul
+	WORD $0x6e211f7b // eor
+	FMOVQ 6048(R19), F20
+	WORD $0x6efbe69b // fcmgt
+	FMOVQ 480(R19), F20
+	WORD $0x6e341f7b // eor
+	WORD $0x4e6e1f6e // bic
+	WORD $0x4ebb1d1b // orr
+	FMOVQ F27, 6240(R19)
+	WORD $0x6e2e1e8e // eor
+	FMOVQ F14, 480(R19)
+	FMOVQ 3776(R19), F8
+	VADDP V8.D2, V8.D2, V31.D2
 	FMOVD F31, R21
 	CBZ R21, end3977
-	FMOVQ 3664(R19), F10
-	VMOV V18.B16, V31.B16
-	WORD $0x4e6acd7f // fmla
-	VMOV V31.B16, V10.B16
-	FMOVQ 3648(R19), F27
-	VMOV V14.B16, V31.B16
-	WORD $0x4efbcd7f // fmls
+	FMOVQ 6240(R19), F14
+	WORD $0x4e2e1f34 // and
+	FMOVQ 3808(R19), F27
+	VMOV V3.B16, V31.B16
+	WORD $0x4e7bce1f // fmla
 	VMOV V31.B16, V27.B16
-	FMOVQ 1376(R20), F30
-	VMOV V27.B16, V6.B16
-	WORD $0x4e6acfc6 // fmla
-	WORD $0x6e331cc6 // eor
-	FMOVQ 3696(R19), F13
-	WORD $0x6ee6e5ad // fcmgt
-	VMOV V27.B16, V31.B16
-	WORD $0x4eeacfdf // fmls
-	VMOV V31.B16, V10.B16
-	WORD $0x6e331d4a // eor
-	FMOVQ 3712(R19), F6
-	WORD $0x6eeae4c6 // fcmgt
-	WORD $0x6e331f7b // eor
-	FMOVQ 3728(R19), F10
-	WORD $0x6efbe54a // fcmgt
-	FMOVQ 224(R19), F27
-	WORD $0x6e3b1dad // eor
-	FMOVQ 6256(R19), F15
-	WORD $0x4e2f1fb0 // and
-	WORD $0x4e701db0 // bic
-	WORD $0x6e301f70 // eor
-	FMOVQ F16, 224(R19)
-	WORD $0x4ead1ded // orr
-	FMOVQ 240(R19), F15
-	WORD $0x6e2f1cc6 // eor
-	WORD $0x4e2d1fb0 // and
-	WORD $0x4e701cd0 // bic
-	WORD $0x6e301df0 // eor
-	FMOVQ F16, 240(R19)
-	WORD $0x4ea61da6 // orr
-	FMOVQ 256(R19), F13
-	WORD $0x6e2d1d4a // eor
-	WORD $0x4e261faf // and
-	WORD $0x4e6f1d4f // bic
-	WORD $0x6e2f1daf // eor
-	FMOVQ F15, 256(R19)
-	WORD $0x4eaa1cca // orr
-	FMOVQ F10, 6256(R19)
-	FMOVQ 3760(R19), F6
-	VADDP V6.D2, V6.D2, V31.D2
+	FMOVQ 3792(R19), F8
+	VMOV V10.B16, V31.B16
+	WORD $0x4ee8ce1f // fmls
+	VMOV V31.B16, V8.B16
+	FMOVQ 1392(R20), F21
+	VMOV V8.B16, V23.B16
+	WORD $0x4e7bceb7 // fmla
+	VMOV V8.B16, V31.B16
+	WORD $0x4efbcebf // fmls
+	VMOV V31.B16, V27.B16
+	WORD $0x6e211ef7 // eor
+	WORD $0x6e211f7b // eor
+	WORD $0x6e211d08 // eor
+	FMOVQ 3840(R19), F24
+	WORD $0x6ef7e718 // fcmgt
+	FMOVQ 3856(R19), F23
+	WORD $0x6efbe6f7 // fcmgt
+	FMOVQ 3872(R19), F27
+	WORD $0x6ee8e77b // fcmgt
+	FMOVQ 512(R19), F8
+	WORD $0x6e281f18 // eor
+	WORD $0x4e741f14 // bic
+	WORD $0x6e341d14 // eor
+	FMOVQ F20, 512(R19)
+	WORD $0x4eb81dd8 // orr
+	FMOVQ 528(R19), F8
+	WORD $0x6e281ef7 // eor
+	FMOVQ 544(R19), F14
+	WORD $0x6e2e1f7b // eor
+	WORD $0x4eb71f14 // orr
+	WORD $0x4e381f38 // and
+	WORD $0x4e781ef8 // bic
+	WORD $0x6e381d18 // eor
+	FMOVQ F24, 528(R19)
+	WORD $0x4ebb1e88 // orr
+	FMOVQ F8, 6240(R19)
+	WORD $0x4e341f34 // and
+	WORD $0x4e741f74 // bic
+	WORD $0x6e341dd4 // eor
+	FMOVQ F20, 544(R19)
+	FMOVQ 3712(R19), F8
+	VADDP V8.D2, V8.D2, V31.D2
 	FMOVD F31, R21
 	CBZ R21, end4016
-	FMOVQ 3792(R19), F10
-	VMOV V18.B16, V31.B16
-	WORD $0x4e6acd7f // fmla
-	VMOV V31.B16, V10.B16
-	FMOVQ 3776(R19), F13
-	VMOV V14.B16, V31.B16
-	WORD $0x4eedcd7f // fmls
-	VMOV V31.B16, V13.B16
-	VMOV V13.B16, V15.B16
-	WORD $0x4e6acfcf // fmla
-	WORD $0x6e331def // eor
-	FMOVQ 3824(R19), F16
-	WORD $0x6eefe610 // fcmgt
-	VMOV V13.B16, V31.B16
-	WORD $0x4eeacfdf // fmls
-	VMOV V31.B16, V10.B16
-	WORD $0x6e331d4a // eor
-	FMOVQ 3840(R19), F15
-	WORD $0x6eeae5ef // fcmgt
-	WORD $0x6e331dad // eor
-	FMOVQ 3856(R19), F10
-	WORD $0x6eede54a // fcmgt
-	FMOVQ 304(R19), F13
-	WORD $0x6e2d1e10 // eor
-	FMOVQ 6256(R19), F27
-	WORD $0x4e3b1fa6 // and
-	WORD $0x4e661e06 // bic
-	WORD $0x6e261da6 // eor
-	FMOVQ F6, 304(R19)
-	WORD $0x4eb01f70 // orr
-	FMOVQ 320(R19), F6
-	WORD $0x6e261def // eor
-	WORD $0x4e301fad // and
-	WORD $0x4e6d1ded // bic
-	WORD $0x6e2d1ccd // eor
-	FMOVQ F13, 320(R19)
-	WORD $0x4eaf1e0f // orr
-	FMOVQ 336(R19), F6
-	WORD $0x6e261d4a // eor
-	WORD $0x4e2f1fad // and
-	WORD $0x4e6d1d4d // bic
-	WORD $0x6e2d1ccd // eor
-	FMOVQ F13, 336(R19)
-	WORD $0x4eaa1dea // orr
-	FMOVQ F10, 6256(R19)
+	FMOVQ 3904(R19), F14
+	VMOV V3.B16, V31.B16
+	WORD $0x4e6ece1f // fmla
+	VMOV V31.B16, V14.B16
+	FMOVQ 3888(R19), F20
+	VMOV V10.B16, V31.B16
+	WORD $0x4ef4ce1f // fmls
+	VMOV V31.B16, V20.B16
+	VMOV V20.B16, V23.B16
+	WORD $0x4e6eceb7 // fmla
+	VMOV V20.B16, V31.B16
+	WORD $0x4eeecebf // fmls
+	VMOV V31.B16, V14.B16
+	WORD $0x6e211ef7 // eor
+	WORD $0x6e211dce // eor
+	WORD $0x6e211e94 // eor
+	FMOVQ 3936(R19), F24
+	WORD $0x6ef7e718 // fcmgt
+	FMOVQ 3952(R19), F23
+	WORD $0x6eeee6f7 // fcmgt
+	FMOVQ 3968(R19), F14
+	WORD $0x6ef4e5ce // fcmgt
+	FMOVQ 592(R19), F20
+	WORD $0x6e341f18 // eor
+	FMOVQ 608(R19), F27
+	WORD $0x6e3b1ef7 // eor
+	FMOVQ 624(R19), F8
+	WORD $0x6e281dce // eor
+	FMOVQ 6240(R19), F28
+	WORD $0x4eb81f8f // orr
+	WORD $0x4e3c1f3c // and
+	WORD $0x4e7c1f1c // bic
+	WORD $0x6e3c1e9c // eor
+	FMOVQ F28, 592(R19)
+	WORD $0x4eb71df4 // orr
+	WORD $0x4e2f1f2f // and
+	WORD $0x4e6f1eef // bic
+	WORD $0x6e2f1f6f // eor
+	FMOVQ F15, 608(R19)
+	WORD $0x4eae1e8f // orr
+	FMOVQ F15, 6240(R19)
+	WORD $0x4e341f34 // and
+	WORD $0x4e741dd4 // bic
+	WORD $0x6e341d14 // eor
+	FMOVQ F20, 624(R19)
 end4016:
-	FMOVQ 3888(R19), F6
-	VADDP V6.D2, V6.D2, V31.D2
+	FMOVQ 3760(R19), F8
+	VADDP V8.D2, V8.D2, V31.D2
 	FMOVD F31, R21
 	CBZ R21, end4056
-	FMOVQ 3920(R19), F10
-	VMOV V18.B16, V31.B16
-	WORD $0x4e6acd7f // fmla
-	VMOV V31.B16, V10.B16
-	FMOVQ 3904(R19), F13
-	VMOV V14.B16, V31.B16
-	WORD $0x4eedcd7f // fmls
-	VMOV V31.B16, V13.B16
-	VMOV V13.B16, V15.B16
-	WORD $0x4e6acfcf // fmla
-	WORD $0x6e331def // eor
-	FMOVQ 3952(R19), F16
-	WORD $0x6eefe610 // fcmgt
-	VMOV V13.B16, V31.B16
-	WORD $0x4eeacfdf // fmls
-	VMOV V31.B16, V10.B16
-	WORD $0x6e331d4a // eor
-	FMOVQ 3968(R19), F15
-	WORD $0x6eeae5ef // fcmgt
-	WORD $0x6e331dad // eor
-	FMOVQ 3984(R19), F10
-	WORD $0x6eede54a // fcmgt
-	FMOVQ 384(R19), F13
-	WORD $0x6e2d1e10 // eor
-	FMOVQ 6256(R19), F27
-	WORD $0x4e3b1fa6 // and
-	WORD $0x4e661e06 // bic
-	WORD $0x6e261da6 // eor
-	FMOVQ F6, 384(R19)
-	WORD $0x4eb01f70 // orr
-	FMOVQ 400(R19), F6
-	WORD $0x6e261def // eor
-	WORD $0x4e301fad // and
-	WORD $0x4e6d1ded // bic
-	WORD $0x6e2d1ccd // eor
-	FMOVQ F13, 400(R19)
-	WORD $0x4eaf1e0f // orr
-	FMOVQ 416(R19), F6
-	WORD $0x6e261d4a // eor
-	WORD $0x4e2f1fad // and
-	WORD $0x4e6d1d4d // bic
-	WORD $0x6e2d1ccd // eor
-	FMOVQ F13, 416(R19)
-	WORD $0x4eaa1dea // orr
-	FMOVQ F10, 6256(R19)
+	FMOVQ 4000(R19), F14
+	VMOV V3.B16, V31.B16
+	WORD $0x4e6ece1f // fmla
+	VMOV V31.B16, V14.B16
+	FMOVQ 3984(R19), F15
+	VMOV V10.B16, V31.B16
+	WORD $0x4eefce1f // fmls
+	VMOV V31.B16, V15.B16
+	VMOV V15.B16, V20.B16
+	WORD $0x4e6eceb4 // fmla
+	VMOV V15.B16, V31.B16
+	WORD $0x4eeecebf // fmls
+	VMOV V31.B16, V14.B16
+	WORD $0x6e211e94 // eor
+	WORD $0x6e211dce // eor
+	WORD $0x6e211def // eor
+	FMOVQ 4032(R19), F23
+	WORD $0x6ef4e6f7 // fcmgt
+	FMOVQ 4048(R19), F20
+	WORD $0x6eeee694 // fcmgt
+	FMOVQ 4064(R19), F14
+	WORD $0x6eefe5ce // fcmgt
+	FMOVQ 672(R19), F15
+	WORD $0x6e2f1ef7 // eor
+	FMOVQ 688(R19), F24
+	WORD $0x6e381e94 // eor
+	FMOVQ 704(R19), F27
+	WORD $0x6e3b1dce // eor
+	FMOVQ 6240(R19), F28
+	WORD $0x4eb71f88 // orr
+	WORD $0x4e3c1f3c // and
+	WORD $0x4e7c1efc // bic
+	WORD $0x6e3c1dfc // eor
+	FMOVQ F28, 672(R19)
+	WORD $0x4eb41d0f // orr
+	WORD $0x4e281f28 // and
+	WORD $0x4e681e88 // bic
+	WORD $0x6e281f08 // eor
+	FMOVQ F8, 688(R19)
+	WORD $0x4eae1de8 // orr
+	FMOVQ F8, 6240(R19)
+	WORD $0x4e2f1f2f // and
+	WORD $0x4e6f1dcf // bic
+	WORD $0x6e2f1f6f // eor
+	FMOVQ F15, 704(R19)
 end4056:
-	FMOVQ 4000(R19), F6
-	VADDP V6.D2, V6.D2, V31.D2
+	FMOVQ 3744(R19), F8
+	VADDP V8.D2, V8.D2, V31.D2
 	FMOVD F31, R21
 	CBZ R21, end4096
-	FMOVQ 4048(R19), F10
-	WORD $0x4e6acd72 // fmla
-	FMOVQ 4032(R19), F10
-	WORD $0x4eeacd6e // fmls
-	VMOV V14.B16, V10.B16
-	WORD $0x4e72cfca // fmla
-	WORD $0x6e331d4a // eor
-	FMOVQ 4080(R19), F11
-	WORD $0x6eeae56b // fcmgt
-	VMOV V14.B16, V31.B16
-	WORD $0x4ef2cfdf // fmls
-	VMOV V31.B16, V18.B16
-	WORD $0x6e331e52 // eor
-	FMOVQ 4096(R19), F10
-	WORD $0x6ef2e54a // fcmgt
-	WORD $0x6e331dce // eor
-	FMOVQ 4112(R19), F13
-	WORD $0x6eeee5ad // fcmgt
-	FMOVQ 464(R19), F14
-	WORD $0x6e2e1d6b // eor
-	FMOVQ 6256(R19), F15
-	WORD $0x4e2f1fb0 // and
-	WORD $0x4e701d70 // bic
-	WORD $0x6e301dd0 // eor
-	FMOVQ F16, 464(R19)
-	WORD $0x4eab1deb // orr
-	FMOVQ 480(R19), F14
-	WORD $0x6e2e1d4a // eor
-	WORD $0x4e2b1faf // and
-	WORD $0x4e6f1d4f // bic
-	WORD $0x6e2f1dcf // eor
-	FMOVQ F15, 480(R19)
-	WORD $0x4eaa1d6a // orr
-	FMOVQ 496(R19), F11
-	WORD $0x6e2b1dad // eor
-	WORD $0x4e2a1fae // and
-	WORD $0x4e6e1dae // bic
-	WORD $0x6e2e1d6e // eor
-	FMOVQ F14, 496(R19)
-	WORD $0x4ead1d4d // orr
-	FMOVQ F13, 6256(R19)
+	FMOVQ 4096(R19), F14
+	WORD $0x4e6ece03 // fmla
+	FMOVQ 4080(R19), F14
+	WORD $0x4eeece0a // fmls
+	VMOV V10.B16, V14.B16
+	WORD $0x4e63ceae // fmla
+	VMOV V10.B16, V31.B16
+	WORD $0x4ee3cebf // fmls
+	VMOV V31.B16, V3.B16
+	WORD $0x6e211dce // eor
+	WORD $0x6e211c63 // eor
+	WORD $0x6e211d4a // eor
+	FMOVQ 4128(R19), F15
+	WORD $0x6eeee5ef // fcmgt
+	FMOVQ 4144(R19), F14
+	WORD $0x6ee3e5ce // fcmgt
+	FMOVQ 4160(R19), F3
+	WORD $0x6eeae463 // fcmgt
+	FMOVQ 752(R19), F10
+	WORD $0x6e2a1def // eor
+	FMOVQ 768(R19), F16
+	WORD $0x6e301dce // eor
+	FMOVQ 784(R19), F20
+	WORD $0x6e341c63 // eor
+	FMOVQ 6240(R19), F23
+	WORD $0x4eaf1ef8 // orr
+	WORD $0x4e371f37 // and
+	WORD $0x4e771df7 // bic
+	WORD $0x6e371d57 // eor
+	FMOVQ F23, 752(R19)
+	WORD $0x4eae1f0a // orr
+	WORD $0x4e381f38 // and
+	WORD $0x4e781dd8 // bic
+	WORD $0x6e381e18 // eor
+	FMOVQ F24, 768(R19)
+	WORD $0x4ea31d4e // orr
+	FMOVQ F14, 6240(R19)
+	WORD $0x4e2a1f2a // and
+	WORD $0x4e6a1c6a // bic
+	WORD $0x6e2a1e8a // eor
+	FMOVQ F10, 784(R19)
 end4096:
 end3977:
-	FMOVQ 4320(R19), F6
-	VADDP V6.D2, V6.D2, V31.D2
+	FMOVQ 4224(R19), F3
+	VADDP V3.D2, V3.D2, V31.D2
 	FMOVD F31, R21
 	CBZ R21, end4137
-	FMOVQ 4240(R19), F10
-	VMOV V3.B16, V31.B16
-	WORD $0x4e6acc1f // fmla
-	VMOV V31.B16, V10.B16
-	FMOVQ 4224(R19), F11
+	FMOVQ 6240(R19), F8
+	WORD $0x4e281f2a // and
+	FMOVQ 4256(R19), F14
 	VMOV V5.B16, V31.B16
-	WORD $0x4eebcc1f // fmls
-	VMOV V31.B16, V11.B16
-	FMOVQ 1376(R20), F13
-	VMOV V11.B16, V14.B16
-	WORD $0x4e6acdae // fmla
-	WORD $0x6e331dce // eor
-	FMOVQ 4272(R19), F15
-	WORD $0x6eeee5ef // fcmgt
-	VMOV V11.B16, V31.B16
-	WORD $0x4eeacdbf // fmls
-	VMOV V31.B16, V10.B16
-	WORD $0x6e331d4a // eor
-	FMOVQ 4288(R19), F14
-	WORD $0x6eeae5ce // fcmgt
-	WORD $0x6e331d6b // eor
-	FMOVQ 4304(R19), F10
-	WORD $0x6eebe54a // fcmgt
-	FMOVQ 544(R19), F11
-	WORD $0x6e2b1def // eor
-	FMOVQ 6256(R19), F16
-	WORD $0x4e301fb2 // and
-	WORD $0x4e721df2 // bic
-	WORD $0x6e321d72 // eor
-	FMOVQ F18, 544(R19)
-	WORD $0x4eaf1e0f // orr
-	FMOVQ 560(R19), F11
-	WORD $0x6e2b1dce // eor
-	WORD $0x4e2f1fb0 // and
-	WORD $0x4e701dd0 // bic
-	WORD $0x6e301d70 // eor
-	FMOVQ F16, 560(R19)
-	WORD $0x4eae1dee // orr
-	FMOVQ 576(R19), F11
-	WORD $0x6e2b1d4a // eor
-	WORD $0x4e2e1faf // and
-	WORD $0x4e6f1d4f // bic
-	WORD $0x6e2f1d6f // eor
-	FMOVQ F15, 576(R19)
-	WORD $0x4eaa1dca // orr
-	FMOVQ F10, 6256(R19)
-	FMOVQ 3744(R19), F10
-	VADDP V10.D2, V10.D2, V31.D2
+	WORD $0x4e6ecc5f // fmla
+	VMOV V31.B16, V14.B16
+	FMOVQ 4240(R19), F15
+	VMOV V7.B16, V31.B16
+	WORD $0x4eefcc5f // fmls
+	VMOV V31.B16, V15.B16
+	FMOVQ 1392(R20), F16
+	VMOV V15.B16, V20.B16
+	WORD $0x4e6ece14 // fmla
+	VMOV V15.B16, V31.B16
+	WORD $0x4eeece1f // fmls
+	VMOV V31.B16, V14.B16
+	WORD $0x6e211e94 // eor
+	WORD $0x6e211dce // eor
+	WORD $0x6e211def // eor
+	FMOVQ 4288(R19), F21
+	WORD $0x6ef4e6b5 // fcmgt
+	FMOVQ 4304(R19), F20
+	WORD $0x6eeee694 // fcmgt
+	FMOVQ 4320(R19), F14
+	WORD $0x6eefe5ce // fcmgt
+	FMOVQ 832(R19), F15
+	WORD $0x6e2f1eb5 // eor
+	WORD $0x4e6a1eaa // bic
+	WORD $0x6e2a1dea // eor
+	FMOVQ F10, 832(R19)
+	WORD $0x4eb51d15 // orr
+	FMOVQ 848(R19), F8
+	WORD $0x6e281e94 // eor
+	FMOVQ 864(R19), F10
+	WORD $0x6e2a1dce // eor
+	WORD $0x4eb41eaf // orr
+	WORD $0x4e351f35 // and
+	WORD $0x4e751e95 // bic
+	WORD $0x6e351d15 // eor
+	FMOVQ F21, 848(R19)
+	WORD $0x4eae1de8 // orr
+	FMOVQ F8, 6240(R19)
+	WORD $0x4e2f1f2f // and
+	WORD $0x4e6f1dcf // bic
+	WORD $0x6e2f1d4f // eor
+	FMOVQ F15, 864(R19)
+	FMOVQ 3696(R19), F8
+	VADDP V8.D2, V8.D2, V31.D2
 	FMOVD F31, R21
 	CBZ R21, end4176
-	FMOVQ 4352(R19), F11
-	WORD $0x4e6bcc03 // fmla
-	FMOVQ 4336(R19), F11
-	WORD $0x4eebcc05 // fmls
-	VMOV V5.B16, V0.B16
-	WORD $0x4e63cda0 // fmla
-	WORD $0x6e331c00 // eor
-	FMOVQ 4384(R19), F11
-	WORD $0x6ee0e56b // fcmgt
-	VMOV V5.B16, V31.B16
-	WORD $0x4ee3cdbf // fmls
-	VMOV V31.B16, V3.B16
-	WORD $0x6e331c63 // eor
-	FMOVQ 4400(R19), F0
-	WORD $0x6ee3e400 // fcmgt
-	WORD $0x6e331ca5 // eor
-	FMOVQ 4416(R19), F3
-	WORD $0x6ee5e463 // fcmgt
-	FMOVQ 624(R19), F5
-	WORD $0x6e251d6b // eor
-	FMOVQ 6256(R19), F14
-	WORD $0x4e2e1faf // and
-	WORD $0x4e6f1d6f // bic
-	WORD $0x6e2f1caf // eor
-	FMOVQ F15, 624(R19)
-	WORD $0x4eab1dcb // orr
-	FMOVQ 640(R19), F5
-	WORD $0x6e251c00 // eor
-	WORD $0x4e2b1fae // and
-	WORD $0x4e6e1c0e // bic
-	WORD $0x6e2e1cae // eor
-	FMOVQ F14, 640(R19)
-	WORD $0x4ea01d60 // orr
-	FMOVQ 656(R19), F5
-	WORD $0x6e251c63 // eor
-	WORD $0x4e201fab // and
-	WORD $0x4e6b1c6b // bic
-	WORD $0x6e2b1cab // eor
-	FMOVQ F11, 656(R19)
-	WORD $0x4ea31c03 // orr
-	FMOVQ F3, 6256(R19)
+	FMOVQ 4352(R19), F10
+	WORD $0x4e6acc45 // fmla
+	FMOVQ 4336(R19), F10
+	WORD $0x4eeacc47 // fmls
+	VMOV V7.B16, V2.B16
+	WORD $0x4e65ce02 // fmla
+	VMOV V7.B16, V31.B16
+	WORD $0x4ee5ce1f // fmls
+	VMOV V31.B16, V5.B16
+	WORD $0x6e211c42 // eor
+	WORD $0x6e211ca5 // eor
+	WORD $0x6e211ce7 // eor
+	FMOVQ 4384(R19), F10
+	WORD $0x6ee2e54a // fcmgt
+	FMOVQ 4400(R19), F2
+	WORD $0x6ee5e442 // fcmgt
+	FMOVQ 4416(R19), F5
+	WORD $0x6ee7e4a5 // fcmgt
+	FMOVQ 912(R19), F7
+	WORD $0x6e271d4a // eor
+	FMOVQ 928(R19), F14
+	WORD $0x6e2e1c42 // eor
+	FMOVQ 944(R19), F15
+	WORD $0x6e2f1ca5 // eor
+	FMOVQ 6240(R19), F20
+	WORD $0x4eaa1e95 // orr
+	WORD $0x4e341f34 // and
+	WORD $0x4e741d54 // bic
+	WORD $0x6e341cf4 // eor
+	FMOVQ F20, 912(R19)
+	WORD $0x4ea21ea7 // orr
+	WORD $0x4e351f35 // and
+	WORD $0x4e751c55 // bic
+	WORD $0x6e351dd5 // eor
+	FMOVQ F21, 928(R19)
+	WORD $0x4ea51ce2 // orr
+	FMOVQ F2, 6240(R19)
+	WORD $0x4e271f27 // and
+	WORD $0x4e671ca7 // bic
+	WORD $0x6e271de7 // eor
+	FMOVQ F7, 944(R19)
 end4176:
 end4137:
-	FMOVQ 4608(R19), F0
-	VADDP V0.D2, V0.D2, V31.D2
-	FMOVD F31, R21
-	CBZ R21, end4217
-	FMOVQ 4512(R19), F3
-	VMOV V7.B16, V31.B16
-	WORD $0x4e63cc5f // fmla
-	VMOV V31.B16, V3.B16
-	FMOVQ 4496(R19), F5
-	VMOV V9.B16, V31.B16
-	WORD $0x4ee5cc5f // fmls
-	VMOV V31.B16, V5.B16
-	FMOVQ 1376(R20), F10
-	VMOV V5.B16, V11.B16
-	WORD $0x4e63cd4b // fmla
-	WORD $0x6e331d6b // eor
-	FMOVQ 4544(R19), F13
-	WORD $0x6eebe5ad // fcmgt
-	VMOV V5.B16, V31.B16
-	WORD $0x4ee3cd5f // fmls
-	VMOV V31.B16, V3.B16
-	WORD $0x6e331c63 // eor
-	FMOVQ 4560(R19), F11
-	WORD $0x6ee3e56b // fcmgt
-	WORD $0x6e331ca5 // eor
-	FMOVQ 4576(R19), F3
-	WORD $0x6ee5e463 // fcmgt
-	FMOVQ 704(R19), F5
-	WORD $0x6e251dad // eor
-	FMOVQ 6256(R19), F14
-	WORD $0x4e2e1faf // and
-	WORD $0x4e6f1daf // bic
-	WORD $0x6e2f1caf // eor
-	FMOVQ F15, 704(R19)
-	WORD $0x4ead1dcd // orr
-	FMOVQ 720(R19), F5
-	WORD $0x6e251d6b // eor
-	WORD $0x4e2d1fae // and
-	WORD $0x4e6e1d6e // bic
-	WORD $0x6e2e1cae // eor
-	FMOVQ F14, 720(R19)
-	WORD $0x4eab1dab // orr
-	FMOVQ 736(R19), F5
-	WORD $0x6e251c63 // eor
-	WORD $0x4e2b1fad // and
-	WORD $0x4e6d1c6d // bic
-	WORD $0x6e2d1cad // eor
-	FMOVQ F13, 736(R19)
-	WORD $0x4ea31d63 // orr
-	FMOVQ F3, 6256(R19)
-	FMOVQ 4592(R19), F3
-	VADDP V3.D2, V3.D2, V31.D2
-	FMOVD F31, R21
-	CBZ R21, end4256
-	FMOVQ 4640(R19), F5
-	WORD $0x4e65cc47 // fmla
-	FMOVQ 4624(R19), F5
-	WORD $0x4ee5cc49 // fmls
-	VMOV V9.B16, V2.B16
-	WORD $0x4e67cd42 // fmla
-	WORD $0x6e331c42 // eor
-	FMOVQ 4672(R19), F5
-	WORD $0x6ee2e4a5 // fcmgt
-	VMOV V9.B16, V31.B16
-	WORD $0x4ee7cd5f // fmls
-	VMOV V31.B16, V7.B16
-	WORD $0x6e331ce7 // eor
-	FMOVQ 4688(R19), F2
-	WORD $0x6ee7e442 // fcmgt
-	WORD $0x6e331d29 // eor
-	FMOVQ 4704(R19), F7
-	WORD $0x6ee9e4e7 // fcmgt
-	FMOVQ 784(R19), F9
-	WORD $0x6e291ca5 // eor
-	FMOVQ 6256(R19), F11
-	WORD $0x4e2b1fad // and
-	WORD $0x4e6d1cad // bic
-	WORD $0x6e2d1d2d // eor
-	FMOVQ F13, 784(R19)
-	WORD $0x4ea51d65 // orr
-	FMOVQ 800(R19), F9
-	WORD $0x6e291c42 // eor
-	WORD $0x4e251fab // and
-	WORD $0x4e6b1c4b // bic
-	WORD $0x6e2b1d2b // eor
-	FMOVQ F11, 800(R19)
-	WORD $0x4ea21ca2 // orr
-	FMOVQ 816(R19), F5
-	WORD $0x6e251ce7 // eor
-	WORD $0x4e221fa9 // and
-	WORD $0x4e691ce9 // bic
-	WORD $0x6e291ca9 // eor
-	FMOVQ F9, 816(R19)
-	WORD $0x4ea71c47 // orr
-	FMOVQ F7, 6256(R19)
-end4256:
-end4217:
-	FMOVQ 4896(R19), F2
+	FMOVQ 4512(R19), F2
 	VADDP V2.D2, V2.D2, V31.D2
 	FMOVD F31, R21
+	CBZ R21, end4217
+	FMOVQ 6240(R19), F5
+	WORD $0x4e251f27 // and
+	FMOVQ 4544(R19), F8
+	VMOV V22.B16, V31.B16
+	WORD $0x4e68ce5f // fmla
+	VMOV V31.B16, V8.B16
+	FMOVQ 4528(R19), F10
+	VMOV V13.B16, V31.B16
+	WORD $0x4eeace5f // fmls
+	VMOV V31.B16, V10.B16
+	FMOVQ 1392(R20), F14
+	VMOV V10.B16, V15.B16
+	WORD $0x4e68cdcf // fmla
+	VMOV V10.B16, V31.B16
+	WORD $0x4ee8cddf // fmls
+	VMOV V31.B16, V8.B16
+	WORD $0x6e211def // eor
+	WORD $0x6e211d08 // eor
+	WORD $0x6e211d4a // eor
+	FMOVQ 4576(R19), F16
+	WORD $0x6eefe610 // fcmgt
+	FMOVQ 4592(R19), F15
+	WORD $0x6ee8e5ef // fcmgt
+	FMOVQ 4608(R19), F8
+	WORD $0x6eeae508 // fcmgt
+	FMOVQ 992(R19), F10
+	WORD $0x6e2a1e10 // eor
+	WORD $0x4e671e07 // bic
+	WORD $0x6e271d47 // eor
+	FMOVQ F7, 992(R19)
+	WORD $0x4eb01cb0 // orr
+	FMOVQ 1008(R19), F5
+	WORD $0x6e251def // eor
+	FMOVQ 1024(R19), F7
+	WORD $0x6e271d08 // eor
+	WORD $0x4eaf1e0a // orr
+	WORD $0x4e301f30 // and
+	WORD $0x4e701df0 // bic
+	WORD $0x6e301cb0 // eor
+	FMOVQ F16, 1008(R19)
+	WORD $0x4ea81d45 // orr
+	FMOVQ F5, 6240(R19)
+	WORD $0x4e2a1f2a // and
+	WORD $0x4e6a1d0a // bic
+	WORD $0x6e2a1cea // eor
+	FMOVQ F10, 1024(R19)
+	FMOVQ 4496(R19), F5
+	VADDP V5.D2, V5.D2, V31.D2
+	FMOVD F31, R21
+	CBZ R21, end4256
+	FMOVQ 4640(R19), F7
+	WORD $0x4e67ce56 // fmla
+	FMOVQ 4624(R19), F7
+	WORD $0x4ee7ce4d // fmls
+	VMOV V13.B16, V7.B16
+	WORD $0x4e76cdc7 // fmla
+	VMOV V13.B16, V31.B16
+	WORD $0x4ef6cddf // fmls
+	VMOV V31.B16, V22.B16
+	WORD $0x6e211ce7 // eor
+	WORD $0x6e211ed6 // eor
+	WORD $0x6e211dad // eor
+	FMOVQ 4672(R19), F8
+	WORD $0x6ee7e508 // fcmgt
+	FMOVQ 4688(R19), F7
+	WORD $0x6ef6e4e7 // fcmgt
+	FMOVQ 4704(R19), F10
+	WORD $0x6eede54a // fcmgt
+	FMOVQ 1072(R19), F13
+	WORD $0x6e2d1d08 // eor
+	FMOVQ 1088(R19), F15
+	WORD $0x6e2f1ce7 // eor
+	FMOVQ 1104(R19), F16
+	WORD $0x6e301d4a // eor
+	FMOVQ 6240(R19), F18
+	WORD $0x4ea81e54 // orr
+	WORD $0x4e321f32 // and
+	WORD $0x4e721d12 // bic
+	WORD $0x6e321db2 // eor
+	FMOVQ F18, 1072(R19)
+	WORD $0x4ea71e88 // orr
+	WORD $0x4e341f34 // and
+	WORD $0x4e741cf4 // bic
+	WORD $0x6e341df4 // eor
+	FMOVQ F20, 1088(R19)
+	WORD $0x4eaa1d07 // orr
+	FMOVQ F7, 6240(R19)
+	WORD $0x4e281f28 // and
+	WORD $0x4e681d48 // bic
+	WORD $0x6e281e08 // eor
+	FMOVQ F8, 1104(R19)
+end4256:
+end4217:
+	FMOVQ 4800(R19), F5
+	VADDP V5.D2, V5.D2, V31.D2
+	FMOVD F31, R21
 	CBZ R21, end4297
-	FMOVQ 4800(R19), F3
-	VMOV V17.B16, V31.B16
-	WORD $0x4e63cd9f // fmla
-	VMOV V31.B16, V3.B16
-	FMOVQ 4784(R19), F5
-	VMOV V20.B16, V31.B16
-	WORD $0x4ee5cd9f // fmls
-	VMOV V31.B16, V5.B16
-	FMOVQ 1376(R20), F7
-	VMOV V5.B16, V9.B16
-	WORD $0x4e63cce9 // fmla
-	WORD $0x6e331d29 // eor
+	FMOVQ 6240(R19), F7
+	WORD $0x4e271f28 // and
 	FMOVQ 4832(R19), F10
-	WORD $0x6ee9e54a // fcmgt
-	VMOV V5.B16, V31.B16
-	WORD $0x4ee3ccff // fmls
-	VMOV V31.B16, V3.B16
-	WORD $0x6e331c63 // eor
-	FMOVQ 4848(R19), F9
-	WORD $0x6ee3e529 // fcmgt
-	WORD $0x6e331ca5 // eor
-	FMOVQ 4864(R19), F3
-	WORD $0x6ee5e463 // fcmgt
-	FMOVQ 864(R19), F5
-	WORD $0x6e251d4a // eor
-	FMOVQ 6256(R19), F11
-	WORD $0x4e2b1fad // and
+	VMOV V4.B16, V31.B16
+	WORD $0x4e6acfbf // fmla
+	VMOV V31.B16, V10.B16
+	FMOVQ 4816(R19), F13
+	VMOV V6.B16, V31.B16
+	WORD $0x4eedcfbf // fmls
+	VMOV V31.B16, V13.B16
+	FMOVQ 1392(R20), F14
+	VMOV V13.B16, V15.B16
+	WORD $0x4e6acdcf // fmla
+	VMOV V13.B16, V31.B16
+	WORD $0x4eeacddf // fmls
+	VMOV V31.B16, V10.B16
+	WORD $0x6e211def // eor
+	WORD $0x6e211d4a // eor
+	WORD $0x6e211dad // eor
+	FMOVQ 4864(R19), F16
+	WORD $0x6eefe610 // fcmgt
+	FMOVQ 4880(R19), F15
+	WORD $0x6eeae5ef // fcmgt
+	FMOVQ 4896(R19), F10
+	WORD $0x6eede54a // fcmgt
+	FMOVQ 1152(R19), F13
+	WORD $0x6e2d1e10 // eor
+	WORD $0x4e681e08 // bic
+	WORD $0x6e281da8 // eor
+	FMOVQ F8, 1152(R19)
+	WORD $0x4eb01cf0 // orr
+	FMOVQ 1168(R19), F7
+	WORD $0x6e271def // eor
+	FMOVQ 1184(R19), F8
+	WORD $0x6e281d4a // eor
+	WORD $0x4eaf1e0d // orr
+	WORD $0x4e301f30 // and
+	WORD $0x4e701df0 // bic
+	WORD $0x6e301cf0 // eor
+	FMOVQ F16, 1168(R19)
+	WORD $0x4eaa1da7 // orr
+	FMOVQ F7, 6240(R19)
+	WORD $0x4e2d1f2d // and
 	WORD $0x4e6d1d4d // bic
-	WORD $0x6e2d1cad // eor
-	FMOVQ F13, 864(R19)
-	WORD $0x4eaa1d6a // orr
-	FMOVQ 880(R19), F5
-	WORD $0x6e251d29 // eor
-	WORD $0x4e2a1fab // and
-	WORD $0x4e6b1d2b // bic
-	WORD $0x6e2b1cab // eor
-	FMOVQ F11, 880(R19)
-	WORD $0x4ea91d49 // orr
-	FMOVQ 896(R19), F5
-	WORD $0x6e251c63 // eor
-	WORD $0x4e291faa // and
-	WORD $0x4e6a1c6a // bic
-	WORD $0x6e2a1caa // eor
-	FMOVQ F10, 896(R19)
-	WORD $0x4ea31d23 // orr
-	FMOVQ F3, 6256(R19)
-	FMOVQ 4880(R19), F3
-	VADDP V3.D2, V3.D2, V31.D2
+	WORD $0x6e2d1d0d // eor
+	FMOVQ F13, 1184(R19)
+	FMOVQ 4784(R19), F7
+	VADDP V7.D2, V7.D2, V31.D2
 	FMOVD F31, R21
 	CBZ R21, end4336
-	FMOVQ 4928(R19), F5
-	WORD $0x4e65cd91 // fmla
-	FMOVQ 4912(R19), F5
-	WORD $0x4ee5cd94 // fmls
-	VMOV V20.B16, V5.B16
-	WORD $0x4e71cce5 // fmla
-	WORD $0x6e331ca5 // eor
-	FMOVQ 4960(R19), F9
-	WORD $0x6ee5e529 // fcmgt
-	VMOV V20.B16, V31.B16
-	WORD $0x4ef1ccff // fmls
-	VMOV V31.B16, V17.B16
-	WORD $0x6e331e31 // eor
-	FMOVQ 4976(R19), F5
-	WORD $0x6ef1e4a5 // fcmgt
-	WORD $0x6e331e94 // eor
-	FMOVQ 4992(R19), F10
-	WORD $0x6ef4e54a // fcmgt
-	FMOVQ 944(R19), F11
-	WORD $0x6e2b1d29 // eor
-	FMOVQ 6256(R19), F12
-	WORD $0x4e2c1fad // and
-	WORD $0x4e6d1d2d // bic
-	WORD $0x6e2d1d6d // eor
-	FMOVQ F13, 944(R19)
-	WORD $0x4ea91d89 // orr
-	FMOVQ 960(R19), F11
-	WORD $0x6e2b1ca5 // eor
-	WORD $0x4e291fac // and
-	WORD $0x4e6c1cac // bic
-	WORD $0x6e2c1d6c // eor
-	FMOVQ F12, 960(R19)
-	WORD $0x4ea51d25 // orr
-	FMOVQ 976(R19), F9
-	WORD $0x6e291d4a // eor
-	WORD $0x4e251fab // and
-	WORD $0x4e6b1d4b // bic
-	WORD $0x6e2b1d2b // eor
-	FMOVQ F11, 976(R19)
-	WORD $0x4eaa1caa // orr
-	FMOVQ F10, 6256(R19)
+	FMOVQ 4928(R19), F8
+	WORD $0x4e68cfa4 // fmla
+	FMOVQ 4912(R19), F8
+	WORD $0x4ee8cfa6 // fmls
+	VMOV V6.B16, V8.B16
+	WORD $0x4e64cdc8 // fmla
+	VMOV V6.B16, V31.B16
+	WORD $0x4ee4cddf // fmls
+	VMOV V31.B16, V4.B16
+	WORD $0x6e211d08 // eor
+	WORD $0x6e211c84 // eor
+	WORD $0x6e211cc6 // eor
+	FMOVQ 4960(R19), F10
+	WORD $0x6ee8e54a // fcmgt
+	FMOVQ 4976(R19), F8
+	WORD $0x6ee4e508 // fcmgt
+	FMOVQ 4992(R19), F4
+	WORD $0x6ee6e484 // fcmgt
+	FMOVQ 1232(R19), F6
+	WORD $0x6e261d4a // eor
+	FMOVQ 1248(R19), F13
+	WORD $0x6e2d1d08 // eor
+	FMOVQ 1264(R19), F15
+	WORD $0x6e2f1c84 // eor
+	FMOVQ 6240(R19), F16
+	WORD $0x4eaa1e12 // orr
+	WORD $0x4e301f30 // and
+	WORD $0x4e701d50 // bic
+	WORD $0x6e301cd0 // eor
+	FMOVQ F16, 1232(R19)
+	WORD $0x4ea81e46 // orr
+	WORD $0x4e321f32 // and
+	WORD $0x4e721d12 // bic
+	WORD $0x6e321db2 // eor
+	FMOVQ F18, 1248(R19)
+	WORD $0x4ea41cc8 // orr
+	FMOVQ F8, 6240(R19)
+	WORD $0x4e261f26 // and
+	WORD $0x4e661c86 // bic
+	WORD $0x6e261de6 // eor
+	FMOVQ F6, 1264(R19)
 end4336:
 end4297:
-	FMOVQ 5168(R19), F3
-	VADDP V3.D2, V3.D2, V31.D2
+	FMOVQ 5072(R19), F4
+	VADDP V4.D2, V4.D2, V31.D2
 	FMOVD F31, R21
 	CBZ R21, end4377
-	FMOVQ 5088(R19), F5
-	VMOV V23.B16, V31.B16
-	WORD $0x4e65cebf // fmla
-	VMOV V31.B16, V5.B16
-	FMOVQ 5072(R19), F7
-	VMOV V24.B16, V31.B16
-	WORD $0x4ee7cebf // fmls
-	VMOV V31.B16, V7.B16
-	FMOVQ 1376(R20), F9
-	VMOV V7.B16, V10.B16
-	WORD $0x4e65cd2a // fmla
-	WORD $0x6e331d4a // eor
-	FMOVQ 5120(R19), F11
-	WORD $0x6eeae56b // fcmgt
-	VMOV V7.B16, V31.B16
-	WORD $0x4ee5cd3f // fmls
-	VMOV V31.B16, V5.B16
-	WORD $0x6e331ca5 // eor
-	FMOVQ 5136(R19), F10
-	WORD $0x6ee5e54a // fcmgt
-	WORD $0x6e331ce7 // eor
-	FMOVQ 5152(R19), F5
-	WORD $0x6ee7e4a5 // fcmgt
-	FMOVQ 1024(R19), F7
-	WORD $0x6e271d6b // eor
-	FMOVQ 6256(R19), F12
-	WORD $0x4e2c1fad // and
-	WORD $0x4e6d1d6d // bic
-	WORD $0x6e2d1ced // eor
-	FMOVQ F13, 1024(R19)
-	WORD $0x4eab1d8b // orr
-	FMOVQ 1040(R19), F7
-	WORD $0x6e271d4a // eor
-	WORD $0x4e2b1fac // and
-	WORD $0x4e6c1d4c // bic
-	WORD $0x6e2c1cec // eor
-	FMOVQ F12, 1040(R19)
-	WORD $0x4eaa1d6a // orr
-	FMOVQ 1056(R19), F7
-	WORD $0x6e271ca5 // eor
-	WORD $0x4e2a1fab // and
-	WORD $0x4e6b1cab // bic
-	WORD $0x6e2b1ceb // eor
-	FMOVQ F11, 1056(R19)
-	WORD $0x4ea51d45 // orr
-	FMOVQ F5, 6256(R19)
-	FMOVQ 3872(R19), F5
-	VADDP V5.D2, V5.D2, V31.D2
+	FMOVQ 6240(R19), F6
+	WORD $0x4e261f27 // and
+	FMOVQ 5104(R19), F8
+	VMOV V0.B16, V31.B16
+	WORD $0x4e68cd7f // fmla
+	VMOV V31.B16, V8.B16
+	FMOVQ 5088(R19), F10
+	VMOV V9.B16, V31.B16
+	WORD $0x4eeacd7f // fmls
+	VMOV V31.B16, V10.B16
+	FMOVQ 1392(R20), F13
+	VMOV V10.B16, V14.B16
+	WORD $0x4e68cdae // fmla
+	VMOV V10.B16, V31.B16
+	WORD $0x4ee8cdbf // fmls
+	VMOV V31.B16, V8.B16
+	WORD $0x6e211dce // eor
+	WORD $0x6e211d08 // eor
+	WORD $0x6e211d4a // eor
+	FMOVQ 5136(R19), F15
+	WORD $0x6eeee5ef // fcmgt
+	FMOVQ 5152(R19), F14
+	WORD $0x6ee8e5ce // fcmgt
+	FMOVQ 5168(R19), F8
+	WORD $0x6eeae508 // fcmgt
+	FMOVQ 1312(R19), F10
+	WORD $0x6e2a1def // eor
+	WORD $0x4e671de7 // bic
+	WORD $0x6e271d47 // eor
+	FMOVQ F7, 1312(R19)
+	WORD $0x4eaf1ccf // orr
+	FMOVQ 1328(R19), F6
+	WORD $0x6e261dce // eor
+	FMOVQ 1344(R19), F7
+	WORD $0x6e271d08 // eor
+	WORD $0x4eae1dea // orr
+	WORD $0x4e2f1f2f // and
+	WORD $0x4e6f1dcf // bic
+	WORD $0x6e2f1ccf // eor
+	FMOVQ F15, 1328(R19)
+	WORD $0x4ea81d46 // orr
+	FMOVQ F6, 6240(R19)
+	WORD $0x4e2a1f2a // and
+	WORD $0x4e6a1d0a // bic
+	WORD $0x6e2a1cea // eor
+	FMOVQ F10, 1344(R19)
+	FMOVQ 3728(R19), F6
+	VADDP V6.D2, V6.D2, V31.D2
 	FMOVD F31, R21
 	CBZ R21, end4416
 	FMOVQ 5200(R19), F7
-	WORD $0x4e67ceb7 // fmla
+	WORD $0x4e67cd60 // fmla
 	FMOVQ 5184(R19), F7
-	WORD $0x4ee7ceb8 // fmls
-	VMOV V24.B16, V7.B16
-	WORD $0x4e77cd27 // fmla
-	WORD $0x6e331ce7 // eor
-	FMOVQ 5232(R19), F10
-	WORD $0x6ee7e54a // fcmgt
-	VMOV V24.B16, V31.B16
-	WORD $0x4ef7cd3f // fmls
-	VMOV V31.B16, V23.B16
-	WORD $0x6e331ef7 // eor
+	WORD $0x4ee7cd69 // fmls
+	VMOV V9.B16, V7.B16
+	WORD $0x4e60cda7 // fmla
+	VMOV V9.B16, V31.B16
+	WORD $0x4ee0cdbf // fmls
+	VMOV V31.B16, V0.B16
+	WORD $0x6e211ce7 // eor
+	WORD $0x6e211c00 // eor
+	WORD $0x6e211d29 // eor
+	FMOVQ 5232(R19), F8
+	WORD $0x6ee7e508 // fcmgt
 	FMOVQ 5248(R19), F7
-	WORD $0x6ef7e4e7 // fcmgt
-	WORD $0x6e331f18 // eor
-	FMOVQ 5264(R19), F11
-	WORD $0x6ef8e56b // fcmgt
-	FMOVQ 1104(R19), F12
-	WORD $0x6e2c1d4a // eor
-	FMOVQ 6256(R19), F13
-	WORD $0x4e2d1fae // and
-	WORD $0x4e6e1d4e // bic
-	WORD $0x6e2e1d8e // eor
-	FMOVQ F14, 1104(R19)
-	WORD $0x4eaa1daa // orr
-	FMOVQ 1120(R19), F12
-	WORD $0x6e2c1ce7 // eor
-	WORD $0x4e2a1fad // and
-	WORD $0x4e6d1ced // bic
-	WORD $0x6e2d1d8d // eor
-	FMOVQ F13, 1120(R19)
-	WORD $0x4ea71d47 // orr
-	FMOVQ 1136(R19), F10
-	WORD $0x6e2a1d6b // eor
-	WORD $0x4e271fac // and
-	WORD $0x4e6c1d6c // bic
-	WORD $0x6e2c1d4c // eor
-	FMOVQ F12, 1136(R19)
-	WORD $0x4eab1ceb // orr
-	FMOVQ F11, 6256(R19)
+	WORD $0x6ee0e4e7 // fcmgt
+	FMOVQ 5264(R19), F0
+	WORD $0x6ee9e400 // fcmgt
+	FMOVQ 1392(R19), F9
+	WORD $0x6e291d08 // eor
+	FMOVQ 1408(R19), F10
+	WORD $0x6e2a1ce7 // eor
+	FMOVQ 1424(R19), F11
+	WORD $0x6e2b1c00 // eor
+	FMOVQ 6240(R19), F14
+	WORD $0x4ea81dcf // orr
+	WORD $0x4e2e1f2e // and
+	WORD $0x4e6e1d0e // bic
+	WORD $0x6e2e1d2e // eor
+	FMOVQ F14, 1392(R19)
+	WORD $0x4ea71de8 // orr
+	WORD $0x4e2f1f2f // and
+	WORD $0x4e6f1cef // bic
+	WORD $0x6e2f1d4f // eor
+	FMOVQ F15, 1408(R19)
+	WORD $0x4ea01d07 // orr
+	FMOVQ F7, 6240(R19)
+	WORD $0x4e281f28 // and
+	WORD $0x4e681c08 // bic
+	WORD $0x6e281d68 // eor
+	FMOVQ F8, 1424(R19)
 end4416:
 end4377:
-	FMOVQ 5456(R19), F5
-	VADDP V5.D2, V5.D2, V31.D2
+	FMOVQ 5360(R19), F0
+	VADDP V0.D2, V0.D2, V31.D2
 	FMOVD F31, R21
 	CBZ R21, end4457
-	FMOVQ 5360(R19), F7
-	VMOV V28.B16, V31.B16
-	WORD $0x4e67cf3f // fmla
-	VMOV V31.B16, V7.B16
-	FMOVQ 5344(R19), F9
-	VMOV V1.B16, V31.B16
-	WORD $0x4ee9cf3f // fmls
-	VMOV V31.B16, V9.B16
-	FMOVQ 1376(R20), F10
-	VMOV V9.B16, V11.B16
-	WORD $0x4e67cd4b // fmla
-	WORD $0x6e331d6b // eor
-	FMOVQ 5392(R19), F12
-	WORD $0x6eebe58c // fcmgt
-	VMOV V9.B16, V31.B16
-	WORD $0x4ee7cd5f // fmls
-	VMOV V31.B16, V7.B16
-	WORD $0x6e331ce7 // eor
-	FMOVQ 5408(R19), F11
-	WORD $0x6ee7e56b // fcmgt
-	WORD $0x6e331d29 // eor
-	FMOVQ 5424(R19), F7
-	WORD $0x6ee9e4e7 // fcmgt
-	FMOVQ 1184(R19), F9
-	WORD $0x6e291d8c // eor
-	FMOVQ 6256(R19), F13
-	WORD $0x4e2d1fae // and
-	WORD $0x4e6e1d8e // bic
-	WORD $0x6e2e1d2e // eor
-	FMOVQ F14, 1184(R19)
-	WORD $0x4eac1dac // orr
-	FMOVQ 1200(R19), F9
-	WORD $0x6e291d6b // eor
-	WORD $0x4e2c1fad // and
-	WORD $0x4e6d1d6d // bic
-	WORD $0x6e2d1d2d // eor
-	FMOVQ F13, 1200(R19)
-	WORD $0x4eab1d8b // orr
-	FMOVQ 1216(R19), F9
-	WORD $0x6e291ce7 // eor
-	WORD $0x4e2b1fac // and
-	WORD $0x4e6c1cec // bic
-	WORD $0x6e2c1d2c // eor
-	FMOVQ F12, 1216(R19)
-	WORD $0x4ea71d67 // orr
-	FMOVQ F7, 6256(R19)
-	FMOVQ 5440(R19), F7
-	VADDP V7.D2, V7.D2, V31.D2
+	FMOVQ 6240(R19), F6
+	WORD $0x4e261f27 // and
+	FMOVQ 5376(R19), F8
+	VMOV V12.B16, V31.B16
+	WORD $0x4ee8cf5f // fmls
+	VMOV V31.B16, V8.B16
+	WORD $0x6e211d09 // eor
+	FMOVQ 5456(R19), F10
+	WORD $0x6ee9e54a // fcmgt
+	FMOVQ 1504(R19), F9
+	WORD $0x6e291d4a // eor
+	FMOVQ 5392(R19), F11
+	VMOV V30.B16, V31.B16
+	WORD $0x4e6bcf5f // fmla
+	VMOV V31.B16, V11.B16
+	FMOVQ 1392(R20), F13
+	VMOV V8.B16, V14.B16
+	WORD $0x4e6bcdae // fmla
+	WORD $0x4eebcda8 // fmls
+	WORD $0x6e211dce // eor
+	WORD $0x6e211d08 // eor
+	FMOVQ 5424(R19), F11
+	WORD $0x6eeee56b // fcmgt
+	FMOVQ 5440(R19), F14
+	WORD $0x6ee8e5ce // fcmgt
+	FMOVQ 1472(R19), F8
+	WORD $0x6e281d6b // eor
+	WORD $0x4e671d67 // bic
+	WORD $0x6e271d07 // eor
+	FMOVQ F7, 1472(R19)
+	WORD $0x4eab1ccb // orr
+	FMOVQ 1488(R19), F6
+	WORD $0x6e261dce // eor
+	WORD $0x4eae1d67 // orr
+	WORD $0x4e2b1f2b // and
+	WORD $0x4e6b1dcb // bic
+	WORD $0x6e2b1ccb // eor
+	FMOVQ F11, 1488(R19)
+	WORD $0x4eaa1ce6 // orr
+	FMOVQ F6, 6240(R19)
+	WORD $0x4e271f27 // and
+	WORD $0x4e671d47 // bic
+	WORD $0x6e271d27 // eor
+	FMOVQ F7, 1504(R19)
+	FMOVQ 5344(R19), F6
+	VADDP V6.D2, V6.D2, V31.D2
 	FMOVD F31, R21
 	CBZ R21, end4496
-	FMOVQ 5488(R19), F9
-	WORD $0x4e69cf3c // fmla
-	FMOVQ 5472(R19), F9
-	WORD $0x4ee9cf21 // fmls
-	VMOV V1.B16, V9.B16
-	WORD $0x4e7ccd49 // fmla
-	WORD $0x6e331d29 // eor
-	FMOVQ 5520(R19), F11
-	WORD $0x6ee9e56b // fcmgt
-	VMOV V1.B16, V31.B16
-	WORD $0x4efccd5f // fmls
-	VMOV V31.B16, V28.B16
-	WORD $0x6e331f9c // eor
-	FMOVQ 5536(R19), F9
-	WORD $0x6efce529 // fcmgt
-	WORD $0x6e331c21 // eor
-	FMOVQ 5552(R19), F12
-	WORD $0x6ee1e58c // fcmgt
-	FMOVQ 1264(R19), F1
-	WORD $0x6e211d6b // eor
-	FMOVQ 6256(R19), F13
-	WORD $0x4e2d1fae // and
-	WORD $0x4e6e1d6e // bic
-	WORD $0x6e2e1c2e // eor
-	FMOVQ F14, 1264(R19)
-	WORD $0x4eab1dab // orr
-	FMOVQ 1280(R19), F1
-	WORD $0x6e211d29 // eor
-	WORD $0x4e2b1fad // and
-	WORD $0x4e6d1d2d // bic
-	WORD $0x6e2d1c2d // eor
-	FMOVQ F13, 1280(R19)
-	WORD $0x4ea91d69 // orr
-	FMOVQ 1296(R19), F1
+	FMOVQ 5488(R19), F7
+	WORD $0x4e67cf5e // fmla
+	FMOVQ 5472(R19), F7
+	WORD $0x4ee7cf4c // fmls
+	VMOV V12.B16, V7.B16
+	WORD $0x4e7ecda7 // fmla
+	VMOV V12.B16, V31.B16
+	WORD $0x4efecdbf // fmls
+	VMOV V31.B16, V30.B16
+	WORD $0x6e211ce7 // eor
+	WORD $0x6e211fde // eor
 	WORD $0x6e211d8c // eor
-	WORD $0x4e291fab // and
-	WORD $0x4e6b1d8b // bic
-	WORD $0x6e2b1c2b // eor
-	FMOVQ F11, 1296(R19)
-	WORD $0x4eac1d2c // orr
-	FMOVQ F12, 6256(R19)
+	FMOVQ 5520(R19), F8
+	WORD $0x6ee7e508 // fcmgt
+	FMOVQ 5536(R19), F7
+	WORD $0x6efee4e7 // fcmgt
+	FMOVQ 5552(R19), F9
+	WORD $0x6eece529 // fcmgt
+	FMOVQ 1552(R19), F10
+	WORD $0x6e2a1d08 // eor
+	FMOVQ 1568(R19), F11
+	WORD $0x6e2b1ce7 // eor
+	FMOVQ 1584(R19), F12
+	WORD $0x6e2c1d29 // eor
+	FMOVQ 6240(R19), F14
+	WORD $0x4ea81dcf // orr
+	WORD $0x4e2e1f2e // and
+	WORD $0x4e6e1d0e // bic
+	WORD $0x6e2e1d4e // eor
+	FMOVQ F14, 1552(R19)
+	WORD $0x4ea71de8 // orr
+	WORD $0x4e2f1f2f // and
+	WORD $0x4e6f1cef // bic
+	WORD $0x6e2f1d6f // eor
+	FMOVQ F15, 1568(R19)
+	WORD $0x4ea91d07 // orr
+	FMOVQ F7, 6240(R19)
+	WORD $0x4e281f28 // and
+	WORD $0x4e681d28 // bic
+	WORD $0x6e281d88 // eor
+	FMOVQ F8, 1584(R19)
 end4496:
 end4457:
-	FMOVQ 5728(R19), F1
-	VADDP V1.D2, V1.D2, V31.D2
+	FMOVQ 5632(R19), F6
+	VADDP V6.D2, V6.D2, V31.D2
 	FMOVD F31, R21
 	CBZ R21, end4537
-	FMOVQ 5632(R19), F7
-	VMOV V8.B16, V31.B16
-	WORD $0x4e67cc9f // fmla
-	VMOV V31.B16, V7.B16
-	FMOVQ 1872(R19), F9
-	FMOVQ 6240(R19), F10
-	VMOV V10.B16, V31.B16
-	WORD $0x4ee9cc9f // fmls
+	FMOVQ 6240(R19), F7
+	WORD $0x4e271f28 // and
+	FMOVQ 5648(R19), F9
+	VMOV V19.B16, V31.B16
+	WORD $0x4ee9ce3f // fmls
 	VMOV V31.B16, V9.B16
-	FMOVQ 1376(R20), F11
-	VMOV V9.B16, V12.B16
-	WORD $0x4e67cd6c // fmla
-	WORD $0x6e331d8c // eor
-	FMOVQ 5664(R19), F13
-	WORD $0x6eece5ad // fcmgt
-	VMOV V9.B16, V31.B16
-	WORD $0x4ee7cd7f // fmls
-	VMOV V31.B16, V7.B16
-	WORD $0x6e331ce7 // eor
-	FMOVQ 5680(R19), F12
-	WORD $0x6ee7e58c // fcmgt
-	WORD $0x6e331d29 // eor
-	FMOVQ 5696(R19), F7
-	WORD $0x6ee9e4e7 // fcmgt
-	FMOVQ 1344(R19), F9
-	WORD $0x6e291dad // eor
-	FMOVQ 6256(R19), F14
-	WORD $0x4e2e1faf // and
-	WORD $0x4e6f1daf // bic
-	WORD $0x6e2f1d2f // eor
-	FMOVQ F15, 1344(R19)
-	WORD $0x4ead1dcd // orr
-	FMOVQ 1360(R19), F9
+	WORD $0x6e211d2a // eor
+	FMOVQ 5728(R19), F11
+	WORD $0x6eeae56b // fcmgt
+	FMOVQ 1664(R19), F10
+	WORD $0x6e2a1d6b // eor
+	FMOVQ 5664(R19), F12
+	FMOVQ 6368(R19), F13
+	VMOV V13.B16, V31.B16
+	WORD $0x4e6cce3f // fmla
+	VMOV V31.B16, V12.B16
+	FMOVQ 1392(R20), F14
+	VMOV V9.B16, V15.B16
+	WORD $0x4e6ccdcf // fmla
+	WORD $0x4eeccdc9 // fmls
+	WORD $0x6e211def // eor
+	WORD $0x6e211d29 // eor
+	FMOVQ 5696(R19), F12
+	WORD $0x6eefe58c // fcmgt
+	FMOVQ 5712(R19), F15
+	WORD $0x6ee9e5ef // fcmgt
+	FMOVQ 1632(R19), F9
 	WORD $0x6e291d8c // eor
-	WORD $0x4e2d1fae // and
-	WORD $0x4e6e1d8e // bic
-	WORD $0x6e2e1d2e // eor
-	FMOVQ F14, 1360(R19)
-	WORD $0x4eac1dac // orr
-	FMOVQ 1376(R19), F9
-	WORD $0x6e291ce7 // eor
-	WORD $0x4e2c1fad // and
-	WORD $0x4e6d1ced // bic
-	WORD $0x6e2d1d2d // eor
-	FMOVQ F13, 1376(R19)
-	WORD $0x4ea71d87 // orr
-	FMOVQ F7, 6256(R19)
-	FMOVQ 5712(R19), F7
+	WORD $0x4e681d88 // bic
+	WORD $0x6e281d28 // eor
+	FMOVQ F8, 1632(R19)
+	WORD $0x4eac1cec // orr
+	FMOVQ 1648(R19), F7
+	WORD $0x6e271def // eor
+	WORD $0x4eaf1d88 // orr
+	WORD $0x4e2c1f2c // and
+	WORD $0x4e6c1dec // bic
+	WORD $0x6e2c1cec // eor
+	FMOVQ F12, 1648(R19)
+	WORD $0x4eab1d07 // orr
+	FMOVQ F7, 6240(R19)
+	WORD $0x4e281f28 // and
+	WORD $0x4e681d68 // bic
+	WORD $0x6e281d48 // eor
+	FMOVQ F8, 1664(R19)
+	FMOVQ 1872(R19), F7
 	VADDP V7.D2, V7.D2, V31.D2
 	FMOVD F31, R21
 	CBZ R21, end4576
-	FMOVQ 5760(R19), F9
-	WORD $0x4e69cc88 // fmla
-	FMOVQ 5744(R19), F9
-	WORD $0x4ee9cc8a // fmls
-	VMOV V10.B16, V4.B16
-	WORD $0x4e68cd64 // fmla
-	WORD $0x6e331c84 // eor
+	FMOVQ 5760(R19), F8
+	WORD $0x4e68ce2d // fmla
+	FMOVQ 5744(R19), F8
+	WORD $0x4ee8ce33 // fmls
+	VMOV V19.B16, V8.B16
+	WORD $0x4e6dcdc8 // fmla
+	VMOV V19.B16, V31.B16
+	WORD $0x4eedcddf // fmls
+	VMOV V31.B16, V13.B16
+	WORD $0x6e211d08 // eor
+	WORD $0x6e211dad // eor
+	WORD $0x6e211e73 // eor
 	FMOVQ 5792(R19), F9
-	WORD $0x6ee4e529 // fcmgt
-	VMOV V10.B16, V31.B16
-	WORD $0x4ee8cd7f // fmls
-	VMOV V31.B16, V8.B16
-	WORD $0x6e331d08 // eor
-	FMOVQ 5808(R19), F4
-	WORD $0x6ee8e484 // fcmgt
-	WORD $0x6e331d4a // eor
-	FMOVQ 5824(R19), F8
-	WORD $0x6eeae508 // fcmgt
-	FMOVQ 1424(R19), F10
-	WORD $0x6e2a1d29 // eor
-	FMOVQ 6256(R19), F12
-	WORD $0x4e2c1fad // and
-	WORD $0x4e6d1d2d // bic
-	WORD $0x6e2d1d4d // eor
-	FMOVQ F13, 1424(R19)
-	WORD $0x4ea91d89 // orr
-	FMOVQ 1440(R19), F10
-	WORD $0x6e2a1c84 // eor
-	WORD $0x4e291fac // and
-	WORD $0x4e6c1c8c // bic
-	WORD $0x6e2c1d4c // eor
-	FMOVQ F12, 1440(R19)
-	WORD $0x4ea41d24 // orr
-	FMOVQ 1456(R19), F9
-	WORD $0x6e291d08 // eor
-	WORD $0x4e241fbd // and
-	WORD $0x4e7d1d1d // bic
-	WORD $0x6e3d1d3d // eor
-	FMOVQ F29, 1456(R19)
-	WORD $0x4ea81c88 // orr
-	FMOVQ F8, 6256(R19)
+	WORD $0x6ee8e529 // fcmgt
+	FMOVQ 5808(R19), F8
+	WORD $0x6eede508 // fcmgt
+	FMOVQ 5824(R19), F10
+	WORD $0x6ef3e54a // fcmgt
+	FMOVQ 1712(R19), F11
+	WORD $0x6e2b1d29 // eor
+	FMOVQ 1728(R19), F12
+	WORD $0x6e2c1d08 // eor
+	FMOVQ 1744(R19), F13
+	WORD $0x6e2d1d4a // eor
+	FMOVQ 6240(R19), F15
+	WORD $0x4e2f1f30 // and
+	WORD $0x4e701d30 // bic
+	WORD $0x6e301d70 // eor
+	FMOVQ F16, 1712(R19)
+	WORD $0x4ea91de9 // orr
+	WORD $0x4e291f2b // and
+	WORD $0x4e6b1d0b // bic
+	WORD $0x6e2b1d8b // eor
+	FMOVQ F11, 1728(R19)
+	WORD $0x4ea81d28 // orr
+	WORD $0x4e281f39 // and
+	WORD $0x4e791d59 // bic
+	WORD $0x6e391db9 // eor
+	FMOVQ F25, 1744(R19)
+	WORD $0x4eaa1d0a // orr
+	FMOVQ F10, 6240(R19)
 end4576:
 end4537:
-	FMOVQ 6224(R19), F4
-	FMOVQ 2096(R20), F7
-	WORD $0x6ee4e4e4 // fcmgt
-	FMOVQ 6256(R19), F8
-	WORD $0x4e241d04 // and
-	VADDP V4.D2, V4.D2, V31.D2
+	FMOVQ 6288(R19), F7
+	FMOVQ 2096(R20), F8
+	WORD $0x6ee7e507 // fcmgt
+	FMOVQ 6240(R19), F9
+	WORD $0x4e271d27 // and
+	VADDP V7.D2, V7.D2, V31.D2
 	FMOVD F31, R21
 	CBNZ R21, loop2589
-	FMOVQ 992(R20), F0
-	FMOVQ 6112(R19), F1
+	FMOVQ 1088(R20), F0
+	FMOVQ 6128(R19), F1
 	WORD $0x6e61dc02 // fmul
-	FMOVQ 816(R20), F3
-	FMOVQ 6128(R19), F4
+	FMOVQ 768(R20), F3
+	FMOVQ 6144(R19), F4
 	WORD $0x6e64dc65 // fmul
-	FMOVQ 6160(R19), F6
+	FMOVQ 6176(R19), F6
 	WORD $0x6e66dc67 // fmul
-	FMOVQ 6176(R19), F8
+	FMOVQ 6192(R19), F8
 	FMOVQ 2112(R20), F9
 	WORD $0x6e69dd0a // fmul
-	FMOVQ 2592(R19), F11
-	FMOVQ 3152(R19), F12
-	FMOVQ 3184(R19), F13
+	FMOVQ 2992(R19), F11
+	FMOVQ 1040(R20), F12
+	FMOVQ 2672(R19), F13
 	VMOV V13.B16, V14.B16
 	WORD $0x4eeccd6e // fmls
-	FMOVQ 2576(R19), F15
-	FMOVQ 3168(R19), F16
-	WORD $0x4ef0cdee // fmls
-	FMOVQ 1008(R20), F17
-	VMOV V12.B16, V18.B16
-	WORD $0x4ef1cd72 // fmls
-	VMOV V16.B16, V19.B16
-	WORD $0x4ef1cdf3 // fmls
+	FMOVQ 3440(R19), F15
+	VMOV V15.B16, V16.B16
+	WORD $0x4eedcd70 // fmls
+	FMOVQ 2976(R19), F17
+	FMOVQ 2576(R19), F18
+	WORD $0x4ef2ce30 // fmls
+	VMOV V18.B16, V19.B16
+	WORD $0x4eecce33 // fmls
 	FMOVQ 2128(R20), F20
-	WORD $0x4e74d5d5 // fadd
-	WORD $0x4ef2cd75 // fmls
-	WORD $0x4ef3cdf5 // fmls
+	WORD $0x4e74d615 // fadd
+	WORD $0x4eeecd75 // fmls
+	WORD $0x4ef3ce35 // fmls
 	FMOVQ 32(R20), F11
 	WORD $0x6e75fd75 // fdiv
-	WORD $0x6e75ddcf // fmul
-	FMOVQ F15, 2576(R19)
-	WORD $0x6e75de56 // fmul
-	FMOVQ F22, 2592(R19)
-	WORD $0x6e75de77 // fmul
-	FMOVQ F23, 6192(R19)
+	FMOVQ 2512(R19), F17
+	FMOVQ 800(R20), F22
+	FMOVQ 2656(R19), F23
+	VMOV V23.B16, V24.B16
+	WORD $0x4ef6ce38 // fmls
+	FMOVQ 3424(R19), F25
+	VMOV V25.B16, V26.B16
+	WORD $0x4ef7ce3a // fmls
+	FMOVQ 2368(R19), F27
+	FMOVQ 2224(R19), F28
+	WORD $0x4efccf7a // fmls
+	VMOV V28.B16, V29.B16
+	WORD $0x4ef6cf7d // fmls
+	FMOVQ 656(R20), F30
+	WORD $0x4e7ad7c3 // fadd
+	WORD $0x4ef8ce23 // fmls
+	WORD $0x4efdcf63 // fmls
+	WORD $0x6e63fd63 // fdiv
+	WORD $0x6e75de71 // fmul
+	FMOVQ F17, 2368(R19)
+	WORD $0x6e75de1b // fmul
+	FMOVQ F27, 2512(R19)
+	WORD $0x6e75ddc9 // fmul
+	FMOVQ F9, 2976(R19)
 	WORD $0x6e75dd55 // fmul
-	FMOVQ F21, 6032(R19)
-	WORD $0x6e6fdd58 // fmul
-	WORD $0x6e76dd59 // fmul
-	WORD $0x6e77dd5a // fmul
-	WORD $0x4eefcdcd // fmls
-	FMOVQ 3136(R19), F27
-	WORD $0x4e6dd76d // fadd
-	WORD $0x4ef6cdcc // fmls
-	FMOVQ 3088(R19), F27
-	FMOVQ 960(R20), F28
-	WORD $0x4e7ccf6c // fmla
-	VMOV V17.B16, V27.B16
-	WORD $0x4ef6ce5b // fmls
-	WORD $0x4e7bd79b // fadd
-	WORD $0x4ef7cdd0 // fmls
-	FMOVQ 3072(R19), F14
-	WORD $0x4e7ccdd0 // fmla
-	WORD $0x6e77de52 // fmul
-	VMOV V17.B16, V31.B16
-	WORD $0x4ef7ce7f // fmls
+	FMOVQ F21, 2992(R19)
+	VMOV V12.B16, V31.B16
+	WORD $0x4ef1ce7f // fmls
 	VMOV V31.B16, V19.B16
-	WORD $0x4e73d793 // fadd
-	FMOVQ 2480(R19), F14
-	VMOV V13.B16, V29.B16
-	WORD $0x4eeccddd // fmls
-	FMOVQ 2464(R19), F30
-	WORD $0x4ef0cfdd // fmls
-	VMOV V12.B16, V3.B16
-	WORD $0x4efbcdc3 // fmls
-	WORD $0x4e72cfc3 // fmla
-	VMOV V16.B16, V9.B16
-	WORD $0x4e72cdc9 // fmla
-	WORD $0x4ef3cfc9 // fmls
-	FMOVQ 624(R20), F17
-	WORD $0x4e7dd634 // fadd
-	WORD $0x4ee3cdd4 // fmls
-	WORD $0x4ee9cfd4 // fmls
-	WORD $0x6e74fd74 // fdiv
-	WORD $0x4eefcd47 // fmls
-	WORD $0x4e79cdc7 // fmla
-	WORD $0x4e7acfc7 // fmla
-	WORD $0x6e74dfaa // fmul
-	FMOVQ F10, 3072(R19)
-	WORD $0x6e74dc7c // fmul
-	FMOVQ F28, 3168(R19)
-	WORD $0x6e74dd28 // fmul
-	FMOVQ F8, 3088(R19)
-	WORD $0x6e67de94 // fmul
-	FMOVQ F20, 3152(R19)
-	WORD $0x4e6accf8 // fmla
-	WORD $0x4e7cccf9 // fmla
-	WORD $0x4e68ccfa // fmla
-	WORD $0x4eeacfad // fmls
-	FMOVQ 3056(R19), F7
-	WORD $0x4e6dd4ed // fadd
-	WORD $0x4efccfac // fmls
-	FMOVQ 3008(R19), F7
-	FMOVQ 896(R20), F6
-	WORD $0x4e66ccec // fmla
-	WORD $0x4efccc7b // fmls
-	WORD $0x4e7bd4db // fadd
-	WORD $0x4ee8cfb0 // fmls
-	FMOVQ 2992(R19), F7
-	WORD $0x4e66ccf0 // fmla
-	WORD $0x4e68cc72 // fmla
-	WORD $0x4ee8cd33 // fmls
-	WORD $0x4e73d4d3 // fadd
-	FMOVQ 1936(R19), F3
-	VMOV V13.B16, V7.B16
-	WORD $0x4eeccc67 // fmls
-	FMOVQ 1920(R19), F9
-	WORD $0x4ef0cd27 // fmls
-	VMOV V12.B16, V29.B16
-	WORD $0x4efbcc7d // fmls
-	WORD $0x4e72cd3d // fmla
-	VMOV V16.B16, V6.B16
-	WORD $0x4e72cc66 // fmla
-	WORD $0x4ef3cd26 // fmls
-	FMOVQ 2144(R20), F4
-	WORD $0x4e64d4e1 // fadd
-	WORD $0x4efdcc61 // fmls
-	WORD $0x4ee6cd21 // fmls
-	WORD $0x6e61fd61 // fdiv
-	FMOVQ 6144(R19), F30
-	VMOV V24.B16, V31.B16
-	WORD $0x4efecc1f // fmls
-	VMOV V31.B16, V0.B16
-	WORD $0x4ef9cc60 // fmls
-	WORD $0x4efacd20 // fmls
-	WORD $0x6e61dcfe // fmul
-	FMOVQ F30, 2992(R19)
-	WORD $0x6e61dfae // fmul
-	FMOVQ F14, 3008(R19)
-	WORD $0x6e61dcd7 // fmul
-	FMOVQ F23, 3056(R19)
-	WORD $0x6e60dc21 // fmul
-	FMOVQ F1, 3136(R19)
-	WORD $0x4efecc18 // fmls
-	WORD $0x4eeecc19 // fmls
-	WORD $0x4ef7cc1a // fmls
-	WORD $0x4efecced // fmls
-	FMOVQ 2768(R19), F0
-	WORD $0x4e6dd40d // fadd
-	WORD $0x4eeeccec // fmls
-	FMOVQ 2720(R19), F0
-	FMOVQ 688(R20), F22
-	WORD $0x4e76cc0c // fmla
-	WORD $0x4eeecfbb // fmls
-	WORD $0x4e7bd6db // fadd
-	WORD $0x4ef7ccf0 // fmls
-	FMOVQ 2704(R19), F0
-	WORD $0x4e76cc10 // fmla
-	WORD $0x4e77cfb2 // fmla
-	WORD $0x4ef7ccd3 // fmls
-	WORD $0x4e73d6d3 // fadd
-	FMOVQ 2224(R19), F0
-	FMOVQ 2944(R19), F6
-	FMOVQ 2976(R19), F7
-	VMOV V7.B16, V29.B16
-	WORD $0x4ee6cc1d // fmls
-	FMOVQ 2208(R19), F22
-	FMOVQ 2960(R19), F15
-	WORD $0x4eefcedd // fmls
-	FMOVQ 848(R20), F21
-	VMOV V6.B16, V8.B16
-	WORD $0x4ef5cc08 // fmls
-	VMOV V15.B16, V28.B16
-	WORD $0x4ef5cedc // fmls
-	WORD $0x4e7dd631 // fadd
-	WORD $0x4ee8cc11 // fmls
-	WORD $0x4efcced1 // fmls
-	WORD $0x6e71fd71 // fdiv
-	WORD $0x6e71dfa0 // fmul
-	FMOVQ F0, 2208(R19)
-	WORD $0x6e71dd16 // fmul
-	FMOVQ F22, 2224(R19)
-	WORD $0x6e71df8a // fmul
-	FMOVQ F10, 2704(R19)
-	WORD $0x6e71dcb1 // fmul
-	FMOVQ F17, 2720(R19)
-	WORD $0x6e60dcb4 // fmul
-	WORD $0x6e76dcb7 // fmul
-	WORD $0x6e6adcae // fmul
-	WORD $0x4ee0cfa7 // fmls
-	FMOVQ 2928(R19), F1
-	WORD $0x4e67d427 // fadd
-	WORD $0x4ef6cfa6 // fmls
-	FMOVQ 2880(R19), F1
-	FMOVQ 784(R20), F30
-	WORD $0x4e7ecc26 // fmla
-	VMOV V21.B16, V1.B16
-	WORD $0x4ef6cd01 // fmls
-	WORD $0x4e61d7c1 // fadd
-	WORD $0x4eeacfaf // fmls
-	FMOVQ 2864(R19), F29
-	WORD $0x4e7ecfaf // fmla
-	WORD $0x6e6add08 // fmul
-	VMOV V21.B16, V31.B16
-	WORD $0x4eeacf9f // fmls
-	VMOV V31.B16, V28.B16
-	WORD $0x4e7cd7dc // fadd
-	FMOVQ 2080(R19), F29
-	VMOV V7.B16, V21.B16
-	WORD $0x4ee6cfb5 // fmls
-	FMOVQ 2064(R19), F30
-	WORD $0x4eefcfd5 // fmls
-	VMOV V6.B16, V10.B16
-	WORD $0x4ee1cfaa // fmls
-	WORD $0x4e68cfca // fmla
-	VMOV V15.B16, V22.B16
-	WORD $0x4e68cfb6 // fmla
-	WORD $0x4efccfd6 // fmls
-	WORD $0x4e75d484 // fadd
-	WORD $0x4eeacfa4 // fmls
-	WORD $0x4ef6cfc4 // fmls
-	WORD $0x6e64fd64 // fdiv
-	WORD $0x4ee0cca2 // fmls
-	WORD $0x4e77cfa2 // fmla
-	WORD $0x4e6ecfc2 // fmla
-	WORD $0x6e64dea5 // fmul
-	WORD $0x6e64dd5e // fmul
-	WORD $0x6e64dedd // fmul
-	WORD $0x6e62dc84 // fmul
-	WORD $0x4e65cc54 // fmla
-	WORD $0x4e7ecc57 // fmla
-	WORD $0x4e7dcc4e // fmla
-	WORD $0x4ee5cea7 // fmls
-	FMOVQ 2848(R19), F2
-	WORD $0x4e67d447 // fadd
-	WORD $0x4efecea6 // fmls
-	FMOVQ 2800(R19), F2
-	FMOVQ 736(R20), F0
-	WORD $0x4e60cc46 // fmla
-	WORD $0x4efecd41 // fmls
-	WORD $0x4e61d401 // fadd
-	WORD $0x4efdceaf // fmls
-	FMOVQ 2784(R19), F2
-	WORD $0x4e60cc4f // fmla
-	WORD $0x4e7dcd48 // fmla
-	WORD $0x4efdcedc // fmls
-	WORD $0x4e7cd41c // fadd
-	VMOV V7.B16, V2.B16
-	WORD $0x4ee6cc62 // fmls
-	WORD $0x4eefcd22 // fmls
-	VMOV V6.B16, V10.B16
-	WORD $0x4ee1cc6a // fmls
-	WORD $0x4e68cd2a // fmla
-	VMOV V15.B16, V21.B16
-	WORD $0x4e68cc75 // fmla
-	WORD $0x4efccd35 // fmls
-	FMOVQ 560(R20), F22
-	WORD $0x4e62d6c0 // fadd
-	WORD $0x4eeacc60 // fmls
-	WORD $0x4ef5cd20 // fmls
-	WORD $0x6e60fd60 // fdiv
-	FMOVQ 6096(R19), F22
-	FMOVQ 2160(R20), F17
+	WORD $0x6e7bdd54 // fmul
+	WORD $0x6e69dd48 // fmul
+	WORD $0x6e71dd46 // fmul
+	WORD $0x4efbcd47 // fmls
+	VMOV V12.B16, V10.B16
+	WORD $0x4ee9cdca // fmls
+	WORD $0x6e71ddce // fmul
+	FMOVQ 1008(R20), F12
+	WORD $0x4e6ad58a // fadd
+	WORD $0x4e73d593 // fadd
+	FMOVQ 2944(R19), F4
+	WORD $0x4e68cc87 // fmla
+	WORD $0x4efbce0f // fmls
+	FMOVQ 3104(R19), F1
+	WORD $0x4e6fd42f // fadd
+	FMOVQ 2832(R19), F1
+	WORD $0x4e66cc27 // fmla
+	WORD $0x4ee9ce0d // fmls
+	WORD $0x4ef1ce12 // fmls
+	FMOVQ 3056(R19), F16
+	WORD $0x4e6cce0d // fmla
+	FMOVQ 3040(R19), F16
+	WORD $0x4e6cce12 // fmla
+	VMOV V15.B16, V16.B16
+	WORD $0x4eedcc90 // fmls
+	WORD $0x4ef2cc30 // fmls
+	VMOV V13.B16, V12.B16
+	WORD $0x4eeacc8c // fmls
+	WORD $0x4e6ecc2c // fmla
+	VMOV V18.B16, V17.B16
+	WORD $0x4e6ecc91 // fmla
+	WORD $0x4ef3cc31 // fmls
+	WORD $0x4e70d7de // fadd
+	WORD $0x4eeccc9e // fmls
+	WORD $0x4ef1cc3e // fmls
+	WORD $0x6e7efd7e // fdiv
+	WORD $0x6e63df41 // fmul
+	FMOVQ F1, 3040(R19)
+	WORD $0x4ee1cf59 // fmls
+	FMOVQ 2560(R19), F4
+	WORD $0x4e79d499 // fadd
+	WORD $0x6e63df04 // fmul
+	FMOVQ F4, 2560(R19)
+	VMOV V22.B16, V9.B16
+	WORD $0x4ee4cf09 // fmls
+	FMOVQ 688(R20), F21
+	WORD $0x4e69d6a9 // fadd
+	FMOVQ F9, 3424(R19)
+	WORD $0x4ee4cf57 // fmls
+	FMOVQ 2528(R19), F27
+	WORD $0x4e75cf77 // fmla
+	FMOVQ F23, 2656(R19)
+	FMOVQ 2160(R19), F27
+	VMOV V25.B16, V0.B16
+	WORD $0x4ef7cf60 // fmls
+	VMOV V23.B16, V31.B16
+	WORD $0x4ee9cf7f // fmls
+	VMOV V31.B16, V9.B16
+	WORD $0x6e63dfb7 // fmul
+	FMOVQ F23, 2528(R19)
+	WORD $0x6e77df18 // fmul
+	VMOV V22.B16, V31.B16
+	WORD $0x4ef7cfbf // fmls
+	VMOV V31.B16, V29.B16
+	WORD $0x4e7dd6bd // fadd
+	WORD $0x4ef7cf5c // fmls
+	FMOVQ 2144(R19), F26
+	WORD $0x4e78cf49 // fmla
+	WORD $0x6e63dca3 // fmul
+	FMOVQ F3, 2224(R19)
+	FMOVQ 2384(R19), F22
+	WORD $0x4e75cedc // fmla
+	WORD $0x4efccf40 // fmls
+	VMOV V28.B16, V22.B16
+	WORD $0x4e78cf76 // fmla
+	WORD $0x4efdcf56 // fmls
+	WORD $0x6e77dcb5 // fmul
+	FMOVQ 2144(R20), F23
+	WORD $0x4e60d6e3 // fadd
+	WORD $0x4ee9cf63 // fmls
+	WORD $0x4ef6cf43 // fmls
+	WORD $0x6e63fd63 // fdiv
+	WORD $0x6e61dcab // fmul
+	WORD $0x4ee1cca2 // fmls
+	WORD $0x6e64dca5 // fmul
+	WORD $0x4e65cf62 // fmla
+	WORD $0x4e75cf42 // fmla
+	WORD $0x6e7ede1a // fmul
+	FMOVQ F26, 2384(R19)
+	WORD $0x4eface0f // fmls
+	FMOVQ 3024(R19), F27
+	WORD $0x4e6fd76f // fadd
+	FMOVQ F15, 3056(R19)
+	WORD $0x6e7edd9b // fmul
+	FMOVQ F27, 3024(R19)
+	WORD $0x4efbce0d // fmls
+	FMOVQ 2960(R19), F4
+	FMOVQ 928(R20), F1
+	WORD $0x4e61cc8d // fmla
+	FMOVQ F13, 2576(R19)
+	WORD $0x4efbcd8a // fmls
+	WORD $0x4e6ad42a // fadd
+	FMOVQ F10, 2960(R19)
+	FMOVQ 1936(R19), F4
+	WORD $0x4eedcc8f // fmls
+	VMOV V13.B16, V31.B16
+	WORD $0x4eeacc9f // fmls
+	VMOV V31.B16, V10.B16
+	WORD $0x6e7ede2d // fmul
+	FMOVQ F13, 2672(R19)
+	WORD $0x4eedce12 // fmls
+	WORD $0x4e6dcd8e // fmla
+	WORD $0x4eedce33 // fmls
+	WORD $0x4e73d433 // fadd
+	FMOVQ 1920(R19), F12
+	WORD $0x4e6ecd8a // fmla
+	WORD $0x6e67dfde // fmul
+	FMOVQ F30, 3104(R19)
+	FMOVQ 2848(R19), F16
+	WORD $0x4e61ce12 // fmla
+	WORD $0x4ef2cd8f // fmls
+	VMOV V18.B16, V16.B16
+	WORD $0x4e6ecc90 // fmla
+	WORD $0x4ef3cd90 // fmls
+	WORD $0x4e77d5f1 // fadd
+	WORD $0x4eeacc91 // fmls
+	WORD $0x4e6dcce6 // fmla
+	WORD $0x4ef0cd91 // fmls
+	FMOVQ 32(R20), F1
+	WORD $0x6e71fc31 // fdiv
+	WORD $0x4e7accf4 // fmla
+	WORD $0x4e7bcce8 // fmla
+	FMOVQ 1088(R20), F7
+	FMOVQ 6160(R19), F23
 	VMOV V20.B16, V31.B16
-	WORD $0x4ef1cedf // fmls
-	VMOV V31.B16, V17.B16
-	WORD $0x4ef7cc71 // fmls
-	WORD $0x4eeecd31 // fmls
-	WORD $0x6e60dc56 // fmul
-	WORD $0x6e60dd49 // fmul
-	WORD $0x6e60dea3 // fmul
-	WORD $0x6e71dc00 // fmul
-	WORD $0x4ef6ce34 // fmls
-	WORD $0x4ee9ce37 // fmls
-	WORD $0x4ee3ce2e // fmls
-	WORD $0x4e74d714 // fadd
-	WORD $0x4ef9d6f9 // fsub
-	WORD $0x4efad5da // fsub
-	WORD $0x4ef6cc47 // fmls
-	WORD $0x4e67d5a7 // fadd
-	WORD $0x4ee9cc46 // fmls
-	WORD $0x4eecd4cc // fsub
-	WORD $0x4ee9cd41 // fmls
-	WORD $0x4e61d761 // fadd
-	WORD $0x4ee3cc4f // fmls
-	WORD $0x4ef0d5f0 // fsub
-	WORD $0x4e63cd48 // fmla
-	WORD $0x4e68d648 // fadd
-	WORD $0x4ee3cebc // fmls
-	WORD $0x4e7cd67c // fadd
-	WORD $0x6e67fd67 // fdiv
-	WORD $0x6e67dd82 // fmul
-	WORD $0x6e67de06 // fmul
-	WORD $0x6e67de87 // fmul
-	WORD $0x4ee2ce99 // fmls
-	WORD $0x4ee6ce9a // fmls
-	WORD $0x4ee2cd81 // fmls
-	WORD $0x4e66cd88 // fmla
-	WORD $0x4ee6ce1c // fmls
-	WORD $0x6e7cfd7c // fdiv
-	WORD $0x6e7cdd0a // fmul
-	WORD $0x6e7cdf5c // fmul
-	WORD $0x4e6acf59 // fmla
-	WORD $0x4eeacd01 // fmls
-	WORD $0x6e61fd61 // fdiv
-	WORD $0x6e61df21 // fmul
-	WORD $0x4e61cd5c // fmla
-	WORD $0x4ee1cc47 // fmls
-	WORD $0x4efcccc7 // fmls
-	WORD $0x4ee7cec0 // fmls
-	WORD $0x4ee1cd20 // fmls
-	WORD $0x4efccc60 // fmls
-	WORD $0x4e60d4e2 // fadd
-	FMOVQ 1936(R19), F3
-	VMOV V1.B16, V6.B16
-	WORD $0x4ee0cc66 // fmls
-	FMOVQ 1920(R19), F8
-	VMOV V28.B16, V9.B16
-	WORD $0x4ee0cd09 // fmls
-	WORD $0x4e62cca4 // fmla
-	WORD $0x4e66cfc4 // fmla
-	WORD $0x4e69cfa4 // fmla
-	WORD $0x4ee2d482 // fsub
-	FMOVQ 2080(R19), F5
-	WORD $0x4e64cca6 // fmla
-	FMOVQ 2064(R19), F5
-	WORD $0x4e64cca9 // fmla
-	FMOVQ 2208(R19), F5
-	FMOVQ 2720(R19), F10
-	WORD $0x4ee2ccaa // fmls
-	FMOVQ 2224(R19), F2
-	WORD $0x4e66cc4a // fmla
-	FMOVQ 2704(R19), F2
-	WORD $0x4e69cc4a // fmla
-	FMOVQ 2992(R19), F2
-	FMOVQ 3136(R19), F5
-	WORD $0x4ee7cc45 // fmls
-	FMOVQ 3008(R19), F2
-	WORD $0x4e61cc45 // fmla
-	FMOVQ 3056(R19), F2
-	WORD $0x4e7ccc45 // fmla
-	WORD $0x4e65d4e2 // fadd
-	VMOV V1.B16, V31.B16
-	WORD $0x4e65cc7f // fmla
-	VMOV V31.B16, V3.B16
-	VMOV V28.B16, V31.B16
-	WORD $0x4e65cd1f // fmla
-	VMOV V31.B16, V8.B16
-	FMOVQ 3072(R19), F6
-	FMOVQ 3152(R19), F9
-	WORD $0x4e62ccc9 // fmla
-	FMOVQ 3168(R19), F6
-	WORD $0x4ee3ccc9 // fmls
-	FMOVQ 3088(R19), F6
-	WORD $0x4ee8ccc9 // fmls
-	WORD $0x4ee2d522 // fsub
-	FMOVQ 2480(R19), F6
-	WORD $0x4ee9ccc3 // fmls
-	FMOVQ 2464(R19), F6
-	WORD $0x4ee9ccc8 // fmls
-	FMOVQ 2576(R19), F6
-	FMOVQ 6032(R19), F12
-	WORD $0x4ee2cccc // fmls
-	FMOVQ 2592(R19), F2
-	WORD $0x4ee3cc4c // fmls
-	FMOVQ 6192(R19), F2
-	WORD $0x4ee8cc4c // fmls
-	FMOVQ 6048(R19), F2
-	WORD $0x4e61d441 // fadd
-	FMOVQ 6064(R19), F2
-	WORD $0x4e7cd45c // fadd
-	FMOVQ 6080(R19), F2
-	WORD $0x4e67d447 // fadd
-	FMOVQ 6096(R19), F2
-	WORD $0x4e60d440 // fadd
+	WORD $0x4ef7ccff // fmls
+	VMOV V31.B16, V7.B16
+	WORD $0x4ee8cc87 // fmls
+	WORD $0x4ee6cd87 // fmls
+	WORD $0x6e63dc17 // fmul
+	WORD $0x4ef7cc19 // fmls
+	FMOVQ 3392(R19), F13
+	WORD $0x4e79d5b9 // fadd
+	FMOVQ F25, 2848(R19)
+	WORD $0x6e63dd2d // fmul
+	FMOVQ F13, 3392(R19)
+	FMOVQ 2656(R19), F27
+	WORD $0x4eedcc1b // fmls
+	FMOVQ 2192(R19), F26
+	FMOVQ 672(R20), F30
+	WORD $0x4e7ecf5b // fmla
+	FMOVQ F27, 2656(R19)
+	VMOV V25.B16, V26.B16
+	WORD $0x4efbcc9a // fmls
+	FMOVQ 3424(R19), F25
+	WORD $0x4eedcd39 // fmls
+	WORD $0x4e79d7d9 // fadd
+	FMOVQ F25, 3424(R19)
+	VMOV V27.B16, V31.B16
+	WORD $0x4ef9cc9f // fmls
+	VMOV V31.B16, V25.B16
+	WORD $0x6e63dedb // fmul
+	FMOVQ F27, 2192(R19)
+	WORD $0x4efbcc1c // fmls
+	WORD $0x4e7bcd38 // fmla
+	WORD $0x4efbcedd // fmls
+	WORD $0x4e7dd7dd // fadd
+	WORD $0x4e78cd99 // fmla
+	WORD $0x6e62dc63 // fmul
+	FMOVQ F3, 3440(R19)
+	FMOVQ 2176(R19), F0
+	WORD $0x4e7ecc1c // fmla
+	WORD $0x4efccd9a // fmls
+	VMOV V28.B16, V0.B16
+	WORD $0x4e78cc80 // fmla
+	WORD $0x4efdcd80 // fmls
+	FMOVQ 624(R20), F9
+	WORD $0x4e7ad536 // fadd
+	WORD $0x4ef9cc96 // fmls
+	WORD $0x4ee0cd96 // fmls
+	WORD $0x4e7bcc55 // fmla
+	WORD $0x6e76fc36 // fdiv
+	WORD $0x4e77cc4b // fmla
+	WORD $0x4e6dcc45 // fmla
 	FMOVQ 6112(R19), F2
+	FMOVQ 2160(R20), F9
+	VMOV V11.B16, V31.B16
+	WORD $0x4ee9cc5f // fmls
+	VMOV V31.B16, V9.B16
+	WORD $0x4ee5cc89 // fmls
+	WORD $0x4ef5cd89 // fmls
+	WORD $0x6e71ddfe // fmul
+	FMOVQ 3056(R19), F2
+	WORD $0x4efecde2 // fmls
+	FMOVQ 2016(R19), F12
+	WORD $0x4e62d582 // fadd
+	WORD $0x6e71dd4c // fmul
+	FMOVQ 2576(R19), F4
+	WORD $0x4eeccde4 // fmls
+	FMOVQ 1984(R19), F27
+	FMOVQ 576(R20), F13
+	WORD $0x4e6dcf64 // fmla
+	FMOVQ 2960(R19), F27
+	WORD $0x4eeccd5b // fmls
+	WORD $0x4e7bd5bb // fadd
+	WORD $0x6e71de03 // fmul
+	WORD $0x4ee3cdf2 // fmls
+	WORD $0x4e63cd4e // fmla
+	WORD $0x4ee3ce13 // fmls
+	WORD $0x4e73d5b3 // fadd
+	WORD $0x6e67de31 // fmul
+	FMOVQ 1952(R19), F10
+	WORD $0x4e6dcd52 // fmla
+	WORD $0x4efeccf4 // fmls
+	WORD $0x4eeccce8 // fmls
+	WORD $0x4ee3cce6 // fmls
+	WORD $0x6e69dec7 // fmul
+	WORD $0x6e76df4a // fmul
+	WORD $0x6e76df2f // fmul
+	WORD $0x6e76dc16 // fmul
+	WORD $0x4ef6cc1d // fmls
+	WORD $0x4eeacd2b // fmls
+	WORD $0x4e6bd68b // fadd
+	WORD $0x4e7dd67d // fadd
+	WORD $0x4eefcd25 // fmls
+	WORD $0x4ee8d4a8 // fsub
+	WORD $0x4ef6cd35 // fmls
+	WORD $0x4ee6d6a6 // fsub
+	FMOVQ 2848(R19), F0
+	WORD $0x4eeacf40 // fmls
+	WORD $0x4e60d440 // fadd
+	WORD $0x6e60fc20 // fdiv
+	FMOVQ 2656(R19), F2
+	WORD $0x4eefcf42 // fmls
+	WORD $0x4ef6cf5c // fmls
 	WORD $0x4ee4d444 // fsub
-	FMOVQ 6128(R19), F2
-	WORD $0x4eead44a // fsub
-	FMOVQ 6144(R19), F2
-	WORD $0x4e65d445 // fadd
-	FMOVQ 6160(R19), F2
-	WORD $0x4ee9d449 // fsub
-	FMOVQ 6176(R19), F2
-	WORD $0x4eecd44c // fsub
-	FMOVQ 2176(R20), F2
-	FMOVQ 1728(R19), F3
-	WORD $0x4e62cc23 // fmla
-	FMOVQ 1744(R19), F1
-	WORD $0x4e62cf81 // fmla
-	FMOVQ 1760(R19), F6
-	WORD $0x4e62cce6 // fmla
-	FMOVQ 1776(R19), F7
-	WORD $0x4e62cc07 // fmla
-	FMOVQ 1792(R19), F0
-	WORD $0x4e62cc80 // fmla
-	FMOVQ 1808(R19), F4
-	WORD $0x4e62cd44 // fmla
-	FMOVQ 1824(R19), F8
-	WORD $0x4e62cca8 // fmla
-	FMOVQ 1840(R19), F5
-	WORD $0x4e62cd25 // fmla
-	FMOVQ 1856(R19), F9
-	WORD $0x4e62cd89 // fmla
-	FMOVQ 1584(R19), F10
-	WORD $0x4e63cc4a // fmla
-	FMOVQ 1600(R19), F12
-	WORD $0x4e61cc4c // fmla
-	FMOVQ 1616(R19), F13
-	WORD $0x4e66cc4d // fmla
-	FMOVQ 1632(R19), F14
-	WORD $0x4e67cc4e // fmla
-	FMOVQ 1648(R19), F15
-	WORD $0x4e60cc4f // fmla
-	FMOVQ 1664(R19), F16
-	WORD $0x4e64cc50 // fmla
-	FMOVQ 1680(R19), F17
-	WORD $0x4e68cc51 // fmla
-	FMOVQ 1696(R19), F18
-	WORD $0x4e65cc52 // fmla
-	FMOVQ 1712(R19), F19
-	WORD $0x4e69cc53 // fmla
-	FMOVQ F10, 1584(R19)
-	FMOVQ F12, 1600(R19)
-	FMOVQ F13, 1616(R19)
-	FMOVQ F14, 1632(R19)
-	FMOVQ F15, 1648(R19)
-	FMOVQ F16, 1664(R19)
-	FMOVQ F17, 1680(R19)
-	FMOVQ F18, 1696(R19)
-	FMOVQ F19, 1712(R19)
-	FMOVQ F3, 1728(R19)
-	FMOVQ F1, 1744(R19)
-	FMOVQ F6, 1760(R19)
-	FMOVQ F7, 1776(R19)
-	FMOVQ F0, 1792(R19)
-	FMOVQ F4, 1808(R19)
-	FMOVQ F8, 1824(R19)
-	FMOVQ F5, 1840(R19)
-	FMOVQ F9, 1856(R19)
+	WORD $0x4ef2d792 // fsub
+	FMOVQ 3424(R19), F2
+	WORD $0x4eefcf22 // fmls
+	WORD $0x4e76cf38 // fmla
+	WORD $0x4e62d762 // fadd
+	WORD $0x4e78d5d8 // fadd
+	WORD $0x6e60de45 // fmul
+	WORD $0x4ee5ce5d // fmls
+	WORD $0x4ee5cd66 // fmls
+	WORD $0x4e65cc98 // fmla
+	WORD $0x6e60dc89 // fmul
+	WORD $0x4ee9cc82 // fmls
+	WORD $0x4ee9cd68 // fmls
+	WORD $0x6e60dd60 // fmul
+	WORD $0x6e7dfc3d // fdiv
+	WORD $0x6e7ddf04 // fmul
+	WORD $0x6e7ddcdd // fmul
+	WORD $0x4e64ccc8 // fmla
+	WORD $0x4ee4cf02 // fmls
+	WORD $0x6e62fc22 // fdiv
+	WORD $0x6e62dd02 // fmul
+	WORD $0x4e62cc9d // fmla
+	WORD $0x4ee2cd20 // fmls
+	WORD $0x4efdcca0 // fmls
+	WORD $0x4ee0cd47 // fmls
+	WORD $0x4ee2cde7 // fmls
+	WORD $0x4efdcec7 // fmls
+	FMOVQ 6064(R19), F4
+	WORD $0x4e62d484 // fadd
+	FMOVQ 2176(R20), F5
+	FMOVQ 160(R19), F6
+	WORD $0x4e65cc86 // fmla
+	FMOVQ F6, 160(R19)
+	FMOVQ 16(R19), F4
+	WORD $0x4e66cca4 // fmla
+	FMOVQ F4, 16(R19)
+	WORD $0x4e67d404 // fadd
+	FMOVQ 1936(R19), F6
+	VMOV V2.B16, V8.B16
+	WORD $0x4ee7ccc8 // fmls
+	FMOVQ 1920(R19), F9
+	VMOV V29.B16, V10.B16
+	WORD $0x4ee7cd2a // fmls
+	FMOVQ 6112(R19), F11
+	WORD $0x4e67d567 // fadd
+	FMOVQ 208(R19), F11
+	WORD $0x4e65cceb // fmla
+	FMOVQ F11, 208(R19)
+	FMOVQ 64(R19), F7
+	WORD $0x4e6bcca7 // fmla
+	FMOVQ F7, 64(R19)
+	FMOVQ 6080(R19), F7
+	WORD $0x4e7dd4e7 // fadd
+	FMOVQ 176(R19), F11
+	WORD $0x4e65cceb // fmla
+	FMOVQ F11, 176(R19)
+	FMOVQ 32(R19), F7
+	WORD $0x4e6bcca7 // fmla
+	FMOVQ F7, 32(R19)
+	FMOVQ 6096(R19), F7
+	WORD $0x4e60d4e7 // fadd
+	FMOVQ 192(R19), F11
+	WORD $0x4e65cceb // fmla
+	FMOVQ F11, 192(R19)
+	FMOVQ 48(R19), F7
+	WORD $0x4e6bcca7 // fmla
+	FMOVQ F7, 48(R19)
+	FMOVQ 3440(R19), F7
+	WORD $0x4e64cee7 // fmla
+	FMOVQ 3392(R19), F11
+	WORD $0x4e68cd67 // fmla
+	FMOVQ 2192(R19), F11
+	WORD $0x4e6acd67 // fmla
+	WORD $0x4ee4d4e4 // fsub
+	FMOVQ 2160(R19), F11
+	WORD $0x4e67cd68 // fmla
+	FMOVQ 2144(R19), F11
+	WORD $0x4e67cd6a // fmla
+	FMOVQ 6128(R19), F11
+	WORD $0x4ee7d567 // fsub
+	FMOVQ 224(R19), F11
+	WORD $0x4e65cceb // fmla
+	FMOVQ F11, 224(R19)
+	FMOVQ 80(R19), F7
+	WORD $0x4e6bcca7 // fmla
+	FMOVQ F7, 80(R19)
+	FMOVQ 3040(R19), F7
+	FMOVQ 2224(R19), F11
+	WORD $0x4ee4cceb // fmls
+	FMOVQ 2560(R19), F4
+	WORD $0x4e68cc8b // fmla
+	FMOVQ 2528(R19), F4
+	WORD $0x4e6acc8b // fmla
+	FMOVQ 6144(R19), F4
+	WORD $0x4eebd48b // fsub
+	FMOVQ 240(R19), F4
+	WORD $0x4e65cd64 // fmla
+	FMOVQ F4, 240(R19)
+	FMOVQ 96(R19), F7
+	WORD $0x4e64cca7 // fmla
+	FMOVQ F7, 96(R19)
+	WORD $0x4ee0cfd1 // fmls
+	WORD $0x4e62cd91 // fmla
+	WORD $0x4e7dcc71 // fmla
+	WORD $0x4e71ccc2 // fmla
+	WORD $0x4e71cd3d // fmla
+	WORD $0x4e71d400 // fadd
+	FMOVQ 6160(R19), F3
+	WORD $0x4e71d471 // fadd
+	FMOVQ 256(R19), F3
+	WORD $0x4e65ce23 // fmla
+	FMOVQ F3, 256(R19)
+	FMOVQ 112(R19), F4
+	WORD $0x4e63cca4 // fmla
+	FMOVQ F4, 112(R19)
+	FMOVQ 2384(R19), F3
+	FMOVQ 3104(R19), F4
+	WORD $0x4e60cc64 // fmla
+	FMOVQ 3024(R19), F3
+	WORD $0x4ee2cc64 // fmls
+	FMOVQ 2672(R19), F3
+	WORD $0x4efdcc64 // fmls
+	WORD $0x4ee0d480 // fsub
+	FMOVQ 2944(R19), F3
+	WORD $0x4ee4cc62 // fmls
+	FMOVQ 2832(R19), F3
+	WORD $0x4ee4cc7d // fmls
+	FMOVQ 6176(R19), F3
+	WORD $0x4ee4d464 // fsub
+	FMOVQ 272(R19), F3
+	WORD $0x4e65cc83 // fmla
+	FMOVQ F3, 272(R19)
+	FMOVQ 128(R19), F4
+	WORD $0x4e63cca4 // fmla
+	FMOVQ F4, 128(R19)
+	FMOVQ 2512(R19), F3
+	FMOVQ 2992(R19), F4
+	WORD $0x4ee0cc64 // fmls
+	FMOVQ 2976(R19), F0
+	WORD $0x4ee2cc04 // fmls
+	FMOVQ 2368(R19), F0
+	WORD $0x4efdcc04 // fmls
+	FMOVQ 6192(R19), F0
+	WORD $0x4ee4d404 // fsub
+	FMOVQ 288(R19), F0
+	WORD $0x4e65cc80 // fmla
+	FMOVQ F0, 288(R19)
+	FMOVQ 144(R19), F2
+	WORD $0x4e60cca2 // fmla
+	FMOVQ F2, 144(R19)
 	ADD $1, R1, R1
 	MOVD $5, R21
 	CMP R21, R1
 	BLT loop604
 end604:
 	FMOVQ 1152(R2), F0
-	FMOVQ 1584(R19), F1
-	WORD $0x4ee0d420 // fsub
-	FMOVQ 2192(R20), F2
-	WORD $0x6e62dc00 // fmul
-	FMOVQ 0(R3), F3
-	FMOVQ 64(R3), F4
-	FMOVQ 128(R3), F5
-	FMOVQ 192(R3), F6
-	FMOVQ 256(R3), F7
-	FMOVQ 320(R3), F8
-	WORD $0x6e63dc63 // fmul
-	WORD $0x4e64cc83 // fmla
-	WORD $0x4e65cca3 // fmla
-	WORD $0x4e66ccc3 // fmla
-	WORD $0x4e67cce3 // fmla
-	WORD $0x4e68cd03 // fmla
-	FMOVQ 16(R19), F4
-	FMOVQ 32(R20), F5
-	WORD $0x4e251c84 // and
-	FMOVQ 32(R19), F6
-	WORD $0x4e251cc6 // and
-	FMOVQ 48(R19), F7
-	WORD $0x4e251ce7 // and
-	FMOVQ 64(R19), F8
-	WORD $0x4e251d08 // and
-	FMOVQ 80(R19), F9
-	WORD $0x4e251d29 // and
-	FMOVQ 96(R19), F10
-	WORD $0x4e251d4a // and
-	FMOVQ 112(R19), F11
-	WORD $0x4e251d6b // and
-	FMOVQ 128(R19), F12
-	WORD $0x4e251d8c // and
-	FMOVQ 144(R19), F13
-	WORD $0x4e251dad // and
-	FMOVQ 160(R19), F14
-	WORD $0x4e251dce // and
-	FMOVQ 176(R19), F15
-	WORD $0x4e251def // and
-	FMOVQ 192(R19), F16
-	WORD $0x4e251e10 // and
-	FMOVQ 208(R19), F17
-	WORD $0x4e251e31 // and
-	FMOVQ 224(R19), F18
-	WORD $0x4e251e52 // and
-	FMOVQ 240(R19), F19
-	WORD $0x4e251e73 // and
-	FMOVQ 256(R19), F20
-	WORD $0x4e251e94 // and
-	FMOVQ 272(R19), F21
-	WORD $0x4e251eb5 // and
-	FMOVQ 288(R19), F22
-	WORD $0x4e251ed6 // and
-	FMOVQ 304(R19), F23
-	WORD $0x4e251ef7 // and
-	FMOVQ 320(R19), F24
-	WORD $0x4e251f18 // and
-	FMOVQ 336(R19), F25
-	WORD $0x4e251f39 // and
-	FMOVQ 352(R19), F26
-	WORD $0x4e251f5a // and
-	FMOVQ 368(R19), F27
-	WORD $0x4e251f7b // and
-	FMOVQ 384(R19), F28
-	WORD $0x4e251f9c // and
-	FMOVQ 400(R19), F29
-	WORD $0x4e251fbd // and
-	FMOVQ 416(R19), F30
-	WORD $0x4e251fde // and
-	FMOVQ 432(R19), F2
-	WORD $0x4e251c42 // and
+	FMOVQ 0(R3), F1
+	FMOVQ 64(R3), F2
+	FMOVQ 128(R3), F3
+	FMOVQ 192(R3), F4
+	FMOVQ 256(R3), F5
+	FMOVQ 320(R3), F6
+	FMOVQ 16(R19), F7
+	FMOVQ F7, 0(R2)
+	WORD $0x4ee0d4e0 // fsub
+	FMOVQ 2192(R20), F8
+	WORD $0x6e68dc00 // fmul
+	FMOVQ 32(R19), F9
+	FMOVQ F9, 64(R2)
+	FMOVQ 48(R19), F10
+	FMOVQ F10, 128(R2)
+	FMOVQ 64(R19), F11
+	FMOVQ F11, 192(R2)
+	FMOVQ 80(R19), F12
+	FMOVQ F12, 256(R2)
+	FMOVQ 96(R19), F13
+	FMOVQ F13, 320(R2)
+	FMOVQ 112(R19), F14
+	FMOVQ F14, 384(R2)
+	FMOVQ 128(R19), F15
+	FMOVQ F15, 448(R2)
+	FMOVQ 144(R19), F16
+	FMOVQ F16, 512(R2)
+	FMOVQ 160(R19), F17
+	FMOVQ F17, 576(R2)
+	FMOVQ 176(R19), F18
+	FMOVQ F18, 640(R2)
+	FMOVQ 192(R19), F19
+	FMOVQ F19, 704(R2)
+	FMOVQ 208(R19), F20
+	FMOVQ F20, 768(R2)
+	FMOVQ 224(R19), F21
+	FMOVQ F21, 832(R2)
+	FMOVQ 240(R19), F22
+	FMOVQ F22, 896(R2)
+	FMOVQ 256(R19), F23
+	FMOVQ F23, 960(R2)
+	FMOVQ 272(R19), F24
+	FMOVQ F24, 1024(R2)
+	FMOVQ 288(R19), F25
+	FMOVQ F25, 1088(R2)
+	FMOVQ F7, 1152(R2)
+	WORD $0x6e61dc21 // fmul
+	WORD $0x4e62cc41 // fmla
+	WORD $0x4e63cc61 // fmla
+	WORD $0x4e64cc81 // fmla
+	WORD $0x4e65cca1 // fmla
+	FMOVQ 304(R19), F2
+	FMOVQ 32(R20), F3
+	WORD $0x4e231c42 // and
+	FMOVQ F2, 1216(R2)
+	WORD $0x4e66ccc1 // fmla
+	FMOVQ 320(R19), F2
+	WORD $0x4e231c42 // and
+	FMOVQ F2, 1280(R2)
+	FMOVQ 336(R19), F2
+	WORD $0x4e231c42 // and
+	FMOVQ F2, 1344(R2)
+	FMOVQ 640(R20), F2
+	WORD $0x4ee1cc40 // fmls
+	FMOVQ 352(R19), F1
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 1408(R2)
+	FMOVQ 368(R19), F1
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 1472(R2)
+	FMOVQ 384(R19), F1
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 1536(R2)
+	FMOVQ 400(R19), F1
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 1600(R2)
+	FMOVQ 416(R19), F1
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 1664(R2)
+	FMOVQ 432(R19), F1
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 1728(R2)
 	FMOVQ 448(R19), F1
-	WORD $0x4e251c21 // and
-	FMOVQ F1, 432(R19)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 1792(R2)
 	FMOVQ 464(R19), F1
-	WORD $0x4e251c21 // and
-	FMOVQ F1, 448(R19)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 1856(R2)
 	FMOVQ 480(R19), F1
-	WORD $0x4e251c21 // and
-	FMOVQ F1, 464(R19)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 1920(R2)
 	FMOVQ 496(R19), F1
-	WORD $0x4e251c21 // and
-	FMOVQ F1, 480(R19)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 1984(R2)
 	FMOVQ 512(R19), F1
-	WORD $0x4e251c21 // and
-	FMOVQ F1, 496(R19)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 2048(R2)
 	FMOVQ 528(R19), F1
-	WORD $0x4e251c21 // and
-	FMOVQ F1, 512(R19)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 2112(R2)
 	FMOVQ 544(R19), F1
-	WORD $0x4e251c21 // and
-	FMOVQ F1, 528(R19)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 2176(R2)
 	FMOVQ 560(R19), F1
-	WORD $0x4e251c21 // and
-	FMOVQ F1, 544(R19)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 2240(R2)
 	FMOVQ 576(R19), F1
-	WORD $0x4e251c21 // and
-	FMOVQ F1, 560(R19)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 2304(R2)
 	FMOVQ 592(R19), F1
-	WORD $0x4e251c21 // and
-	FMOVQ F1, 576(R19)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 2368(R2)
 	FMOVQ 608(R19), F1
-	WORD $0x4e251c21 // and
-	FMOVQ F1, 592(R19)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 2432(R2)
 	FMOVQ 624(R19), F1
-	WORD $0x4e251c21 // and
-	FMOVQ F1, 608(R19)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 2496(R2)
 	FMOVQ 640(R19), F1
-	WORD $0x4e251c21 // and
-	FMOVQ F1, 624(R19)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 2560(R2)
 	FMOVQ 656(R19), F1
-	WORD $0x4e251c21 // and
-	FMOVQ F1, 640(R19)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 2624(R2)
 	FMOVQ 672(R19), F1
-	WORD $0x4e251c21 // and
-	FMOVQ F1, 656(R19)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 2688(R2)
 	FMOVQ 688(R19), F1
-	WORD $0x4e251c21 // and
-	FMOVQ F1, 672(R19)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 2752(R2)
 	FMOVQ 704(R19), F1
-	WORD $0x4e251c21 // and
-	FMOVQ F1, 688(R19)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 2816(R2)
 	FMOVQ 720(R19), F1
-	WORD $0x4e251c21 // and
-	FMOVQ F1, 704(R19)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 2880(R2)
 	FMOVQ 736(R19), F1
-	WORD $0x4e251c21 // and
-	FMOVQ F1, 720(R19)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 2944(R2)
 	FMOVQ 752(R19), F1
-	WORD $0x4e251c21 // and
-	FMOVQ F1, 736(R19)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 3008(R2)
 	FMOVQ 768(R19), F1
-	WORD $0x4e251c21 // and
-	FMOVQ F1, 752(R19)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 3072(R2)
 	FMOVQ 784(R19), F1
-	WORD $0x4e251c21 // and
-	FMOVQ F1, 768(R19)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 3136(R2)
 	FMOVQ 800(R19), F1
-	WORD $0x4e251c21 // and
-	FMOVQ F1, 784(R19)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 3200(R2)
 	FMOVQ 816(R19), F1
-	WORD $0x4e251c21 // and
-	FMOVQ F1, 800(R19)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 3264(R2)
 	FMOVQ 832(R19), F1
-	WORD $0x4e251c21 // and
-	FMOVQ F1, 816(R19)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 3328(R2)
 	FMOVQ 848(R19), F1
-	WORD $0x4e251c21 // and
-	FMOVQ F1, 832(R19)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 3392(R2)
 	FMOVQ 864(R19), F1
-	WORD $0x4e251c21 // and
-	FMOVQ F1, 848(R19)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 3456(R2)
 	FMOVQ 880(R19), F1
-	WORD $0x4e251c21 // and
-	FMOVQ F1, 864(R19)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 3520(R2)
 	FMOVQ 896(R19), F1
-	WORD $0x4e251c21 // and
-	FMOVQ F1, 880(R19)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 3584(R2)
 	FMOVQ 912(R19), F1
-	WORD $0x4e251c21 // and
-	FMOVQ F1, 896(R19)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 3648(R2)
 	FMOVQ 928(R19), F1
-	WORD $0x4e251c21 // and
-	FMOVQ F1, 912(R19)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 3712(R2)
 	FMOVQ 944(R19), F1
-	WORD $0x4e251c21 // and
-	FMOVQ F1, 928(R19)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 3776(R2)
 	FMOVQ 960(R19), F1
-	WORD $0x4e251c21 // and
-	FMOVQ F1, 944(R19)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 3840(R2)
 	FMOVQ 976(R19), F1
-	WORD $0x4e251c21 // and
-	FMOVQ F1, 960(R19)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 3904(R2)
 	FMOVQ 992(R19), F1
-	WORD $0x4e251c21 // and
-	FMOVQ F1, 976(R19)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 3968(R2)
 	FMOVQ 1008(R19), F1
-	WORD $0x4e251c21 // and
-	FMOVQ F1, 992(R19)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 4032(R2)
 	FMOVQ 1024(R19), F1
-	WORD $0x4e251c21 // and
-	FMOVQ F1, 1008(R19)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 4096(R2)
 	FMOVQ 1040(R19), F1
-	WORD $0x4e251c21 // and
-	FMOVQ F1, 1024(R19)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 4160(R2)
 	FMOVQ 1056(R19), F1
-	WORD $0x4e251c21 // and
-	FMOVQ F1, 1040(R19)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 4224(R2)
 	FMOVQ 1072(R19), F1
-	WORD $0x4e251c21 // and
-	FMOVQ F1, 1056(R19)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 4288(R2)
 	FMOVQ 1088(R19), F1
-	WORD $0x4e251c21 // and
-	FMOVQ F1, 1072(R19)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 4352(R2)
 	FMOVQ 1104(R19), F1
-	WORD $0x4e251c21 // and
-	FMOVQ F1, 1088(R19)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 4416(R2)
 	FMOVQ 1120(R19), F1
-	WORD $0x4e251c21 // and
-	FMOVQ F1, 1104(R19)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 4480(R2)
 	FMOVQ 1136(R19), F1
-	WORD $0x4e251c21 // and
-	FMOVQ F1, 1120(R19)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 4544(R2)
 	FMOVQ 1152(R19), F1
-	WORD $0x4e251c21 // and
-	FMOVQ F1, 1136(R19)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 4608(R2)
 	FMOVQ 1168(R19), F1
-	WORD $0x4e251c21 // and
-	FMOVQ F1, 1152(R19)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 4672(R2)
 	FMOVQ 1184(R19), F1
-	WORD $0x4e251c21 // and
-	FMOVQ F1, 1168(R19)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 4736(R2)
 	FMOVQ 1200(R19), F1
-	WORD $0x4e251c21 // and
-	FMOVQ F1, 1184(R19)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 4800(R2)
 	FMOVQ 1216(R19), F1
-	WORD $0x4e251c21 // and
-	FMOVQ F1, 1200(R19)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 4864(R2)
 	FMOVQ 1232(R19), F1
-	WORD $0x4e251c21 // and
-	FMOVQ F1, 1216(R19)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 4928(R2)
 	FMOVQ 1248(R19), F1
-	WORD $0x4e251c21 // and
-	FMOVQ F1, 1232(R19)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 4992(R2)
 	FMOVQ 1264(R19), F1
-	WORD $0x4e251c21 // and
-	FMOVQ F1, 1248(R19)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 5056(R2)
 	FMOVQ 1280(R19), F1
-	WORD $0x4e251c21 // and
-	FMOVQ F1, 1264(R19)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 5120(R2)
 	FMOVQ 1296(R19), F1
-	WORD $0x4e251c21 // and
-	FMOVQ F1, 1280(R19)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 5184(R2)
 	FMOVQ 1312(R19), F1
-	WORD $0x4e251c21 // and
-	FMOVQ F1, 1296(R19)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 5248(R2)
 	FMOVQ 1328(R19), F1
-	WORD $0x4e251c21 // and
-	FMOVQ F1, 1312(R19)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 5312(R2)
 	FMOVQ 1344(R19), F1
-	WORD $0x4e251c21 // and
-	FMOVQ F1, 1328(R19)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 5376(R2)
 	FMOVQ 1360(R19), F1
-	WORD $0x4e251c21 // and
-	FMOVQ F1, 1344(R19)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 5440(R2)
 	FMOVQ 1376(R19), F1
-	WORD $0x4e251c21 // and
-	FMOVQ F1, 1360(R19)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 5504(R2)
 	FMOVQ 1392(R19), F1
-	WORD $0x4e251c21 // and
-	FMOVQ F1, 1376(R19)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 5568(R2)
 	FMOVQ 1408(R19), F1
-	WORD $0x4e251c21 // and
-	FMOVQ F1, 1392(R19)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 5632(R2)
 	FMOVQ 1424(R19), F1
-	WORD $0x4e251c21 // and
-	FMOVQ F1, 1408(R19)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 5696(R2)
 	FMOVQ 1440(R19), F1
-	WORD $0x4e251c21 // and
-	FMOVQ F1, 1424(R19)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 5760(R2)
 	FMOVQ 1456(R19), F1
-	WORD $0x4e251c21 // and
-	FMOVQ F1, 1440(R19)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 5824(R2)
 	FMOVQ 1472(R19), F1
-	WORD $0x4e251c21 // and
-	FMOVQ 720(R20), F5
-	WORD $0x4ee3cca0 // fmls
-	FMOVQ 1584(R19), F3
-	FMOVQ F3, 0(R2)
-	FMOVQ 1600(R19), F5
-	FMOVQ F5, 64(R2)
-	FMOVQ 1616(R19), F5
-	FMOVQ F5, 128(R2)
-	FMOVQ 1632(R19), F5
-	FMOVQ F5, 192(R2)
-	FMOVQ 1648(R19), F5
-	FMOVQ F5, 256(R2)
-	FMOVQ 1664(R19), F5
-	FMOVQ F5, 320(R2)
-	FMOVQ 1680(R19), F5
-	FMOVQ F5, 384(R2)
-	FMOVQ 1696(R19), F5
-	FMOVQ F5, 448(R2)
-	FMOVQ 1712(R19), F5
-	FMOVQ F5, 512(R2)
-	FMOVQ 1728(R19), F5
-	FMOVQ F5, 576(R2)
-	FMOVQ 1744(R19), F5
-	FMOVQ F5, 640(R2)
-	FMOVQ 1760(R19), F5
-	FMOVQ F5, 704(R2)
-	FMOVQ 1776(R19), F5
-	FMOVQ F5, 768(R2)
-	FMOVQ 1792(R19), F5
-	FMOVQ F5, 832(R2)
-	FMOVQ 1808(R19), F5
-	FMOVQ F5, 896(R2)
-	FMOVQ 1824(R19), F5
-	FMOVQ F5, 960(R2)
-	FMOVQ 1840(R19), F5
-	FMOVQ F5, 1024(R2)
-	FMOVQ 1856(R19), F5
-	FMOVQ F5, 1088(R2)
-	FMOVQ F3, 1152(R2)
-	FMOVQ F4, 1216(R2)
-	FMOVQ F6, 1280(R2)
-	FMOVQ F7, 1344(R2)
-	FMOVQ F8, 1408(R2)
-	FMOVQ F9, 1472(R2)
-	FMOVQ F10, 1536(R2)
-	FMOVQ F11, 1600(R2)
-	FMOVQ F12, 1664(R2)
-	FMOVQ F13, 1728(R2)
-	FMOVQ F14, 1792(R2)
-	FMOVQ F15, 1856(R2)
-	FMOVQ F16, 1920(R2)
-	FMOVQ F17, 1984(R2)
-	FMOVQ F18, 2048(R2)
-	FMOVQ F19, 2112(R2)
-	FMOVQ F20, 2176(R2)
-	FMOVQ F21, 2240(R2)
-	FMOVQ F22, 2304(R2)
-	FMOVQ F23, 2368(R2)
-	FMOVQ F24, 2432(R2)
-	FMOVQ F25, 2496(R2)
-	FMOVQ F26, 2560(R2)
-	FMOVQ F27, 2624(R2)
-	FMOVQ F28, 2688(R2)
-	FMOVQ F29, 2752(R2)
-	FMOVQ F30, 2816(R2)
-	FMOVQ F2, 2880(R2)
-	FMOVQ 432(R19), F2
-	FMOVQ F2, 2944(R2)
-	FMOVQ 448(R19), F2
-	FMOVQ F2, 3008(R2)
-	FMOVQ 464(R19), F2
-	FMOVQ F2, 3072(R2)
-	FMOVQ 480(R19), F2
-	FMOVQ F2, 3136(R2)
-	FMOVQ 496(R19), F2
-	FMOVQ F2, 3200(R2)
-	FMOVQ 512(R19), F2
-	FMOVQ F2, 3264(R2)
-	FMOVQ 528(R19), F2
-	FMOVQ F2, 3328(R2)
-	FMOVQ 544(R19), F2
-	FMOVQ F2, 3392(R2)
-	FMOVQ 560(R19), F2
-	FMOVQ F2, 3456(R2)
-	FMOVQ 576(R19), F2
-	FMOVQ F2, 3520(R2)
-	FMOVQ 592(R19), F2
-	FMOVQ F2, 3584(R2)
-	FMOVQ 608(R19), F2
-	FMOVQ F2, 3648(R2)
-	FMOVQ 624(R19), F2
-	FMOVQ F2, 3712(R2)
-	FMOVQ 640(R19), F2
-	FMOVQ F2, 3776(R2)
-	FMOVQ 656(R19), F2
-	FMOVQ F2, 3840(R2)
-	FMOVQ 672(R19), F2
-	FMOVQ F2, 3904(R2)
-	FMOVQ 688(R19), F2
-	FMOVQ F2, 3968(R2)
-	FMOVQ 704(R19), F2
-	FMOVQ F2, 4032(R2)
-	FMOVQ 720(R19), F2
-	FMOVQ F2, 4096(R2)
-	FMOVQ 736(R19), F2
-	FMOVQ F2, 4160(R2)
-	FMOVQ 752(R19), F2
-	FMOVQ F2, 4224(R2)
-	FMOVQ 768(R19), F2
-	FMOVQ F2, 4288(R2)
-	FMOVQ 784(R19), F2
-	FMOVQ F2, 4352(R2)
-	FMOVQ 800(R19), F2
-	FMOVQ F2, 4416(R2)
-	FMOVQ 816(R19), F2
-	FMOVQ F2, 4480(R2)
-	FMOVQ 832(R19), F2
-	FMOVQ F2, 4544(R2)
-	FMOVQ 848(R19), F2
-	FMOVQ F2, 4608(R2)
-	FMOVQ 864(R19), F2
-	FMOVQ F2, 4672(R2)
-	FMOVQ 880(R19), F2
-	FMOVQ F2, 4736(R2)
-	FMOVQ 896(R19), F2
-	FMOVQ F2, 4800(R2)
-	FMOVQ 912(R19), F2
-	FMOVQ F2, 4864(R2)
-	FMOVQ 928(R19), F2
-	FMOVQ F2, 4928(R2)
-	FMOVQ 944(R19), F2
-	FMOVQ F2, 4992(R2)
-	FMOVQ 960(R19), F2
-	FMOVQ F2, 5056(R2)
-	FMOVQ 976(R19), F2
-	FMOVQ F2, 5120(R2)
-	FMOVQ 992(R19), F2
-	FMOVQ F2, 5184(R2)
-	FMOVQ 1008(R19), F2
-	FMOVQ F2, 5248(R2)
-	FMOVQ 1024(R19), F2
-	FMOVQ F2, 5312(R2)
-	FMOVQ 1040(R19), F2
-	FMOVQ F2, 5376(R2)
-	FMOVQ 1056(R19), F2
-	FMOVQ F2, 5440(R2)
-	FMOVQ 1072(R19), F2
-	FMOVQ F2, 5504(R2)
-	FMOVQ 1088(R19), F2
-	FMOVQ F2, 5568(R2)
-	FMOVQ 1104(R19), F2
-	FMOVQ F2, 5632(R2)
-	FMOVQ 1120(R19), F2
-	FMOVQ F2, 5696(R2)
-	FMOVQ 1136(R19), F2
-	FMOVQ F2, 5760(R2)
-	FMOVQ 1152(R19), F2
-	FMOVQ F2, 5824(R2)
-	FMOVQ 1168(R19), F2
-	FMOVQ F2, 5888(R2)
-	FMOVQ 1184(R19), F2
-	FMOVQ F2, 5952(R2)
-	FMOVQ 1200(R19), F2
-	FMOVQ F2, 6016(R2)
-	FMOVQ 1216(R19), F2
-	FMOVQ F2, 6080(R2)
-	FMOVQ 1232(R19), F2
-	FMOVQ F2, 6144(R2)
-	FMOVQ 1248(R19), F2
-	FMOVQ F2, 6208(R2)
-	FMOVQ 1264(R19), F2
-	FMOVQ F2, 6272(R2)
-	FMOVQ 1280(R19), F2
-	FMOVQ F2, 6336(R2)
-	FMOVQ 1296(R19), F2
-	FMOVQ F2, 6400(R2)
-	FMOVQ 1312(R19), F2
-	FMOVQ F2, 6464(R2)
-	FMOVQ 1328(R19), F2
-	FMOVQ F2, 6528(R2)
-	FMOVQ 1344(R19), F2
-	FMOVQ F2, 6592(R2)
-	FMOVQ 1360(R19), F2
-	FMOVQ F2, 6656(R2)
-	FMOVQ 1376(R19), F2
-	FMOVQ F2, 6720(R2)
-	FMOVQ 1392(R19), F2
-	FMOVQ F2, 6784(R2)
-	FMOVQ 1408(R19), F2
-	FMOVQ F2, 6848(R2)
-	FMOVQ 1424(R19), F2
-	FMOVQ F2, 6912(R2)
-	FMOVQ 1440(R19), F2
-	FMOVQ F2, 6976(R2)
-	FMOVQ F1, 7040(R2)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 5888(R2)
+	FMOVQ 1488(R19), F1
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 5952(R2)
+	FMOVQ 1504(R19), F1
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 6016(R2)
+	FMOVQ 1520(R19), F1
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 6080(R2)
+	FMOVQ 1536(R19), F1
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 6144(R2)
+	FMOVQ 1552(R19), F1
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 6208(R2)
+	FMOVQ 1568(R19), F1
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 6272(R2)
+	FMOVQ 1584(R19), F1
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 6336(R2)
 	FMOVQ 1600(R19), F1
-	FMOVQ F1, 0(R4)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 6400(R2)
 	FMOVQ 1616(R19), F1
-	FMOVQ F1, 64(R4)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 6464(R2)
 	FMOVQ 1632(R19), F1
-	FMOVQ F1, 128(R4)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 6528(R2)
 	FMOVQ 1648(R19), F1
-	FMOVQ F1, 192(R4)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 6592(R2)
 	FMOVQ 1664(R19), F1
-	FMOVQ F1, 256(R4)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 6656(R2)
 	FMOVQ 1680(R19), F1
-	FMOVQ F1, 320(R4)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 6720(R2)
 	FMOVQ 1696(R19), F1
-	FMOVQ F1, 384(R4)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 6784(R2)
 	FMOVQ 1712(R19), F1
-	FMOVQ F1, 448(R4)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 6848(R2)
 	FMOVQ 1728(R19), F1
-	FMOVQ F1, 512(R4)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 6912(R2)
 	FMOVQ 1744(R19), F1
-	FMOVQ F1, 576(R4)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 6976(R2)
 	FMOVQ 1760(R19), F1
-	FMOVQ F1, 640(R4)
-	FMOVQ 1776(R19), F1
-	FMOVQ F1, 704(R4)
-	FMOVQ 1792(R19), F1
-	FMOVQ F1, 768(R4)
-	FMOVQ 1808(R19), F1
-	FMOVQ F1, 832(R4)
-	FMOVQ 1824(R19), F1
-	FMOVQ F1, 896(R4)
-	FMOVQ 1840(R19), F1
-	FMOVQ F1, 960(R4)
-	FMOVQ F5, 1024(R4)
+	WORD $0x4e231c21 // and
+	FMOVQ F1, 7040(R2)
+	FMOVQ F9, 0(R4)
+	FMOVQ F10, 64(R4)
+	FMOVQ F11, 128(R4)
+	FMOVQ F12, 192(R4)
+	FMOVQ F13, 256(R4)
+	FMOVQ F14, 320(R4)
+	FMOVQ F15, 384(R4)
+	FMOVQ F16, 448(R4)
+	FMOVQ F17, 512(R4)
+	FMOVQ F18, 576(R4)
+	FMOVQ F19, 640(R4)
+	FMOVQ F20, 704(R4)
+	FMOVQ F21, 768(R4)
+	FMOVQ F22, 832(R4)
+	FMOVQ F23, 896(R4)
+	FMOVQ F24, 960(R4)
+	FMOVQ F25, 1024(R4)
 	FMOVQ F0, 0(R5)
 	FMOVQ 0(R20), F0
 	FMOVQ F0, 0(R6)

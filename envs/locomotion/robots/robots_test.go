@@ -7,6 +7,7 @@ import (
 	"github.com/evolane/evolane/envs"
 	"github.com/evolane/evolane/envs/internal/envtest"
 	"github.com/evolane/evolane/envs/internal/vectored"
+	"github.com/evolane/evolane/envs/locomotion"
 )
 
 func each(t *testing.T, test func(t *testing.T, r Robot)) {
@@ -67,6 +68,22 @@ func TestBitsArePinned(t *testing.T) {
 	})
 }
 
+func loaded(t testing.TB, r Robot) envs.Task {
+	robot, err := locomotion.Load(r.XML, r.Rules)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return robot.Task(r.Name)
+}
+
+func TestLoadingAtRunTimeGivesTheSameBits(t *testing.T) {
+	each(t, func(t *testing.T, r Robot) {
+		if got, want := envtest.Digest(t, loaded(t, r), 30), envtest.Digest(t, r.Task(), 30); got != want {
+			t.Errorf("the loaded model gives %s, and generated code %s", got, want)
+		}
+	})
+}
+
 func TestPicturesStandOnTheFloor(t *testing.T) {
 	each(t, func(t *testing.T, r Robot) {
 		s := r.Task().(*vectored.Task).NewSimulator()
@@ -93,6 +110,7 @@ func BenchmarkStep(b *testing.B) {
 	for _, r := range All() {
 		for _, vigour := range []float64{0.1, 1} {
 			b.Run(fmt.Sprintf("%s/actions within %g", r.Name, vigour), func(b *testing.B) { envtest.Benchmark(b, r.Task(), vigour) })
+			b.Run(fmt.Sprintf("%s/loaded, actions within %g", r.Name, vigour), func(b *testing.B) { envtest.Benchmark(b, loaded(b, r), vigour) })
 		}
 	}
 }

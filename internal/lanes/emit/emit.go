@@ -1,4 +1,4 @@
-// Package emit writes recorded programs as Go and as assembly. Only the
+// Package emit writes recorded programs as Go and as assembly. Package jit and the
 // programs that go generate runs import it.
 package emit
 

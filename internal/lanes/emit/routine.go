@@ -2,7 +2,6 @@ package emit
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/evolane/evolane/internal/lanes/ir"
 )
@@ -66,6 +65,7 @@ type routine struct {
 	text
 	program   *ir.Program
 	constants []int64
+	positions map[int64]int
 }
 
 // op writes one instruction.
@@ -73,10 +73,10 @@ func (r *routine) op(format string, args ...any) { r.line("\t"+format, args...) 
 
 // constant returns a constant's position in the pool.
 func (r *routine) constant(bits int64) int {
-	if !slices.Contains(r.constants, bits) {
-		r.constants = append(r.constants, bits)
+	if _, ok := r.positions[bits]; !ok {
+		r.positions[bits], r.constants = len(r.constants), append(r.constants, bits)
 	}
-	return slices.Index(r.constants, bits)
+	return r.positions[bits]
 }
 
 func argumentBytes(parameters []ir.Parameter) int {
@@ -99,31 +99,35 @@ func (r *routine) argument(n int64) string {
 	return fmt.Sprintf("%s+%d(FP)", p.Name, argumentBytes(r.program.Parameters[:n]))
 }
 
-// assemble writes a program for one target, and returns that target's unit.
-func assemble(out *text, p *ir.Program, newTarget func(*routine) target) string {
+// write returns a program's instructions for one target, and the size of its frame.
+func write(p *ir.Program, newTarget func(*routine) target) (r *routine, m machine, slots int) {
 	plan := newPlan(p)
 	for {
-		r := &routine{program: p}
+		r = &routine{program: p, positions: map[int64]int{}}
 		t := newTarget(r)
-		m := t.machine()
-		pool := p.Name + m.unit + "Pool<>"
-		t.enter(pool)
-		slots, settled := plan.allocate(r, t)
-		if !settled {
-			continue
+		t.enter(poolName(p, t.machine()))
+		if slots, settled := plan.allocate(r, t); settled {
+			t.leave()
+			return r, t.machine(), slots
 		}
-		t.leave()
-
-		out.line("")
-		for i, bits := range r.constants {
-			for j := range m.copies {
-				out.line("DATA %s+%d(SB)/8, $%#x", pool, 8*(i*m.copies+j), uint64(bits))
-			}
-		}
-		out.line("GLOBL %s(SB), RODATA|NOPTR, $%d\n", pool, 8*m.copies*max(len(r.constants), 1))
-		// The spare slots leave room to align the frame.
-		out.line("TEXT ·%s%s(SB), $%d-%d", p.Name, m.unit, (slots+2)*8*m.lanes, argumentBytes(p.Parameters))
-		out.WriteString(r.String())
-		return m.unit
 	}
+}
+
+func poolName(p *ir.Program, m machine) string { return p.Name + m.unit + "Pool<>" }
+
+// assemble writes a program as a function for one target, and returns that target's unit.
+func assemble(out *text, p *ir.Program, newTarget func(*routine) target) string {
+	r, m, slots := write(p, newTarget)
+	pool := poolName(p, m)
+	out.line("")
+	for i, bits := range r.constants {
+		for j := range m.copies {
+			out.line("DATA %s+%d(SB)/8, $%#x", pool, 8*(i*m.copies+j), uint64(bits))
+		}
+	}
+	out.line("GLOBL %s(SB), RODATA|NOPTR, $%d\n", pool, 8*m.copies*max(len(r.constants), 1))
+	// The spare slots leave room to align the frame.
+	out.line("TEXT ·%s%s(SB), $%d-%d", p.Name, m.unit, (slots+2)*8*m.lanes, argumentBytes(p.Parameters))
+	out.WriteString(r.String())
+	return m.unit
 }

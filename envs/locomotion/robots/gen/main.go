@@ -29,7 +29,9 @@ func generate() error {
 			return fmt.Errorf("%s: %w", entry.Name, err)
 		}
 		kernel := strings.ReplaceAll(entry.Name, "-", "")
-		if err := emit.Kernels("robots", kernel, robot.Program(kernel)); err != nil {
+		program := robot.Program(kernel)
+		program.Schedule()
+		if err := emit.Kernels("robots", kernel, program); err != nil {
 			return err
 		}
 		table += fmt.Sprintf("%q: %s,\n", entry.Name, kernel)
