@@ -1,7 +1,6 @@
 package neat
 
 import (
-	"iter"
 	"math"
 
 	"github.com/evolane/evolane/algorithms/genome"
@@ -10,21 +9,7 @@ import (
 // distance is (c_d·unmatched + c_w·Σ|Δ|) / the larger gene count, for nodes plus
 // the same for links. A link that only one genome disables adds 1 to its |Δ|.
 func (s *Settings) distance(a, b *genome.Genome) float64 {
-	var nodes, links overlap
-	x, y := a.Biases(), b.Biases()
-	for i, j := range matchedNodes(a.Shape, b.Shape) {
-		nodes.matched++
-		nodes.difference += math.Abs(x[i] - y[j])
-	}
-	v, w := a.Weights(), b.Weights()
-	for i, j := range matchedLinks(a.Shape, b.Shape) {
-		links.matched++
-		links.difference += math.Abs(v[i] - w[j])
-		if a.Shape.Links[i].Disabled != b.Shape.Links[j].Disabled {
-			links.difference++
-		}
-	}
-	return s.term(nodes, len(x), len(y)) + s.term(links, len(v), len(w))
+	return s.term(nodeOverlap(a, b), len(a.Shape.Nodes), len(b.Shape.Nodes)) + s.term(linkOverlap(a, b), len(a.Shape.Links), len(b.Shape.Links))
 }
 
 type overlap struct {
@@ -37,30 +22,51 @@ func (s *Settings) term(o overlap, m, n int) float64 {
 	return (float64(s.Unmatched*unmatched) + float64(s.Difference*o.difference)) / float64(max(1, m, n))
 }
 
-// matchedNodes yields the indices in a and in b of each node that both have.
-func matchedNodes(a, b *genome.Shape) iter.Seq2[int, int] {
-	return matched(len(a.Nodes), len(b.Nodes), func(i, j int) int64 { return int64(a.Nodes[i].ID) - int64(b.Nodes[j].ID) })
-}
-
-// matchedLinks yields the indices in a and in b of each link that both have.
-func matchedLinks(a, b *genome.Shape) iter.Seq2[int, int] {
-	return matched(len(a.Links), len(b.Links), func(i, j int) int64 { return int64(a.Links[i].Key() - b.Links[j].Key()) })
-}
-
-// matched merges two sorted lists of m and n genes.
-func matched(m, n int, compare func(i, j int) int64) iter.Seq2[int, int] {
-	return func(yield func(i, j int) bool) {
-		for i, j := 0, 0; i < m && j < n; {
-			order := compare(i, j)
-			if order == 0 && !yield(i, j) {
-				return
-			}
-			if order <= 0 {
-				i++
-			}
-			if order >= 0 {
-				j++
-			}
+func nodeOverlap(a, b *genome.Genome) (o overlap) {
+	x, y, j := a.Biases(), b.Biases(), 0
+	for i, node := range a.Shape.Nodes {
+		var found bool
+		if j, found = seekNode(b.Shape.Nodes, j, node); found {
+			o.matched++
+			o.difference += math.Abs(x[i] - y[j])
+			j++
 		}
 	}
+	return o
+}
+
+func linkOverlap(a, b *genome.Genome) (o overlap) {
+	x, y, others, j := a.Weights(), b.Weights(), b.Shape.Links, 0
+	for i, link := range a.Shape.Links {
+		var found bool
+		if j, found = seekLink(others, j, link.Key()); found {
+			o.matched++
+			o.difference += math.Abs(x[i] - y[j])
+			if link.Disabled != others[j].Disabled {
+				o.difference++
+			}
+			j++
+		}
+	}
+	return o
+}
+
+// seekNode returns the index, from j on, that a node has or would have.
+func seekNode(nodes []genome.Node, j int, node genome.Node) (int, bool) {
+	for ; j < len(nodes); j++ {
+		if id := nodes[j].ID; id >= node.ID {
+			return j, id == node.ID
+		}
+	}
+	return j, false
+}
+
+// seekLink returns the index, from j on, that a link has or would have.
+func seekLink(links []genome.Link, j int, key uint64) (int, bool) {
+	for ; j < len(links); j++ {
+		if at := links[j].Key(); at >= key {
+			return j, at == key
+		}
+	}
+	return j, false
 }

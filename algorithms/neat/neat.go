@@ -113,14 +113,21 @@ func cross(random *rng.Stream, fitter, other *genome.Genome) *genome.Genome {
 	if fitter == other {
 		return &child
 	}
+	j, found := 0, false
 	biases, otherBiases := child.Biases(), other.Biases()
-	for i, j := range matchedNodes(fitter.Shape, other.Shape) {
-		biases[i] = [2]float64{biases[i], otherBiases[j]}[random.Intn(2)]
+	for i, node := range fitter.Shape.Nodes {
+		if j, found = seekNode(other.Shape.Nodes, j, node); found {
+			biases[i] = [2]float64{biases[i], otherBiases[j]}[random.Intn(2)]
+		}
 	}
+	j = 0
 	weights, otherWeights := child.Weights(), other.Weights()
-	for i, j := range matchedLinks(fitter.Shape, other.Shape) {
+	for i, link := range fitter.Shape.Links {
+		if j, found = seekLink(other.Shape.Links, j, link.Key()); !found {
+			continue
+		}
 		weights[i] = [2]float64{weights[i], otherWeights[j]}[random.Intn(2)]
-		if disabled := other.Shape.Links[j].Disabled; disabled != fitter.Shape.Links[i].Disabled && random.Chance(0.5) {
+		if disabled := other.Shape.Links[j].Disabled; disabled != link.Disabled && random.Chance(0.5) {
 			if child.Shape == fitter.Shape {
 				shape := *fitter.Shape
 				shape.Links = slices.Clone(shape.Links)
