@@ -15,6 +15,10 @@ func TestFilesConform(t *testing.T) {
 	storetest.Conformance(t, func(t *testing.T) store.Store { return store.Files(filepath.Join(t.TempDir(), "new", "data")) })
 }
 
+func TestMemoryConforms(t *testing.T) {
+	storetest.Conformance(t, func(*testing.T) store.Store { return &storetest.Memory{} })
+}
+
 func TestFilesStayInTheirFolder(t *testing.T) {
 	parent := t.TempDir()
 	s := store.Files(filepath.Join(parent, "data"))

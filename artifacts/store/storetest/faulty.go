@@ -17,7 +17,9 @@ type Faulty struct {
 	// FailAt counts calls from 1.
 	FailAt int64
 	// Late makes the nth call take effect before it fails, as when an answer is lost.
-	Late  bool
+	Late bool
+	// Once lets the calls after the nth succeed.
+	Once  bool
 	calls atomic.Int64
 }
 
@@ -26,7 +28,7 @@ func (f *Faulty) Failed() bool { return f.calls.Load() >= f.FailAt }
 
 func (f *Faulty) call(do func() error) error {
 	switch n := f.calls.Add(1); {
-	case n < f.FailAt:
+	case n < f.FailAt, n > f.FailAt && f.Once:
 		return do()
 	case n == f.FailAt && f.Late:
 		_ = do() // Its outcome is the answer that is lost.

@@ -1,0 +1,83 @@
+package cli
+
+import (
+	"archive/zip"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/evolane/evolane/artifacts"
+	"github.com/evolane/evolane/artifacts/store"
+	"github.com/evolane/evolane/audit"
+)
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestAuditArchiveAndImport(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	u.ok(short("b", "--evaluations", "100")...)
+	digest := u.digest("b")
+	text := u.ok("audit", "b", "--replay", "all", "--expect", strings.ToUpper(digest[:16]))
+	for _, part := range []string{"population: 20", "numerics", "warm-up 40", "descent", "gave the same bits", digest} {
+		if !strings.Contains(text, part) {
+			t.Errorf("the audit lacks %q:\n%s", part, text)
+		}
+	}
+	u.ok(short("fewer", "--evaluations", "100", "--trials", "1")...)
+	u.fails(1, "not the expected", "audit", "fewer", "--expect", digest)
+
+	u.ok("archive", "b", "--out", "b.zip")
+	u.fails(2, "exists", "archive", "b", "--out", "b.zip")
+	u.fails(2, `"b"`, "import", "b.zip")
+	u.ok("import", "b.zip", "--data", "elsewhere")
+	var report audit.Report
+	if u.decode(&report, "audit", "b", "--data", "elsewhere", "--replay", "3"); string(report.Digest) != digest || report.Replay.Steps != 3 {
+		t.Errorf("the import's report is %+v", report)
+	}
+
+	// The archive's own README says to do these.
+	packed, err := zip.OpenReader(filepath.Join(u.dir, "b.zip"))
+	check(t, err)
+	defer packed.Close()
+	reader := newUser(t)
+	check(t, os.CopyFS(reader.dir, packed))
+	reader.ok("audit", "b", "--data", "store", "--replay", "all", "--expect", digest)
+	reader.ok("run", "experiment.yaml", "--name", "again")
+	if reader.digest("again") != digest {
+		t.Error("the stored settings run to another digest")
+	}
+
+	objects, _ := filepath.Glob(filepath.Join(u.dir, "elsewhere", "batches", "*", "objects", "*"))
+	check(t, os.Remove(objects[0]))
+	u.fails(1, filepath.Base(objects[0]), "audit", "b", "--data", "elsewhere")
+	u.fails(1, "not archived", "archive", "b", "--data", "elsewhere", "--out", "damaged.zip")
+	if _, err := os.Stat(filepath.Join(u.dir, "damaged.zip")); err == nil {
+		t.Error("a failed archive was left behind")
+	}
+	check(t, os.Remove(filepath.Join(u.dir, "elsewhere", "names", "b")))
+	u.fails(1, "names/b is missing", "audit", "b", "--data", "elsewhere")
+}
+
+func TestAnotherBuildIsNamed(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	u.ok(short("b", "--evaluations", "40")...)
+	s := store.Files(filepath.Join(u.dir, "evolane-data"))
+	b, err := artifacts.Open(t.Context(), s, "b")
+	check(t, err)
+	b.Manifest.Behaviour["algorithm sa-mbeann"], b.Manifest.Origin.Build.Version = "0", "v0.0.7"
+	check(t, s.Delete(t.Context(), b.Key()))
+	check(t, b.Publish(t.Context()))
+
+	u.ok("audit", "b")
+	u.ok("results", "b")
+	u.fails(3, "v0.0.7", "audit", "b", "--replay", "1")
+	u.fails(1, `algorithm sa-mbeann was "0"`, "resume", "b", "--evaluations", "100")
+}

@@ -1,0 +1,175 @@
+package workflows_test
+
+import (
+	"context"
+	"math/rand/v2"
+	"reflect"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/evolane/evolane/activities"
+	"github.com/evolane/evolane/algorithms/trial"
+	"github.com/evolane/evolane/artifacts"
+	"github.com/evolane/evolane/artifacts/store"
+	"github.com/evolane/evolane/artifacts/store/storetest"
+	"github.com/evolane/evolane/audit"
+	"github.com/evolane/evolane/envs"
+	"github.com/evolane/evolane/experiment"
+	"github.com/evolane/evolane/internal/batchtest"
+	"github.com/evolane/evolane/results"
+)
+
+// ownTask is CartPole as a user's own task, whose episodes may count as slow.
+const ownTask = "own-cartpole"
+
+func init() {
+	experiment.Register(experiment.Kind{Name: ownTask, Open: func(ctx context.Context, _ string, _ any, access experiment.Access) (envs.Task, error) {
+		return experiment.OpenTask(ctx, experiment.TaskDefinition{Name: "cartpole-swingup"}, access)
+	}})
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// curves returns those of all trials. Each row holds the trial's digest so far.
+func curves(t *testing.T, s store.Store) (all [][]trial.Row) {
+	b := must(results.Load(t.Context(), s, batchtest.Name))
+	for _, each := range b.Trials {
+		all = append(all, must(b.Curve(t.Context(), each)))
+	}
+	return all
+}
+
+func TestEveryStoreCallMayFail(t *testing.T) {
+	t.Parallel()
+	for name, run := range map[string]batchtest.Run{
+		"five phases": {Experiment: batchtest.Experiment(t, "cartpole-swingup")},
+		"slow episodes spread over workers": {
+			Experiment: batchtest.Experiment(t, ownTask, "algorithm=mbeann", "population=4", "evaluations=8"),
+			Survey:     &artifacts.Survey{EpisodeSeconds: 0.1}, Pacing: activities.Pacing{Spread: true},
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			unbroken := &storetest.Memory{}
+			want := run.Finish(t, unbroken)
+			wantCurves := curves(t, unbroken)
+			if spent := batchtest.Audit(t, batchtest.Open(t, unbroken), 0).Trials[0].Spent; run.Survey == nil && len(spent) != 5 {
+				t.Fatalf("the trial visits only %v", spent)
+			}
+			for n := int64(1); ; n++ {
+				for _, late := range []bool{false, true} {
+					s := &storetest.Memory{}
+					faulty := &storetest.Faulty{Store: s, FailAt: n, Late: late}
+					if _, err := run.Try(t.Context(), faulty); !faulty.Failed() {
+						t.Logf("each of %d calls failed before and after it took effect", n-1)
+						return
+					} else if err == nil {
+						t.Fatalf("the failure of call %d went unnoticed", n)
+					}
+					if got := run.Finish(t, s); got != want || !reflect.DeepEqual(curves(t, s), wantCurves) {
+						t.Fatalf("after call %d failed (late: %t) the batch ends differently", n, late)
+					}
+				}
+			}
+		})
+	}
+}
+
+func TestInvariantsOfEveryAlgorithm(t *testing.T) {
+	t.Parallel()
+	cases := [][]string{
+		{"robot-light", "algorithm=dneat-c", "evaluations=60", "episodes=1", "curriculum.every=2", "curriculum.episodes=2", "curriculum.promote=0"},
+		{"robot-light", "algorithm=sa-neat", "evaluations=60", "episodes=1", "curriculum.every=3", "curriculum.episodes=2", "curriculum.promote=0"},
+		{"tictactoe", "algorithm=mbeann", "episodes=1"},
+	}
+	for _, a := range trial.Algorithms() {
+		cases = append(cases, []string{"cartpole-swingup", "algorithm=" + a.Name})
+	}
+	for _, c := range cases {
+		t.Run(c[0]+" "+c[1], func(t *testing.T) {
+			t.Parallel()
+			e := batchtest.Experiment(t, c[0], append(c[1:], "trials=2")...)
+			unbroken := &storetest.Memory{}
+			want := batchtest.Run{Experiment: e, Pacing: activities.LocalPacing()}.Finish(t, unbroken)
+			wantCurves := curves(t, unbroken)
+			stepwise := batchtest.Run{Experiment: e, Cores: 3}
+			for name, prepare := range map[string]func(store.Store){
+				"more workers and shorter activities": func(store.Store) {},
+				"kills": func(s store.Store) {
+					random := rand.New(rand.NewPCG(1, 2))
+					for range 6 {
+						_, _ = stepwise.Try(t.Context(), &storetest.Faulty{Store: s, FailAt: 10 + random.Int64N(40), Late: random.IntN(2) == 0})
+					}
+				},
+				"a larger budget and more trials": func(s store.Store) {
+					smaller := stepwise
+					smaller.Experiment.Trials, smaller.Experiment.Stop.Evaluations = 1, e.Stop.Evaluations/2-1
+					smaller.Finish(t, s)
+				},
+				"every activity twice at once": func(s store.Store) {
+					b, start, err := stepwise.Start(t.Context(), s)
+					if err != nil {
+						t.Fatal(err)
+					}
+					var twins sync.WaitGroup
+					for range 2 {
+						twins.Go(func() {
+							if got, err := stepwise.Work(t.Context(), b, start); got != want {
+								t.Errorf("a twin ends with %s, %v", got, err)
+							}
+						})
+					}
+					twins.Wait()
+				},
+			} {
+				s := &storetest.Memory{}
+				prepare(s)
+				if got := stepwise.Finish(t, s); got != want || !reflect.DeepEqual(curves(t, s), wantCurves) {
+					t.Errorf("with %s the batch ends differently", name)
+				}
+				if err := batchtest.Audit(t, batchtest.Open(t, s), audit.All).Err(); err != nil {
+					t.Errorf("with %s: %v", name, err)
+				}
+			}
+		})
+	}
+}
+
+func TestATrialIgnoresItsBatch(t *testing.T) {
+	t.Parallel()
+	alone, among := &storetest.Memory{}, &storetest.Memory{}
+	batchtest.Run{Experiment: batchtest.Experiment(t, "cartpole-swingup")}.Finish(t, alone)
+	batchtest.Run{Experiment: batchtest.Experiment(t, "cartpole-swingup", "algorithm=[neat,sa-mbeann]", "trials=2")}.Finish(t, among)
+	if !reflect.DeepEqual(curves(t, alone)[0], curves(t, among)[2]) {
+		t.Error("the trial differs inside a larger batch")
+	}
+}
+
+func TestResumingPastDamage(t *testing.T) {
+	t.Parallel()
+	whole := batchtest.Run{Experiment: batchtest.Experiment(t, "cartpole-swingup", "algorithm=mbeann")}
+	want := whole.Finish(t, &storetest.Memory{})
+	half, s := whole, &storetest.Memory{}
+	half.Experiment.Stop.Evaluations = 60
+	half.Finish(t, s)
+	b := batchtest.Open(t, s)
+	heads := must(b.Heads(artifacts.TrialID{Number: 1}).All(t.Context()))
+	last := heads[len(heads)-2].Value
+
+	var warnings []string
+	whole.Warn = func(message string) { warnings = append(warnings, message) }
+	s.Overwrite(last.Snapshot.Key(b), []byte("cut"))
+	if got := whole.Finish(t, s.Clone()); got != want || len(warnings) != 1 || !strings.Contains(warnings[0], last.Snapshot.Key(b)) {
+		t.Errorf("past a damaged snapshot the digest is %s, want %s, with the warnings %q", got, want, warnings)
+	}
+	s.Overwrite(last.Log.Key(b), []byte("cut"))
+	if _, err := whole.Try(t.Context(), s); err == nil || !strings.Contains(err.Error(), last.Log.Key(b)) {
+		t.Errorf("with its log damaged too, resuming gives %v", err)
+	}
+}
