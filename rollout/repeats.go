@@ -2,6 +2,7 @@ package rollout
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"reflect"
 	"time"
@@ -12,32 +13,51 @@ import (
 	"github.com/evolane/evolane/internal/rng"
 )
 
-// Repeats plays one controller on one seed twice in a row, and returns how the
-// two episodes differ, or "" if they do not. That shows noise which ignores the
-// seed, and state which survives a reset. It also times the second episode.
+// Repeats plays one controller on one seed twice in a row, and once more in a new
+// simulator. It returns how the episodes differ, or "" if they do not. That shows
+// noise which ignores the seed, state which survives a reset, and simulators that
+// are not made alike. It also times the second episode.
 func Repeats(ctx context.Context, task envs.Task, options Options) (difference string, episode time.Duration, err error) {
+	problem := Problem(task)
+	request := []evolve.Request{{Genome: probe(problem), Seed: 1, Observe: problem.StepRewards}}
 	runner := New(task, nil, options)
 	defer runner.Close()
-	problem := Problem(task)
-	request := evolve.Request{Genome: probe(problem), Seed: 1, Observe: problem.StepRewards}
-	var twice [2]evolve.Result
-	for i := range twice {
-		began := time.Now()
-		results, err := runner.Results(ctx, []evolve.Request{request})
-		if err != nil {
-			return "", 0, err
-		}
-		twice[i], episode = results[0], time.Since(began)
+	first, err := runner.Results(ctx, request)
+	if err != nil {
+		return "", 0, err
 	}
-	switch first, second := twice[0], twice[1]; {
-	case first.Failed != second.Failed:
-		difference = "the same controller and seed failed once in two episodes"
-	case first.Fitness != second.Fitness || first.Steps != second.Steps:
-		difference = fmt.Sprintf("the same controller and seed scored %v in %d steps, then %v in %d steps", first.Fitness, first.Steps, second.Fitness, second.Steps)
-	case !reflect.DeepEqual(first.Observed, second.Observed):
-		difference = "the same controller and seed saw different observations"
+	began := time.Now()
+	second, err := runner.Results(ctx, request)
+	episode = time.Since(began)
+	if err = errors.Join(err, runner.Close()); err != nil {
+		return "", 0, err
+	}
+	if difference = differ(first[0], second[0]); difference != "" {
+		return difference, episode, nil
+	}
+
+	fresh := New(task, nil, options)
+	defer fresh.Close()
+	third, err := fresh.Results(ctx, request)
+	if err != nil {
+		return "", 0, err
+	}
+	if difference = differ(first[0], third[0]); difference != "" {
+		difference += " in another copy of it"
 	}
 	return difference, episode, nil
+}
+
+func differ(first, second evolve.Result) string {
+	switch {
+	case first.Failed != second.Failed:
+		return "the same controller and seed failed once in two episodes"
+	case first.Fitness != second.Fitness || first.Steps != second.Steps:
+		return fmt.Sprintf("the same controller and seed scored %v in %d steps, then %v in %d steps", first.Fitness, first.Steps, second.Fitness, second.Steps)
+	case !reflect.DeepEqual(first.Observed, second.Observed):
+		return "the same controller and seed saw different observations"
+	}
+	return ""
 }
 
 // probe returns a controller whose actions depend mildly on every observation.

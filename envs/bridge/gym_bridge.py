@@ -1,6 +1,5 @@
 """Serves a Gymnasium environment to evolane, which embeds this file (see gymprocess.go)."""
 
-# ruff: noqa: E402
 import sys
 
 # Files in the working folder run only if the task names a module.
@@ -119,6 +118,11 @@ def summary_of(argument: Any) -> str:
     return json.dumps(argument, default=lambda value: type(value).__name__, skipkeys=True)
 
 
+def seed_global_generators(seed: int) -> None:
+    random.seed(seed)
+    np.random.seed(seed)
+
+
 def global_generators() -> bytes:
     return pickle.dumps((random.getstate(), np.random.get_state()))
 
@@ -148,6 +152,7 @@ class Server:
 
     def env(self, lane: int) -> Any:
         while len(self.envs) <= lane:
+            seed_global_generators(0)  # Copies must be alike, also if they draw their terrain.
             try:
                 self.envs.append(gymnasium.make(self.id, **self.keywords))
             except (gymnasium.error.Error, ModuleNotFoundError) as error:
@@ -178,8 +183,7 @@ class Server:
     def reset(self, lane: int, seed: int, lanes: int) -> bytes:
         env = self.env(lane)
         if lanes == 1:  # An environment that draws from the global generators gets a process to itself.
-            random.seed(seed)
-            np.random.seed(seed)
+            seed_global_generators(seed)
         return self.flatten(env.reset(seed=seed)[0])
 
     def unpacker(self) -> Callable[[bytes], Any]:
@@ -227,13 +231,14 @@ class Server:
             times.append(time.perf_counter())
             if len(alone) >= 4 and statistics.median(np.diff(times)) > 0.001:
                 return 1
+        if global_generators() != generators:
+            return 1
         started = time.process_time()
         second = self.env(1)
         if time.process_time() - started > 0.1:
             return 1
         together = [moment for moment, _ in zip(episode(first, 0), episode(second, 1))]
-        independent = together == alone[: len(together)] and global_generators() == generators
-        return LANES if independent else 1
+        return LANES if together == alone[: len(together)] else 1
 
 
 def send(message: bytes) -> None:
@@ -258,7 +263,7 @@ def serve(server: Server) -> None:
             else:
                 reply = struct.pack("d", server.probe())
             send(length.pack(len(reply)) + reply)
-    except Exception as error:
+    except Exception as error:  # noqa: BLE001 - evolane shows it
         text = explain(error).encode(errors="replace")
         send(length.pack(-len(text)) + text)
     for env in server.envs:
@@ -269,7 +274,7 @@ def main() -> None:
     try:
         server = Server(json.loads(REQUESTS.readline())["arguments"])
         send(json.dumps(server.describe()).encode() + b"\n")
-    except Exception as error:
+    except Exception as error:  # noqa: BLE001 - evolane shows it
         send(json.dumps({"error": explain(error)}).encode() + b"\n")
     else:
         serve(server)

@@ -83,7 +83,7 @@ func TestIntegrationOnlyIndependentEnvironmentsShareAProcess(t *testing.T) {
 }
 
 func TestIntegrationUnrepeatableEnvironmentsAreReported(t *testing.T) {
-	for habit, differs := range map[string]bool{"remembers": true, "noisy": true, "global": false} {
+	for habit, differs := range map[string]bool{"remembers": true, "noisy": true, "unique": true, "global": false, "terrain": false} {
 		if difference, _, err := rollout.Repeats(t.Context(), odd(t, habit, 0), rollout.Options{}); err != nil || (difference != "") != differs {
 			t.Errorf("habit %q: got %q and %v", habit, difference, err)
 		}
@@ -121,7 +121,7 @@ func TestIntegrationObservationOrderIsFixed(t *testing.T) {
 func TestIntegrationPythonExportPlaysTheSameEpisode(t *testing.T) {
 	const loop = `
 import sys, gymnasium
-env, policy, total = gymnasium.make("odd:Odd-v0", habit="nested"), Policy(), 0
+env, policy, total = gymnasium.make("odd:Odd-v0", habit="nested", disable_env_checker=True), Policy(), 0
 observation, _ = env.reset(seed=9)
 for _ in range(4):
     observation, reward, *_ = env.step(policy.act(observation))

@@ -38,7 +38,7 @@ type MismatchError struct {
 }
 
 func (e *MismatchError) Error() string {
-	return fmt.Sprintf("this installation would give other results (%s); use evolane %s, as the batch did",
+	return fmt.Sprintf("this installation would give other results (%s); use the versions that the batch did, with evolane %s",
 		strings.Join(e.Differences, "; "), e.Needed)
 }
 

@@ -42,6 +42,7 @@ class Odd(gymnasium.Env):
         if habit == "echo":
             raise ValueError(json.dumps(keywords))
         self.habit, self.episodes = habit, 0
+        self.terrain, self.serial = np.random.uniform(), os.getpid()
         self.observation_space = OBSERVATIONS.get(habit, PAIR)
         self.action_space = ACTIONS.get(habit, spaces.Box(2, 4, (1,)))
         self.say()
@@ -76,6 +77,8 @@ class Odd(gymnasium.Env):
         rewards = {
             "remembers": self.episodes,
             "noisy": os.urandom(1)[0],
+            "terrain": self.terrain,
+            "unique": self.serial,
             "shares": shared[0],
             "nan": np.nan,
             "array": np.array([2.0]),
