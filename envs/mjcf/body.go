@@ -1,6 +1,7 @@
 package mjcf
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/evolane/evolane/envs/internal/spatial"
@@ -38,7 +39,7 @@ func (l *loader) contents(e *element, body int, class string) {
 		}
 	}
 	if body != physics.World {
-		l.weigh(&l.model.Bodies[body], inertial, l.geoms[first:])
+		l.weigh(body, inertial, l.geoms[first:])
 	}
 	for _, child := range e.children {
 		if child.tag == "body" && l.room(child, len(l.bodies)) {
@@ -52,7 +53,7 @@ func (l *loader) body(e *element, parent int, class string) {
 		r.ignore("name", "childclass", "user")
 		r.choice("mocap", "false")
 		r.off("gravcomp")
-		l.model.Bodies = append(l.model.Bodies, physics.Body{Parent: parent, Pose: r.pose()})
+		l.model.Bodies = append(l.model.Bodies, physics.Body{Label: fmt.Sprintf("line %d: <%s>", e.line, e), Parent: parent, Pose: r.pose()})
 	})
 	l.bodies = append(l.bodies, e)
 	l.contents(e, len(l.bodies)-1, l.className(e, "childclass", class))

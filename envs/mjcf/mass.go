@@ -44,10 +44,12 @@ func diagonal(moments [3]float64) [3][3]float64 {
 }
 
 // weigh sets a body's inertia from its <inertial>, which may be nil, or from its geoms.
-func (l *loader) weigh(b *physics.Body, inertial *element, geoms []geom) {
+func (l *loader) weigh(body int, inertial *element, geoms []geom) {
+	b := &l.model.Bodies[body]
 	b.Center = physics.Pose{Rotation: unturned}
 	if inertial != nil {
 		l.leaf(inertial, nil, func(r *reader) { r.inertial(b) })
+		_, l.diagonalized[body] = inertial.own("fullinertia")
 	}
 	if l.inertiaFrom == "false" || l.inertiaFrom == "auto" && inertial != nil {
 		return
@@ -67,6 +69,7 @@ func (l *loader) weigh(b *physics.Body, inertial *element, geoms []geom) {
 	}
 	if len(solids) > 0 {
 		b.Mass, b.Center, b.Moments = combine(solids)
+		l.diagonalized[body] = len(solids) > 1
 	}
 }
 

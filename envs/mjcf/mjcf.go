@@ -37,6 +37,8 @@ type loader struct {
 	joints     []namedJoint
 	velocities int
 	geoms      []geom
+	// diagonalized marks the bodies whose principal axes the model does not give.
+	diagonalized map[int]bool
 }
 
 // Load compiles a model. If an element is at fault, the error is an [*Error].
@@ -45,7 +47,7 @@ func Load(text string) (physics.Model, error) {
 	if err != nil {
 		return physics.Model{}, err
 	}
-	l := &loader{classes: map[string]class{}}
+	l := &loader{classes: map[string]class{}, diagonalized: map[int]bool{}}
 	l.read(root, nil, func(r *reader) { r.ignore("model") })
 	sections := l.sections(root)
 	l.compiler(sections["compiler"])
@@ -66,6 +68,7 @@ func Load(text string) (physics.Model, error) {
 	if l.err == nil {
 		l.collisions(children(sections["contact"]))
 		l.finishMasses()
+		l.markSliders()
 	}
 	return l.model, l.err
 }

@@ -179,7 +179,7 @@ type patch struct {
 // the body's origin comes first, as the likeliest to touch.
 func (e *Engine) patches() []*patch {
 	var patches []*patch
-	for i, b := range e.kinematics(spatial.Constants(e.home), make([]lanes.Value, e.velocities)).bodies {
+	for i, b := range e.still(e.home).bodies {
 		for _, geom := range e.model.Bodies[i].Geoms {
 			if geom.Surface == nil || b.dof == none {
 				continue

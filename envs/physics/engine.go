@@ -1,8 +1,7 @@
 package physics
 
 import (
-	"errors"
-	"math"
+	"fmt"
 	"slices"
 
 	"github.com/evolane/evolane/envs/internal/spatial"
@@ -41,15 +40,34 @@ func New(model Model) (*Engine, error) {
 			e.velocities += j.Type.Velocities()
 		}
 	}
-	e.measureMobility()
-	if slices.ContainsFunc(e.dofMobility, func(m float64) bool { return !(m > 0 && m < 1e12) }) {
-		return nil, errors.New("the mass matrix is singular: a joint moves no mass, or two joints make the same motion")
-	}
-	return e, nil
+	t := e.still(e.home)
+	e.measureMobility(t)
+	return e, e.checkMobility(t)
 }
 
-func (e *Engine) measureMobility() {
-	t := e.kinematics(spatial.Constants(e.home), make([]lanes.Value, e.velocities))
+// still returns the robot without motion, in constants.
+func (e *Engine) still(q []float64) *tree {
+	return e.kinematics(spatial.Constants(q), make([]lanes.Value, e.velocities))
+}
+
+// checkMobility refuses the models whose equations no float64 can solve.
+func (e *Engine) checkMobility(t *tree) error {
+	for i, b := range e.model.Bodies {
+		last := t.bodies[i].dof
+		for n := range b.Joints {
+			if m := e.dofMobility[last-n]; !(m > 0 && m < 1e12) {
+				return fmt.Errorf("%s: the mass matrix is singular: a joint from here on moves no mass, or two make the same motion", b.Label)
+			}
+		}
+		touches := slices.ContainsFunc(b.Geoms, func(g Geom) bool { return g.Surface != nil })
+		if touches && e.bodyMobility[i] < 1e-10 {
+			return fmt.Errorf(`%s: its centre of mass cannot move, so its contact with the floor would be infinitely hard: set contype="0" and conaffinity="0" on its geoms`, b.Label)
+		}
+	}
+	return nil
+}
+
+func (e *Engine) measureMobility(t *tree) {
 	links := e.inertias(t)
 	for i := range links {
 		pushed := slices.Clone(links)
@@ -62,6 +80,13 @@ func (e *Engine) measureMobility() {
 		if b.dof == none {
 			continue
 		}
+		if model := e.model.Bodies[i]; model.PointMass {
+			e.bodyMobility[i] = 1 / model.Mass
+			for n := range model.Joints {
+				e.dofMobility[b.dof-n] = 1 / model.Mass
+			}
+			continue
+		}
 		center := b.at(e.model.Bodies[i].Center).position
 		var sum lanes.Value
 		for _, direction := range spatial.Identity() {
@@ -70,8 +95,7 @@ func (e *Engine) measureMobility() {
 			_, bodies := t.accelerate(pushed)
 			sum = sum.Sub(bodies[b.dof].At(center).Dot(direction))
 		}
-		mean, _ := sum.Div(lanes.Const(3)).Constant()
-		e.bodyMobility[i] = math.Max(mean, tiny)
+		e.bodyMobility[i], _ = sum.Div(lanes.Const(3)).Constant()
 	}
 }
 
@@ -104,7 +128,7 @@ type Shape struct {
 // Shapes returns where the geoms are at the positions q, with the floor at z = 0.
 func (e *Engine) Shapes(q []float64) []Shape {
 	var shapes []Shape
-	for i, b := range e.kinematics(spatial.Constants(q), make([]lanes.Value, e.velocities)).bodies {
+	for i, b := range e.still(q).bodies {
 		origin := b.frame.origin
 		origin[2] = origin[2].Plus(-e.model.FloorHeight)
 		for _, geom := range e.model.Bodies[i].Geoms {

@@ -54,6 +54,8 @@ type Pose struct {
 
 // Body is a rigid body. Without joints it is welded to its parent.
 type Body struct {
+	// Label names it in errors.
+	Label  string
 	Parent int
 	// Pose is in the parent's frame, and all that follows in the body's.
 	Pose Pose
@@ -61,8 +63,10 @@ type Body struct {
 	// Center is the centre of mass, with the axes that Moments is given on.
 	Center  Pose
 	Moments [3][3]float64
-	Joints  []Joint
-	Geoms   []Geom
+	// PointMass scales the softness of its constraints by 1/Mass, whatever its joints allow.
+	PointMass bool
+	Joints    []Joint
+	Geoms     []Geom
 }
 
 // JointType is what a joint lets its body do.

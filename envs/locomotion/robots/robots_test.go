@@ -22,6 +22,12 @@ func TestStepsMatchGymnasium(t *testing.T) {
 	})
 }
 
+func TestHardStatesMatchGymnasium(t *testing.T) {
+	each(t, func(t *testing.T, r Robot) {
+		envtest.MatchSteps(t, r.Task(), envtest.Read[envtest.Step](t, "testdata/"+r.Name+".hard.jsonl"), 1e-9)
+	})
+}
+
 type opening struct {
 	State            []float64
 	FirstObservation []float64 `json:"first_observation"`

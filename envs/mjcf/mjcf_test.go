@@ -1,0 +1,156 @@
+package mjcf
+
+import (
+	"errors"
+	"math"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/evolane/evolane/envs/physics"
+)
+
+const sample = `<mujoco model="sample">
+  <compiler/>
+  <option/>
+  <default><geom conaffinity="0"/><default class="a"><joint range="-90 90"/></default></default>
+  <worldbody>
+    <geom name="floor" type="plane" conaffinity="1"/>
+    <body name="trunk" pos="0 0 1">
+      <freejoint/>
+      <geom name="ball" size="0.1"/>
+      <body name="thigh" childclass="a">
+        <joint name="hip"/>
+        <geom name="bone" type="capsule" size="0.05" fromto="0 0 0 0.3 0 0"/>
+        <body name="foot"><joint name="knee"/><geom name="toe" size="0.02"/></body>
+      </body>
+    </body>
+  </worldbody>
+  <actuator><motor joint="hip" ctrlrange="-1 1"/></actuator>
+</mujoco>`
+
+func load(t *testing.T, text string) physics.Model {
+	t.Helper()
+	model, err := Load(text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return model
+}
+
+func TestClassesAndDegrees(t *testing.T) {
+	model := load(t, sample)
+	if got := model.Bodies[2].Joints[0].Limit.High; got != math.Pi/2 {
+		t.Errorf("the knee bends to %g", got)
+	}
+	if got, want := model.Bodies[0].Mass, 4*math.Pi/3; math.Abs(got-want) > 1e-14 {
+		t.Errorf("the trunk weighs %g, not %g", got, want)
+	}
+}
+
+func TestRefusalsNameTheElementAndLine(t *testing.T) {
+	for _, c := range []struct{ old, new, want string }{
+		{`<compiler/>`, `<compiler coordinate="global"/>`, `line 2: <compiler>: coordinate="global"`},
+		{`<compiler/>`, `<include file="a.xml"/>`, `line 2: <include>`},
+		{`<compiler/>`, `<equality><weld/></equality>`, `line 2: <equality>`},
+		{`<compiler/>`, `<contact><pair/></contact>`, `line 2: <pair>`},
+		{`<option/>`, `<option integrator="implicit"/>`, `line 3: <option>: integrator="implicit"`},
+		{`<option/>`, `<option cone="elliptic"/>`, `cone="elliptic"`},
+		{`<option/>`, `<option wind="0 1 0"/>`, `wind="0 1 0"`},
+		{`<option/>`, `<option timestep="0,01"/>`, `"0,01" is not a number`},
+		{`<option/>`, `<option timestep="nan"/>`, `"nan" is not a number`},
+		{`<option/>`, `<option timestp="1"/>`, `"timestep"`},
+		{`<option/>`, `<option><flag gravity="disable"/></option>`, `<flag>: gravity="disable"`},
+		{`range="-90 90"`, `frictionloss="1"`, `line 4: <joint>: frictionloss="1"`},
+		{`range="-90 90"`, `range="90 -90"`, `line 4: <joint>: range="90 -90"`},
+		{`<geom conaffinity="0"/>`, ``, `line 9: <geom name="ball">: can collide with <geom name="toe"> on line 13`},
+		{`<geom conaffinity="0"/>`, `<general/>`, `line 4: <general>`},
+		{`type="plane"`, `type="plane" euler="5 0 0"`, `line 6: <geom name="floor">: the floor must be level`},
+		{`type="plane"`, `type="box" size="1 1 1"`, `can collide with <geom name="ball">`},
+		{`pos="0 0 1"`, `pos="0, 0"`, `line 7: <body name="trunk">: pos="0, 0" has 2 numbers`},
+		{`pos="0 0 1"`, `quat="1 0 0 0" euler="0 0 0"`, `the orientation is given twice`},
+		{`pos="0 0 1"`, `pos="0 0 1" pos="0 0 2"`, `"pos" is given twice`},
+		{`pos="0 0 1"`, `gravcomp="1"`, `gravcomp="1"`},
+		{`<freejoint/>`, `<frame/>`, `line 8: <frame>`},
+		{`size="0.1"`, `type="box" size="1 1 1"`, `line 9: <geom name="ball">: a box can touch the floor`},
+		{`size="0.1"`, `type="mesh" mesh="m" contype="0"`, `the inertia of a mesh`},
+		{`size="0.1"`, `size="0.1" condim="6"`, `condim 6`},
+		{`size="0.1"`, `size="0.1" gap="0.1"`, `gap`},
+		{`size="0.1"`, `size="0.1" solref="-100 -10"`, `solref="-100 -10"`},
+		{`size="0.1"`, ``, `size needs more positive numbers`},
+		{`childclass="a"`, `childclass="b"`, `line 10: <body name="thigh">: there is no default class "b"`},
+		{`<joint name="hip"`, `<joint name="hip" type="ball"`, `line 11: <joint name="hip">: type="ball"`},
+		{`<joint name="hip"`, `<joint name="hip" type="free"`, `a free joint must be`},
+		{`name="knee"`, `name="hip"`, `another joint has this name`},
+		{`size="0.02"`, `size="0.02" mass="0"`, `line 13: <body name="foot">: a body with a joint needs mass`},
+		{`<motor`, `<position`, `line 17: <position>`},
+		{`joint="hip"`, `joint="hop"`, `joint="hop" must name`},
+		{` ctrlrange="-1 1"`, ``, `ctrlrange must give`},
+	} {
+		_, err := Load(strings.Replace(sample, c.old, c.new, 1))
+		if _, ok := errors.AsType[*Error](err); !ok || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%s gives %v, and should say %s", c.new, err, c.want)
+		}
+	}
+}
+
+func TestWhatChangesNoMotionIsAccepted(t *testing.T) {
+	want := load(t, sample)
+	for _, c := range [][2]string{
+		{"\n", "\r\n"},
+		{`"`, `'`},
+		{`<mujoco `, "\ufeff" + `<?xml version="1.0" encoding="ISO-8859-1"?><mujoco xmlns:x="y" `},
+		{`<option/>`, `<!-- ---- <option timestep="1"/> ---- --><option/><tendon/>`},
+		{`<option/>`, `<asset><mesh file="a.stl"/></asset><sensor><gyro/></sensor><keyframe><key/></keyframe>`},
+		{`<freejoint/>`, `<freejoint/><site/><camera/><geom type="mesh" mesh="a" contype="0" density="0"/>`},
+		{`"0 0 1"`, "\" 0\t+0.0  1e0 \""},
+	} {
+		if got := load(t, strings.ReplaceAll(sample, c[0], c[1])); !reflect.DeepEqual(got, want) {
+			t.Errorf("%s changes the model", c[1])
+		}
+	}
+}
+
+func TestExcludedBodiesMayOverlap(t *testing.T) {
+	load(t, strings.Replace(sample, `<geom conaffinity="0"/>`, `</default><contact><exclude body1="foot" body2="trunk"/></contact><default>`, 1))
+}
+
+func TestLimits(t *testing.T) {
+	world := func(text string) string { return "<mujoco><worldbody>" + text + "</worldbody></mujoco>" }
+	for want, text := range map[string]string{
+		"the limit is 4194304":       strings.Repeat(" ", MaxBytes+1),
+		"the limit of 200":           strings.Repeat("<body>", 100_000),
+		"the limit is 1000 of these": world(strings.Repeat("<body/>", 100_000)),
+		"200 degrees of freedom":     world(strings.Repeat(`<body><freejoint/><geom size="1"/></body>`, 34)),
+		"1000 default attributes":    "<mujoco><default>" + strings.Repeat(`<geom size="1"/>`, 100_000) + "</default></mujoco>",
+		"one outermost element":      `<robot name="urdf"/>`,
+		"line 2":                     "<mujoco>\n<worldbody></mujoco>",
+	} {
+		if _, err := Load(text); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, and want an error with %q", err, want)
+		}
+	}
+}
+
+func FuzzLoad(f *testing.F) {
+	f.Add(sample)
+	f.Add(strings.NewReplacer(
+		`<compiler/>`, `<compiler eulerseq="zYx" settotalmass="2"/><contact><exclude body1="foot" body2="world"/></contact>`,
+		`<freejoint/>`, `<joint type="slide"/><inertial pos="0 0 0" mass="1" fullinertia="1 1 1 0 0 0"/>`,
+		`pos="0 0 1"`, `euler="1 2 3"`, `size="0.02"`, `size="1" xyaxes="1 0 0 0 -1 0"`).Replace(sample))
+	f.Fuzz(func(t *testing.T, text string) {
+		model, err := Load(text)
+		if err != nil {
+			return
+		}
+		engine, err := physics.New(model)
+		if err != nil {
+			return
+		}
+		for _, shape := range engine.Shapes(engine.Home()) {
+			if sum := shape.From[0] + shape.To[2] + shape.Radius; math.IsNaN(sum) || math.IsInf(sum, 0) {
+				t.Errorf("a geom is at %v", shape)
+			}
+		}
+	})
+}
