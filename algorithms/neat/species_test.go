@@ -73,17 +73,25 @@ func TestTargetSpeciesIsReachedAtAnyScale(t *testing.T) {
 	}
 }
 
-// The time for each pair of member and species should not rise with the size.
+// The time for each pair of member and species should not rise with the size. Small
+// populations take turns, or the CPU would learn their branches by heart.
 func BenchmarkSpeciation(b *testing.B) {
-	for _, size := range []struct{ population, species int }{{150, 12}, {1500, 12}, {1500, 120}} {
+	const largest = 1500
+	for _, size := range []struct{ population, species int }{{150, 12}, {largest, 12}, {largest, 120}} {
 		b.Run(fmt.Sprintf("%dx%d", size.population, size.species), func(b *testing.B) {
-			e := newEvolver(size.population)
-			e.Inputs, e.Outputs, e.TargetSpecies = 16, 3, size.species
-			members := evolveFor(e, 15, byChance, nil)
-			for b.Loop() {
-				e.speciate(members)
+			evolvers, members := make([]*Evolver, largest/size.population), make([][]evolve.Member, largest/size.population)
+			for i := range evolvers {
+				e := newEvolver(size.population)
+				e.Inputs, e.Outputs, e.TargetSpecies = 16, 3, size.species
+				evolvers[i], members[i] = e, evolveFor(e, 15, func(r *rng.Stream, _ *genome.Genome) float64 { return float64(rng.Key(r.Uint64()).At(i)) }, nil)
 			}
-			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*size.population*e.Species()), "ns/pair")
+			pairs := 0
+			for b.Loop() {
+				for i, e := range evolvers {
+					pairs += size.population * len(e.speciate(members[i]))
+				}
+			}
+			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(pairs), "ns/pair")
 		})
 	}
 }

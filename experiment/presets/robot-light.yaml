@@ -6,9 +6,9 @@ held_out: 1000
 overrides:
   - settings:
       population: 150
-      episodes: 5
+      episodes: 16 # With fewer, the champion is a genome that met no obstacle.
       mutation:
-        step: 0.2
+        step: 0.35
         min_step: 0.01
         max_step: 1
         initial_sd: 0.5
@@ -19,14 +19,15 @@ overrides:
       neat:
         target_species: 12
       learning:
-        rate: 0.1
+        rate: 0.03
         actor_rate: 0.1
-        noise: 0.2
         discount: 0.99
+        noise: 0.1
         reward_scale: 0.2
       pruning:
         threshold: 0.1
   - algorithms: [dneat, dneat-prune, dneat-c]
     settings:
       mutation:
+        step: 0.5
         weight_rate: 0.1
