@@ -3,8 +3,8 @@
 
 from_debian=(chromium gcc iproute2 qemu-user)
 from_conda=(golangci-lint go-task minio-server mypy ruff shellcheck temporalio-cli)
-# Ant follows MuJoCo 3.3.2.
-for_python=(python=3.13 gymnasium imageio mujoco-python=3.3.2 onnx onnxruntime)
+# Ant follows MuJoCo 3.3.2, which conda-forge pairs with Gymnasium 1 only for this Python.
+for_python=(python=3.11 'gymnasium>=1' imageio mujoco-python=3.3.2 onnx onnxruntime)
 
 if ! dpkg --status "${from_debian[@]}" >/dev/null 2>&1; then
 	apt-get update -qq

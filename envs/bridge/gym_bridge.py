@@ -72,12 +72,12 @@ def layout_of(space: Any, role: str, leaves: list[Any]) -> Json:
         raise RefusedError(f"the action space {space} is unbounded: outputs are scaled to bounds")
     elif np.issubdtype(space.dtype, np.floating):
         leaves.append(space)
-        return {"kind": "numbers", "shape": space.shape, "type": space.dtype.name}
+        return {"kind": "numbers", "shape": space.shape, "type": str(space.dtype)}
     else:
         starts, counts = space.low, space.high.astype(float) - space.low + 1
     pairs = zip(np.ravel(starts), np.ravel(counts))
     choices = [{"start": int(start), "count": int(count)} for start, count in pairs]
-    dtype = space.dtype.name if role == "action" and not isinstance(space, spaces.Discrete) else ""
+    dtype = str(space.dtype) if role == "action" and not isinstance(space, spaces.Discrete) else ""
     return {"kind": "choices", "shape": space.shape, "choices": choices, "type": dtype}
 
 
@@ -201,7 +201,8 @@ class Server:
 
     def step(self, lanes: bytes, packed: bytes) -> bytes:
         envs, flatten = self.envs, self.flatten
-        observations, outcomes = [], []
+        observations = []
+        outcomes: list[float] = []
         for lane, action in zip(lanes, self.unpack(packed)):
             observation, reward, terminated, truncated, _ = envs[lane].step(action)
             observations.append(flatten(observation))
