@@ -2,21 +2,18 @@ package artifacts
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/evolane/evolane/algorithms/trial"
 )
 
 // Digest returns the batch's digest, given the last head of each of [Batch.Trials].
 // It covers the settings, each trial's digest and its held-out episodes.
 func (b *Batch) Digest(plan Plan, heads []Head) (Hash, error) {
-	// The stored settings are hashed as written, so that a later release, whose
-	// structs may have more fields, arrives at the same digest.
-	var settings map[string]json.RawMessage
-	if err := json.Unmarshal(b.Manifest.Experiment, &settings); err != nil {
-		return "", err
-	}
-	delete(settings, "trials")
-	delete(settings, "stop")
-	text, err := json.Marshal(settings)
+	text, err := b.decisiveSettings()
 	if err != nil {
 		return "", err
 	}
@@ -31,6 +28,27 @@ func (b *Batch) Digest(plan Plan, heads []Head) (Hash, error) {
 		text = fmt.Appendf(text, "%s %s\n", head.Progress.Digest, head.HeldOut.Digest)
 	}
 	return Sum(text), nil
+}
+
+// decisiveSettings leaves out what cannot change a result, so that a release with a
+// new algorithm's section gives the same digest. The rest is taken as it was stored.
+func (b *Batch) decisiveSettings() ([]byte, error) {
+	type object = map[string]json.RawMessage
+	var settings object
+	var stored struct{ Variants []struct{ Settings object } }
+	if err := errors.Join(json.Unmarshal(b.Manifest.Experiment, &settings), json.Unmarshal(b.Manifest.Experiment, &stored)); err != nil {
+		return nil, err
+	}
+	for _, key := range []string{"trials", "stop", "simulator", "variants"} {
+		delete(settings, key)
+	}
+	parts := []any{settings}
+	for i, v := range b.Experiment.Variants {
+		read, sections := trial.Sections(v.Algorithm, b.Experiment.Problem), stored.Variants[i].Settings
+		maps.DeleteFunc(sections, func(name string, _ json.RawMessage) bool { return !slices.Contains(read, name) })
+		parts = append(parts, v.Label, v.Algorithm, sections)
+	}
+	return json.Marshal(parts)
 }
 
 // Repeats says whether the batch's simulator gives the same result for the same episode.

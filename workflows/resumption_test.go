@@ -151,6 +151,17 @@ func TestATrialIgnoresItsBatch(t *testing.T) {
 	}
 }
 
+func TestDigestCoversTheSettingsThatAreRead(t *testing.T) {
+	t.Parallel()
+	digest := func(set ...string) artifacts.Hash {
+		e := batchtest.Experiment(t, "cartpole-swingup", append(set, "algorithm=mbeann", "evaluations=10")...)
+		return batchtest.Run{Experiment: e}.Finish(t, &storetest.Memory{})
+	}
+	if plain := digest(); digest("learning.rate=0.5", "simulator.retries=9") != plain || digest("mbeann.tournament=3") == plain {
+		t.Error("a setting that mbeann ignores changed the digest, or one that it reads did not")
+	}
+}
+
 func TestResumingPastDamage(t *testing.T) {
 	t.Parallel()
 	whole := batchtest.Run{Experiment: batchtest.Experiment(t, "cartpole-swingup", "algorithm=mbeann")}

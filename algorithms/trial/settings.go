@@ -22,6 +22,20 @@ type Settings struct {
 	Curriculum Curriculum         `json:"curriculum" help:"promotion through the stages of a task that has them"`
 }
 
+// Sections returns the JSON names of the fields of [Settings] that an algorithm reads.
+func Sections(algorithm string, p evolve.Problem) []string {
+	a, names := find(algorithm), []string{"population", "episodes", "mutation"}
+	for name, read := range map[string]bool{
+		"mbeann": a.family == &mbeannFamily, "neat": a.family == &neatFamily, "surrogate": a.surrogate,
+		"learning": a.learning, "pruning": a.pruning != 0, "curriculum": p.Stages > 1,
+	} {
+		if read {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
 // Defaults returns settings for a task that has no preset. They follow Komura's,
 // with a step that shrinks as the network grows.
 func Defaults(algorithm string, p evolve.Problem) Settings {
