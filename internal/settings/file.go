@@ -32,10 +32,28 @@ func readExperiment(path string) (*node, error) {
 		return nil, err
 	}
 	root, err := parserFor(path)(path, content)
-	if err == nil && root.kind != mapping {
+	if err != nil {
+		return nil, fmt.Errorf("%w%s", err, pastingHint(string(content), filepath.Ext(path)))
+	}
+	if root.kind != mapping {
 		err = root.from.errorf("an experiment file holds keys with values, such as \"task\", and this one holds %s", root.describe())
 	}
 	return root, err
+}
+
+// pastingHint names what an editor does not show, or a web page added, since parsers blame only what follows it.
+func pastingHint(content, extension string) string {
+	for i, line := range strings.Split(content, "\n") {
+		switch syntax := line[:strings.IndexAny(line+"#", `#"'`)]; {
+		case strings.HasPrefix(line, "```"):
+			return fmt.Sprintf("; line %d is a Markdown fence: remove it", i+1)
+		case strings.Contains(syntax, "\u00a0"):
+			return fmt.Sprintf("; line %d has a no-break space: type a plain one", i+1)
+		case strings.HasPrefix(strings.TrimLeft(line, " "), "\t") && strings.HasPrefix(strings.ToLower(extension), ".y"):
+			return fmt.Sprintf("; line %d is indented with a tab: use spaces", i+1)
+		}
+	}
+	return ""
 }
 
 // readFile returns a text file in UTF-8, without a byte-order mark.

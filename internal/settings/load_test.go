@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -125,6 +126,9 @@ func TestBadYAMLIsRefusedWithKeyAndLine(t *testing.T) {
 		"sweep: {population: [100, 1e2]}":         `has "1e2" twice`,
 		"sweep: {population: []}":                 `a sweep has from 1`,
 		"start: batch:x":                          `no store`,
+		"seed:\u00a01\ntrials: 2":                 `line 2 has a no-break space`,
+		"mutation:\n\tstep: 1":                    `line 3 is indented with a tab`,
+		"```":                                     `line 2 is a Markdown fence`,
 		"trials: [1":                              `not valid YAML`,
 		"options: {arguments: &a [*a]}":           `nested more than 32 deep`,
 		"# \xe9":                                  `not UTF-8`,
@@ -318,6 +322,27 @@ variants:
 sweep:
   mutation: {add_link: [0.1, 0.2]}
 `
+
+func TestALabelMayHaveJoiners(t *testing.T) {
+	const label = "👩\u200d🔬"
+	same(t, "label", labels(mustLoad(t, Input{TaskOrFile: yamlFile(t, "task: toy:a\nvariants: [{label: "+label+"}]")})), []string{label})
+}
+
+func TestLimits(t *testing.T) {
+	var keys strings.Builder
+	for i := range maxKeys + 1 {
+		fmt.Fprintf(&keys, "k%d: 1, ", i)
+	}
+	for content, want := range map[string]string{
+		"options: {arguments: {" + keys.String() + "}}":                "more than 1000 keys",
+		"variants: [" + strings.Repeat("{}, ", 257) + "]":              "from 1 to 256 variants",
+		"variants: [{label: " + strings.Repeat("a", maxLabel+1) + "}]": "at most 200 printable",
+		"algorithm: [mbeann, neat]\ntrials: 50001":                     "from 1 to 50000",
+		"trials: " + strings.Repeat("9", 1<<20):                        "is not a whole number",
+	} {
+		refused(t, Input{TaskOrFile: yamlFile(t, "task: toy:a\n"+content)}, want)
+	}
+}
 
 func labels(e experiment.Experiment) (all []string) {
 	for _, v := range e.Variants {

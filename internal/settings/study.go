@@ -53,13 +53,16 @@ func (s schema) readEntries(variants *node) ([]entry, error) {
 		var l labelled
 		e.own.applyTo(&l)
 		e.label = l.Label
-		if utf8.RuneCountInString(e.label) > maxLabel || strings.ContainsFunc(e.label, func(r rune) bool { return !unicode.IsGraphic(r) }) {
+		if utf8.RuneCountInString(e.label) > maxLabel || strings.ContainsFunc(e.label, unprintable) {
 			return nil, n.from.errorf("label: %s must be one line of at most %d printable characters", quote(e.label), maxLabel)
 		}
 		entries = append(entries, e)
 	}
 	return entries, nil
 }
+
+// unprintable lets joiners pass, which emoji and some scripts need.
+func unprintable(r rune) bool { return !unicode.IsGraphic(r) && !unicode.Is(unicode.Join_Control, r) }
 
 func sharedError(f field, from origin) error {
 	return from.errorf("%q is the same for all variants of a batch: run one batch for each value", f.key)
