@@ -19,7 +19,7 @@ type Series struct {
 	Label string
 	Style Style
 	Line
-	// Unfinished are drawn as thin lines or hollow marks.
+	// Unfinished are drawn as thin lines that end in a hollow mark.
 	Unfinished []Line
 }
 
@@ -72,9 +72,10 @@ func Curves(axes Axes, all []Series, logarithmic bool) Figure {
 		for _, s := range all {
 			upper := at.all(s.X, s.High)
 			slices.Reverse(upper)
-			c.FillPolygon(faint(s.Style.Colour, 0.13), append(at.all(s.X, s.Low), upper...))
+			c.FillPolygon(faint(s.Style.Colour, min(0.16, 0.55/float64(len(all)))), append(at.all(s.X, s.Low), upper...))
 			for _, l := range s.Unfinished {
 				c.StrokeLines(solid(faint(s.Style.Colour, 0.7), 0.4), at.all(l.X, l.Y))
+				Style{Colour: s.Style.Colour}.mark(c, at(l.X[len(l.X)-1], l.Y[len(l.Y)-1]), 1.3, 0.85, true)
 			}
 		}
 		for _, s := range all {

@@ -50,17 +50,27 @@ func (f Figure) SVG() ([]byte, error) {
 // PDF returns a one-page document.
 func (f Figure) PDF() ([]byte, error) {
 	canvas := vgpdf.New(width, f.height+2*margin)
-	f.drawOn(outlinedText{canvas})
+	f.drawOn(pdfCanvas{canvas})
 	var out bytes.Buffer
 	_, err := canvas.WriteTo(&out)
 	return out.Bytes(), err
 }
 
-// outlinedText draws letters as shapes. vgpdf's own text garbles everything
-// outside ASCII, and embeds a whole font in each figure.
-type outlinedText struct{ *vgpdf.Canvas }
+// pdfCanvas mends vgpdf's colours and text.
+type pdfCanvas struct{ *vgpdf.Canvas }
 
-func (c outlinedText) FillString(face font.Face, at vg.Point, text string) {
+// SetColor hands over a colour that is not multiplied by its opacity. vgpdf
+// takes it to be so, and would turn every band grey.
+func (c pdfCanvas) SetColor(colour color.Color) {
+	if faint, ok := colour.(color.NRGBA); ok {
+		colour = color.RGBA(faint)
+	}
+	c.Canvas.SetColor(colour)
+}
+
+// FillString draws letters as shapes. vgpdf's own text garbles everything
+// outside ASCII, and embeds a whole font in each figure.
+func (c pdfCanvas) FillString(face font.Face, at vg.Point, text string) {
 	var buffer sfnt.Buffer
 	var path vg.Path
 	em := fixed.I(int(face.Face.UnitsPerEm()))

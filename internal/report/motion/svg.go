@@ -172,7 +172,7 @@ func (a *animation) floor() {
 		} else {
 			grid.WriteString(line(at(x, low[1]), at(x, high[1])))
 		}
-		if math.Mod(x, 5) == 0 {
+		if math.Mod(x, 2) == 0 {
 			fmt.Fprintf(&labels, `<text x="%.0f" y="%.0f">%.0f m</text>`, p.x, p.y+76, x)
 		}
 	}

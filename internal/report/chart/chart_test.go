@@ -2,9 +2,13 @@ package chart
 
 import (
 	"bytes"
+	"compress/zlib"
+	"image/color"
+	"io"
 	"math"
 	"testing"
 
+	"gonum.org/v1/plot/vg/draw"
 	"pgregory.net/rapid"
 )
 
@@ -45,4 +49,22 @@ func TestTicksAreFewAndInRange(t *testing.T) {
 			t.Fatalf("%v has the ticks %v", e, ticks)
 		}
 	})
+}
+
+func TestAFaintColourKeepsItsHueInPDF(t *testing.T) {
+	pdf, err := Figure{10, func(c draw.Canvas) {
+		c.SetColor(faint(color.NRGBA{R: 255}, 0.1))
+		c.Fill(c.Path())
+	}}.PDF()
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, stream, _ := bytes.Cut(pdf, []byte("stream\n"))
+	page, err := zlib.NewReader(bytes.NewReader(stream))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if commands, _ := io.ReadAll(page); !bytes.Contains(commands, []byte("1.000 0.000 0.000 rg")) {
+		t.Errorf("no red in:\n%s", commands)
+	}
 }
