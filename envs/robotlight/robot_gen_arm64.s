@@ -349,7 +349,7 @@ DATA senseNEONPool<>+816(SB)/8, $0x3dd9999999cccccd
 DATA senseNEONPool<>+824(SB)/8, $0x3dd9999999cccccd
 GLOBL senseNEONPool<>(SB), RODATA|NOPTR, $832
 
-TEXT ·senseNEON(SB), $64-136
+TEXT ·senseNEON(SB), $32-136
 	MOVD $senseNEONPool<>(SB), R20
 	ADD $16, RSP, R19
 	MOVD $0, R0
@@ -367,10 +367,8 @@ loop56:
 	VDUP V0.D[0], V0.D2
 	FMOVD beamSin+120(FP), F1
 	VDUP V1.D[0], V1.D2
-	FMOVQ F1, 0(R19)
 	FMOVD lightRange+128(FP), F2
 	VDUP V2.D[0], V2.D2
-	FMOVQ F2, 16(R19)
 	FMOVQ 0(R1), F3
 	FMOVQ 64(R1), F4
 	FMOVQ 128(R1), F5
@@ -523,144 +521,175 @@ end116:
 	WORD $0x4eebd610 // fsub
 	FMOVQ F16, 320(R1)
 	MOVD $0, R4
+	MOVD mounts_base+56(FP), R5
+	FMOVQ 496(R20), F11
+	FMOVQ 512(R20), F16
+	FMOVQ 528(R20), F17
+	FMOVQ 544(R20), F18
+	FMOVQ 560(R20), F19
+	FMOVQ 576(R20), F20
+	FMOVQ 592(R20), F21
 	MOVD $8, R21
 	CMP R21, R4
 	BGE end139
 loop139:
-	MOVD $4, R5
-	MUL R5, R4, R6
-	MOVD mounts_base+56(FP), R7
-	ADD R6<<3, R7, R21
-	FMOVD 0(R21), F1
-	VDUP V1.D[0], V1.D2
-	ADD R6<<3, R7, R21
-	FMOVD 8(R21), F2
+	MOVD $4, R6
+	MUL R6, R4, R7
+	ADD R7<<3, R5, R21
+	FMOVD 0(R21), F22
+	VDUP V22.D[0], V22.D2
+	ADD R7<<3, R5, R21
+	FMOVD 8(R21), F23
+	VDUP V23.D[0], V23.D2
+	WORD $0x6e76dd98 // fmul
+	WORD $0x4ef7cdd8 // fmls
+	WORD $0x6e76ddd6 // fmul
+	WORD $0x4e77cd96 // fmla
+	WORD $0x4e78d478 // fadd
+	WORD $0x4e76d496 // fadd
+	ADD R7<<3, R5, R21
+	FMOVD 16(R21), F23
+	VDUP V23.D[0], V23.D2
+	ADD R7<<3, R5, R21
+	FMOVD 24(R21), F25
+	VDUP V25.D[0], V25.D2
+	WORD $0x6e77dd9a // fmul
+	WORD $0x4ef9cdda // fmls
+	WORD $0x6e77ddd7 // fmul
+	WORD $0x4e79cd97 // fmla
+	WORD $0x4ef8d4b8 // fsub
+	WORD $0x6e78df19 // fmul
+	WORD $0x4e76ced9 // fmla
+	WORD $0x6ee1fb39 // fsqrt
+	WORD $0x6e78df58 // fmul
+	WORD $0x4ef7ced8 // fmls
+	WORD $0x6e79ff18 // fdiv
+	WORD $0x6ee8e71f // fcmgt
+	WORD $0x6e681f1f // bsl
+	VMOV V31.B16, V24.B16
+	WORD $0x4eebd739 // fsub
+	WORD $0x6e62ff39 // fdiv
+	WORD $0x4ef9d539 // fsub
+	WORD $0x6eefe73f // fcmgt
+	WORD $0x6e6f1f3f // bsl
+	VMOV V31.B16, V25.B16
+	VMOV V8.B16, V22.B16
+	WORD $0x4e78cd16 // fmla
+	WORD $0x6ee1fad6 // fsqrt
+	WORD $0x6e76df36 // fmul
+	VMOV V9.B16, V31.B16
+	WORD $0x4ef0cf1f // fmls
+	VMOV V31.B16, V24.B16
+	WORD $0x6e78ded8 // fmul
+	MOVD $8, R7
+	MUL R7, R4, R8
+	ADD R8<<3, R1, R21
+	FMOVQ 1024(R21), F22
+	WORD $0x6e71ded6 // fmul
+	WORD $0x6e72ded7 // fmul
+	WORD $0x4e77d557 // fadd
+	WORD $0x4eead6f7 // fsub
+	WORD $0x4ef3cef6 // fmls
+	ADD R8<<3, R1, R21
+	FMOVQ F22, 1024(R21)
+	VMOV V9.B16, V31.B16
+	WORD $0x4e74cedf // fmla
+	VMOV V31.B16, V22.B16
+	WORD $0x6e76df16 // fmul
+	WORD $0x6e351ed6 // eor
+	WORD $0x6ef6e53f // fcmgt
+	WORD $0x6e691edf // bsl
+	VMOV V31.B16, V22.B16
+	ADD R8<<3, R2, R21
+	FMOVQ F22, 512(R21)
+	ADD $1, R4, R4
+	CMP R7, R4
+	BLT loop139
+end139:
+	MOVD $0, R4
+	MOVD $8, R21
+	CMP R21, R4
+	BGE end186
+loop186:
+	MOVD $4, R6
+	MUL R6, R4, R7
+	ADD R7<<3, R5, R21
+	FMOVD 0(R21), F2
 	VDUP V2.D[0], V2.D2
-	WORD $0x6e61dd87 // fmul
-	WORD $0x4ee2cdc7 // fmls
-	WORD $0x6e61ddc1 // fmul
-	WORD $0x4e62cd81 // fmla
+	ADD R7<<3, R5, R21
+	FMOVD 8(R21), F5
+	VDUP V5.D[0], V5.D2
+	WORD $0x6e62dd87 // fmul
+	WORD $0x4ee5cdc7 // fmls
+	WORD $0x6e62ddc2 // fmul
+	WORD $0x4e65cd82 // fmla
 	WORD $0x4e67d467 // fadd
-	WORD $0x4e61d481 // fadd
-	ADD R6<<3, R7, R21
-	FMOVD 16(R21), F2
-	VDUP V2.D[0], V2.D2
-	ADD R6<<3, R7, R21
+	WORD $0x4e62d482 // fadd
+	ADD R7<<3, R5, R21
+	FMOVD 16(R21), F5
+	VDUP V5.D[0], V5.D2
+	ADD R7<<3, R5, R21
 	FMOVD 24(R21), F8
 	VDUP V8.D[0], V8.D2
-	WORD $0x6e62dd89 // fmul
+	WORD $0x6e65dd89 // fmul
 	WORD $0x4ee8cdc9 // fmls
-	WORD $0x6e62ddc2 // fmul
-	WORD $0x4e68cd82 // fmla
-	WORD $0x4ee7d4a8 // fsub
-	WORD $0x6e68dd0a // fmul
-	WORD $0x4e61cc2a // fmla
-	WORD $0x6ee1f94a // fsqrt
-	WORD $0x6e68dd28 // fmul
-	WORD $0x4ee2cc28 // fmls
-	WORD $0x6e6afd08 // fdiv
-	FMOVQ 368(R20), F11
-	WORD $0x6eebe51f // fcmgt
-	WORD $0x6e6b1d1f // bsl
-	VMOV V31.B16, V8.B16
-	FMOVQ 496(R20), F13
-	WORD $0x4eedd54a // fsub
-	FMOVQ 16(R19), F16
-	WORD $0x6e70fd4a // fdiv
-	FMOVQ 384(R20), F17
-	WORD $0x4eead62a // fsub
-	WORD $0x6eefe55f // fcmgt
-	WORD $0x6e6f1d5f // bsl
-	VMOV V31.B16, V10.B16
-	VMOV V11.B16, V18.B16
-	WORD $0x4e68cd72 // fmla
-	WORD $0x6ee1fa52 // fsqrt
-	WORD $0x6e72dd52 // fmul
-	FMOVQ 512(R20), F10
-	VMOV V17.B16, V31.B16
-	WORD $0x4eeacd1f // fmls
-	VMOV V31.B16, V8.B16
-	WORD $0x6e68de48 // fmul
-	MOVD $8, R6
-	MUL R6, R4, R8
-	ADD R8<<3, R1, R21
-	FMOVQ 1024(R21), F18
-	FMOVQ 528(R20), F19
-	WORD $0x6e73de52 // fmul
-	FMOVQ 544(R20), F20
-	WORD $0x6e74de55 // fmul
-	FMOVQ 64(R20), F22
-	WORD $0x4e75d6d5 // fadd
-	WORD $0x4ef6d6b5 // fsub
-	FMOVQ 560(R20), F23
-	WORD $0x4ef7ceb2 // fmls
-	ADD R8<<3, R1, R21
-	FMOVQ F18, 1024(R21)
-	FMOVQ 576(R20), F21
-	VMOV V17.B16, V31.B16
-	WORD $0x4e75ce5f // fmla
-	VMOV V31.B16, V18.B16
-	WORD $0x6e72dd12 // fmul
-	FMOVQ 592(R20), F8
-	WORD $0x6e281e52 // eor
-	WORD $0x6ef2e63f // fcmgt
-	WORD $0x6e711e5f // bsl
-	VMOV V31.B16, V18.B16
-	ADD R8<<3, R2, R21
-	FMOVQ F18, 512(R21)
-	WORD $0x6e69dc12 // fmul
-	FMOVQ 0(R19), F24
-	VMOV V18.B16, V25.B16
-	WORD $0x4ee2cf19 // fmls
-	WORD $0x6e69df1a // fmul
-	VMOV V26.B16, V27.B16
-	WORD $0x4e62cc1b // fmla
-	WORD $0x6e79fe39 // fdiv
-	WORD $0x6e7bfe3b // fdiv
-	WORD $0x4e62cf12 // fmla
-	WORD $0x4ee2cc1a // fmls
-	WORD $0x6e72fe32 // fdiv
-	WORD $0x6e7afe3a // fdiv
-	FMOVQ 608(R20), F28
+	WORD $0x6e65ddc5 // fmul
+	WORD $0x4e68cd85 // fmla
+	MOVD $8, R7
+	MUL R7, R4, R8
+	WORD $0x6e69dc08 // fmul
+	VMOV V8.B16, V10.B16
+	WORD $0x4ee5cc2a // fmls
+	WORD $0x6e69dc2b // fmul
+	VMOV V11.B16, V13.B16
+	WORD $0x4e65cc0d // fmla
+	FMOVQ 384(R20), F16
+	WORD $0x6e6afe0a // fdiv
+	WORD $0x6e6dfe0d // fdiv
+	WORD $0x4e65cc28 // fmla
+	WORD $0x4ee5cc0b // fmls
+	WORD $0x6e68fe08 // fdiv
+	WORD $0x6e6bfe0b // fdiv
+	FMOVQ 608(R20), F17
 	MOVD $0, R9
-	FMOVQ 624(R20), F10
+	FMOVQ 624(R20), F16
 	MOVD boxesEnd+104(FP), R21
 	CMP R21, R9
-	BGE end197
-loop197:
+	BGE end215
+loop215:
 	ADD R9<<3, R3, R21
-	FMOVQ 0(R21), F11
+	FMOVQ 0(R21), F18
 	ADD R9<<3, R3, R21
-	FMOVQ 64(R21), F13
-	WORD $0x4ee7d56b // fsub
-	WORD $0x4ee1d5ad // fsub
+	FMOVQ 64(R21), F19
+	WORD $0x4ee7d652 // fsub
+	WORD $0x4ee2d673 // fsub
 	ADD R9<<3, R3, R21
-	FMOVQ 128(R21), F16
+	FMOVQ 128(R21), F20
 	ADD R9<<3, R3, R21
-	FMOVQ 192(R21), F17
-	WORD $0x4ee7d610 // fsub
-	WORD $0x4ee1d631 // fsub
-	WORD $0x6ef0e5ff // fcmgt
-	WORD $0x6e6f1e1f // bsl
-	VMOV V31.B16, V19.B16
-	WORD $0x6eebe67f // fcmgt
-	WORD $0x6e6b1e7f // bsl
-	VMOV V31.B16, V19.B16
-	WORD $0x6ef1e5ff // fcmgt
-	WORD $0x6e6f1e3f // bsl
-	VMOV V31.B16, V20.B16
-	WORD $0x6eede69f // fcmgt
-	WORD $0x6e6d1e9f // bsl
-	VMOV V31.B16, V20.B16
-	WORD $0x6e6bdf35 // fmul
-	WORD $0x6e70df36 // fmul
-	WORD $0x6e6ddf77 // fmul
-	WORD $0x6e71df78 // fmul
-	WORD $0x6ef5e6df // fcmgt
-	WORD $0x6e761ebf // bsl
+	FMOVQ 192(R21), F22
+	WORD $0x4ee7d694 // fsub
+	WORD $0x4ee2d6d6 // fsub
+	WORD $0x6ef4e5ff // fcmgt
+	WORD $0x6e6f1e9f // bsl
+	VMOV V31.B16, V23.B16
+	WORD $0x6ef2e6ff // fcmgt
+	WORD $0x6e721eff // bsl
+	VMOV V31.B16, V23.B16
+	WORD $0x6ef6e5ff // fcmgt
+	WORD $0x6e6f1edf // bsl
+	VMOV V31.B16, V24.B16
+	WORD $0x6ef3e71f // fcmgt
+	WORD $0x6e731f1f // bsl
+	VMOV V31.B16, V24.B16
+	WORD $0x6e72dd59 // fmul
+	WORD $0x6e74dd5a // fmul
+	WORD $0x6e73ddbb // fmul
+	WORD $0x6e76ddbc // fmul
+	WORD $0x6ef9e75f // fcmgt
+	WORD $0x6e7a1f3f // bsl
 	VMOV V31.B16, V29.B16
-	WORD $0x6ef7e71f // fcmgt
-	WORD $0x6e781eff // bsl
+	WORD $0x6efbe79f // fcmgt
+	WORD $0x6e7c1f7f // bsl
 	VMOV V31.B16, V30.B16
 	WORD $0x6efee7bf // fcmgt
 	WORD $0x6e7e1fbf // bsl
@@ -668,152 +697,167 @@ loop197:
 	WORD $0x6eefe7df // fcmgt
 	WORD $0x6e6f1fdf // bsl
 	VMOV V31.B16, V30.B16
-	WORD $0x6ef6e6bf // fcmgt
-	WORD $0x6e761ebf // bsl
-	VMOV V31.B16, V22.B16
-	WORD $0x6ef8e6ff // fcmgt
-	WORD $0x6e781eff // bsl
-	VMOV V31.B16, V24.B16
-	WORD $0x6ef6e71f // fcmgt
-	WORD $0x6e781edf // bsl
-	VMOV V31.B16, V24.B16
-	WORD $0x6e7ee718 // fcmge
-	VMOV V24.B16, V31.B16
-	WORD $0x6e6a1fdf // bsl
-	VMOV V31.B16, V30.B16
-	WORD $0x6e6bde4b // fmul
-	WORD $0x6e70de50 // fmul
-	WORD $0x6e6ddf4d // fmul
-	WORD $0x6e71df51 // fmul
-	WORD $0x6eebe61f // fcmgt
-	WORD $0x6e701d7f // bsl
-	VMOV V31.B16, V21.B16
-	WORD $0x6e281dad // eor
-	WORD $0x6e281e31 // eor
-	WORD $0x6eede63f // fcmgt
-	WORD $0x6e711dbf // bsl
-	VMOV V31.B16, V22.B16
-	WORD $0x6ef6e6bf // fcmgt
-	WORD $0x6e761ebf // bsl
-	VMOV V31.B16, V22.B16
-	WORD $0x6eefe6df // fcmgt
-	WORD $0x6e6f1edf // bsl
-	VMOV V31.B16, V22.B16
-	WORD $0x6ef0e57f // fcmgt
-	WORD $0x6e701d7f // bsl
-	VMOV V31.B16, V16.B16
-	WORD $0x6ef1e5bf // fcmgt
-	WORD $0x6e711dbf // bsl
-	VMOV V31.B16, V17.B16
-	WORD $0x6ef0e63f // fcmgt
-	WORD $0x6e711e1f // bsl
-	VMOV V31.B16, V17.B16
-	WORD $0x6e76e631 // fcmge
-	VMOV V17.B16, V31.B16
-	WORD $0x6e6a1edf // bsl
-	VMOV V31.B16, V22.B16
-	WORD $0x6efee6df // fcmgt
-	WORD $0x6e761fdf // bsl
-	VMOV V31.B16, V22.B16
-	WORD $0x6e73de6b // fmul
-	WORD $0x4e74ce8b // fmla
-	WORD $0x6e73dd33 // fmul
-	WORD $0x4e74cc53 // fmla
-	WORD $0x6e60dc0d // fmul
-	WORD $0x6e6ddd6d // fmul
-	WORD $0x4e261e70 // and
-	WORD $0x6e70de70 // fmul
-	WORD $0x6e6de610 // fcmge
-	WORD $0x6e76ded6 // fmul
-	VMOV V16.B16, V31.B16
-	WORD $0x6e761d7f // bsl
-	VMOV V31.B16, V22.B16
-	WORD $0x6ef6e79f // fcmgt
-	WORD $0x6e7c1edf // bsl
+	WORD $0x6efae73f // fcmgt
+	WORD $0x6e7a1f3f // bsl
+	VMOV V31.B16, V26.B16
+	WORD $0x6efce77f // fcmgt
+	WORD $0x6e7c1f7f // bsl
 	VMOV V31.B16, V28.B16
+	WORD $0x6efae79f // fcmgt
+	WORD $0x6e7c1f5f // bsl
+	VMOV V31.B16, V28.B16
+	WORD $0x6e7ee79c // fcmge
+	VMOV V28.B16, V31.B16
+	WORD $0x6e701fdf // bsl
+	VMOV V31.B16, V30.B16
+	WORD $0x6e72dd12 // fmul
+	WORD $0x6e74dd14 // fmul
+	WORD $0x6e73dd73 // fmul
+	WORD $0x6e76dd76 // fmul
+	WORD $0x6ef2e69f // fcmgt
+	WORD $0x6e741e5f // bsl
+	VMOV V31.B16, V25.B16
+	WORD $0x6e351e73 // eor
+	WORD $0x6e351ed6 // eor
+	WORD $0x6ef3e6df // fcmgt
+	WORD $0x6e761e7f // bsl
+	VMOV V31.B16, V26.B16
+	WORD $0x6efae73f // fcmgt
+	WORD $0x6e7a1f3f // bsl
+	VMOV V31.B16, V26.B16
+	WORD $0x6eefe75f // fcmgt
+	WORD $0x6e6f1f5f // bsl
+	VMOV V31.B16, V26.B16
+	WORD $0x6ef4e65f // fcmgt
+	WORD $0x6e741e5f // bsl
+	VMOV V31.B16, V20.B16
+	WORD $0x6ef6e67f // fcmgt
+	WORD $0x6e761e7f // bsl
+	VMOV V31.B16, V22.B16
+	WORD $0x6ef4e6df // fcmgt
+	WORD $0x6e761e9f // bsl
+	VMOV V31.B16, V22.B16
+	WORD $0x6e7ae6d6 // fcmge
+	VMOV V22.B16, V31.B16
+	WORD $0x6e701f5f // bsl
+	VMOV V31.B16, V26.B16
+	WORD $0x6efee75f // fcmgt
+	WORD $0x6e7a1fdf // bsl
+	VMOV V31.B16, V26.B16
+	WORD $0x6e77def2 // fmul
+	WORD $0x4e78cf12 // fmla
+	WORD $0x6e77dd37 // fmul
+	WORD $0x4e78ccb7 // fmla
+	WORD $0x6e60dc13 // fmul
+	WORD $0x6e73de53 // fmul
+	WORD $0x4e261ef4 // and
+	WORD $0x6e74def4 // fmul
+	WORD $0x6e73e694 // fcmge
+	WORD $0x6e7adf5a // fmul
+	VMOV V20.B16, V31.B16
+	WORD $0x6e7a1e5f // bsl
+	VMOV V31.B16, V26.B16
+	WORD $0x6efae63f // fcmgt
+	WORD $0x6e711f5f // bsl
+	VMOV V31.B16, V17.B16
 	ADD $32, R9, R9
 	MOVD boxesEnd+104(FP), R21
 	CMP R21, R9
-	BLT loop197
-end197:
-	WORD $0x6ee1fb81 // fsqrt
-	FMOVQ 640(R20), F2
-	WORD $0x4ee2d427 // fsub
-	WORD $0x6ee7e5ff // fcmgt
-	WORD $0x6e671dff // bsl
-	VMOV V31.B16, V7.B16
-	FMOVQ 656(R20), F9
-	WORD $0x6ee9e4ff // fcmgt
-	WORD $0x6e671d3f // bsl
-	VMOV V31.B16, V7.B16
-	FMOVQ 352(R20), F11
-	FMOVQ 384(R20), F13
-	VMOV V13.B16, V31.B16
-	WORD $0x4ee7cd7f // fmls
-	VMOV V31.B16, V7.B16
-	FMOVQ 672(R20), F16
-	WORD $0x4ef0d431 // fsub
-	WORD $0x6ef1e5ff // fcmgt
-	WORD $0x6e711dff // bsl
-	VMOV V31.B16, V17.B16
-	FMOVQ 688(R20), F18
-	WORD $0x6ef2e63f // fcmgt
-	WORD $0x6e711e5f // bsl
-	VMOV V31.B16, V17.B16
-	FMOVQ 704(R20), F19
-	WORD $0x4ef3ce27 // fmls
-	FMOVQ 720(R20), F17
-	WORD $0x4ef1d434 // fsub
-	WORD $0x6ef4e5ff // fcmgt
-	WORD $0x6e741dff // bsl
-	VMOV V31.B16, V20.B16
-	FMOVQ 416(R20), F21
-	WORD $0x6ef5e69f // fcmgt
-	WORD $0x6e741ebf // bsl
-	VMOV V31.B16, V20.B16
-	FMOVQ 736(R20), F22
-	WORD $0x4ef6ce87 // fmls
-	FMOVQ 752(R20), F20
-	WORD $0x4ef4d437 // fsub
+	BLT loop215
+end215:
+	WORD $0x6ee1fa22 // fsqrt
+	ADD R8<<3, R2, R21
+	FMOVQ F2, 0(R21)
+	ADD $1, R4, R4
+	CMP R7, R4
+	BLT loop186
+end186:
+	MOVD $0, R3
+	FMOVQ 640(R20), F0
+	FMOVQ 656(R20), F1
+	FMOVQ 352(R20), F2
+	FMOVQ 384(R20), F3
+	FMOVQ 672(R20), F4
+	FMOVQ 688(R20), F5
+	FMOVQ 704(R20), F7
+	FMOVQ 720(R20), F8
+	FMOVQ 416(R20), F9
+	FMOVQ 736(R20), F10
+	FMOVQ 752(R20), F11
+	FMOVQ 768(R20), F12
+	FMOVQ 784(R20), F13
+	FMOVQ 800(R20), F14
+	FMOVQ 528(R20), F16
+	FMOVQ 544(R20), F17
+	FMOVQ 64(R20), F18
+	FMOVQ 560(R20), F19
+	FMOVQ 816(R20), F20
+	MOVD $8, R21
+	CMP R21, R3
+	BGE end276
+loop276:
+	MOVD $8, R4
+	MUL R4, R3, R5
+	ADD R5<<3, R2, R21
+	FMOVQ 0(R21), F22
+	WORD $0x4ee0d6d7 // fsub
 	WORD $0x6ef7e5ff // fcmgt
 	WORD $0x6e771dff // bsl
 	VMOV V31.B16, V23.B16
-	FMOVQ 768(R20), F24
-	WORD $0x6ef8e6ff // fcmgt
-	WORD $0x6e771f1f // bsl
+	WORD $0x6ee1e6ff // fcmgt
+	WORD $0x6e771c3f // bsl
 	VMOV V31.B16, V23.B16
-	FMOVQ 784(R20), F25
-	WORD $0x4ef9cee7 // fmls
-	FMOVQ 800(R20), F23
-	WORD $0x6e61e6e1 // fcmge
-	WORD $0x4e271c27 // and
-	ADD R8<<3, R1, R21
-	FMOVQ 512(R21), F1
-	FMOVQ 528(R20), F26
-	WORD $0x6e61df41 // fmul
-	FMOVQ 544(R20), F27
-	WORD $0x6e61df7c // fmul
-	FMOVQ 64(R20), F29
-	WORD $0x4e7cd7bc // fadd
-	WORD $0x4efdd79c // fsub
-	FMOVQ 560(R20), F30
-	WORD $0x4efccfc1 // fmls
-	ADD R8<<3, R1, R21
-	FMOVQ F1, 512(R21)
-	FMOVQ 816(R20), F28
-	VMOV V13.B16, V31.B16
-	WORD $0x4e7ccc3f // fmla
-	VMOV V31.B16, V1.B16
-	WORD $0x6e61dce1 // fmul
-	WORD $0x6ee1e5bf // fcmgt
-	WORD $0x6e6d1c3f // bsl
-	VMOV V31.B16, V1.B16
-	ADD R8<<3, R2, R21
-	FMOVQ F1, 0(R21)
-	ADD $1, R4, R4
-	CMP R6, R4
-	BLT loop139
-end139:
+	VMOV V3.B16, V31.B16
+	WORD $0x4ef7cc5f // fmls
+	VMOV V31.B16, V23.B16
+	WORD $0x4ee4d6d8 // fsub
+	WORD $0x6ef8e5ff // fcmgt
+	WORD $0x6e781dff // bsl
+	VMOV V31.B16, V24.B16
+	WORD $0x6ee5e71f // fcmgt
+	WORD $0x6e781cbf // bsl
+	VMOV V31.B16, V24.B16
+	WORD $0x4ee7cf17 // fmls
+	WORD $0x4ee8d6d8 // fsub
+	WORD $0x6ef8e5ff // fcmgt
+	WORD $0x6e781dff // bsl
+	VMOV V31.B16, V24.B16
+	WORD $0x6ee9e71f // fcmgt
+	WORD $0x6e781d3f // bsl
+	VMOV V31.B16, V24.B16
+	WORD $0x4eeacf17 // fmls
+	WORD $0x4eebd6d8 // fsub
+	WORD $0x6ef8e5ff // fcmgt
+	WORD $0x6e781dff // bsl
+	VMOV V31.B16, V24.B16
+	WORD $0x6eece71f // fcmgt
+	WORD $0x6e781d9f // bsl
+	VMOV V31.B16, V24.B16
+	WORD $0x4eedcf17 // fmls
+	WORD $0x6e76e5d6 // fcmge
+	WORD $0x4e371ed7 // and
+	ADD R5<<3, R1, R21
+	FMOVQ 512(R21), F22
+	WORD $0x6e76de16 // fmul
+	WORD $0x6e76de38 // fmul
+	WORD $0x4e78d658 // fadd
+	WORD $0x4ef2d718 // fsub
+	WORD $0x4ef8ce76 // fmls
+	ADD R5<<3, R1, R21
+	FMOVQ F22, 512(R21)
+	VMOV V3.B16, V31.B16
+	WORD $0x4e74cedf // fmla
+	VMOV V31.B16, V22.B16
+	WORD $0x6e76def6 // fmul
+	WORD $0x6ef6e47f // fcmgt
+	WORD $0x6e631edf // bsl
+	VMOV V31.B16, V22.B16
+	ADD R5<<3, R2, R21
+	FMOVQ F22, 0(R21)
+	ADD $1, R3, R3
+	CMP R4, R3
+	BLT loop276
+end276:
 	ADD $2, R0, R0
 	MOVD width+0(FP), R21
 	CMP R21, R0

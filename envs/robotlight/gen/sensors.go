@@ -36,18 +36,27 @@ func sense(k *lanes.Kernel) {
 	square := near.least(position, sight*sight, func(b box) lanes.Value { return b.nearest().dot(b.nearest()) })
 	robots.Store(row(khepera.ObstacleGap), square.Sqrt().Plus(-khepera.Radius))
 
-	k.For(lanes.Index(0), lanes.Index(khepera.Sensors), 1, func(i lanes.Int) {
-		mount := func(n int) point {
+	// Three short loops overlap their divisions and roots better than one long one.
+	eachSensor := func(body func(i lanes.Int)) { k.For(lanes.Index(0), lanes.Index(khepera.Sensors), 1, body) }
+	mount := func(i lanes.Int) (at, axis point) {
+		pair := func(n int) point {
 			return point{mounts.Broadcast(i.Times(4).Plus(n)), mounts.Broadcast(i.Times(4).Plus(n + 1))}.turned(facing)
 		}
-		read := func(sensor lanes.Int, reading lanes.Value, noise float64) {
-			reading = noisy(reading, noise, robots, sensor.Plus(khepera.Noise+2).Times(lanes.Width))
-			readings.Store(sensor.Times(lanes.Width), reading.Min(lanes.Const(1)))
-		}
-		at, axis := position.plus(mount(0)), mount(2)
+		return position.plus(pair(0)), pair(2)
+	}
+	read := func(sensor lanes.Int, reading lanes.Value, noise float64) {
+		reading = noisy(reading, noise, robots, sensor.Plus(khepera.Noise+2).Times(lanes.Width))
+		readings.Store(sensor.Times(lanes.Width), reading.Min(lanes.Const(1)))
+	}
+	eachSensor(func(i lanes.Int) {
+		at, axis := mount(i)
 		read(i.Plus(khepera.Sensors), brightness(light.minus(at), axis, lightRange), khepera.LightNoise)
-		read(i, infrared(near.distance(at, axis, beam)), khepera.InfraredNoise)
 	})
+	eachSensor(func(i lanes.Int) {
+		at, axis := mount(i)
+		readings.Store(i.Times(lanes.Width), near.distance(at, axis, beam))
+	})
+	eachSensor(func(i lanes.Int) { read(i, infrared(readings.Load(i.Times(lanes.Width))), khepera.InfraredNoise) })
 }
 
 // distance returns how far the nearest surface within a beam is, or more than the
