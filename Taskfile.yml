@@ -13,6 +13,18 @@ tasks:
     desc: Run all that CI does
     cmd: bash .ci/run
 
+  bench:
+    desc: Time evolane, beside MuJoCo and Gymnasium if the Python in EVOLANE_PYTHON has them
+    deps: [build]
+    cmd: |
+      python=${EVOLANE_PYTHON:-python3}
+      if "$python" -c 'import gymnasium, mujoco' 2>/dev/null; then
+        bin/evolane bench --format json {{.CLI_ARGS}} | "$python" scripts/compare_mujoco.py
+      else
+        echo "$python lacks gymnasium or mujoco, so evolane is timed alone" >&2
+        bin/evolane bench {{.CLI_ARGS}}
+      fi
+
   reproduce:
     desc: Run both papers' experiments and write reports to reproduction/. Run it again to go on after a stop
     cmds:

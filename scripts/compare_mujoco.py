@@ -1,0 +1,98 @@
+"""Times MuJoCo and Gymnasium, and prints them beside evolane's figures.
+
+    evolane bench --format json | python scripts/compare_mujoco.py
+
+Needs gymnasium and mujoco. All figures are task steps per CPU-second.
+"""
+
+import argparse
+import json
+import sys
+import time
+import warnings
+from collections.abc import Callable
+from statistics import median
+from typing import Any
+
+import gymnasium
+import mujoco  # type: ignore[import-untyped, unused-ignore]
+import numpy as np
+from mujoco import rollout
+
+GYMNASIUM_IDS = {"ant-v4": "Ant-v4", "halfcheetah-v4": "HalfCheetah-v4", "walker2d-v4": "Walker2d-v4"}
+EPISODES, STEPS, REPEATS = 40, 100, 3
+
+
+def rate(work: Callable[[], object]) -> float:
+    """Returns the median speed of work, which takes EPISODES × STEPS steps."""
+    rates = []
+    for _ in range(REPEATS):
+        began = time.thread_time()
+        work()
+        rates.append(EPISODES * STEPS / (time.thread_time() - began))
+    return median(rates)
+
+
+def random_actions(model: Any) -> Any:
+    low, high = model.actuator_ctrlrange.T
+    return np.random.default_rng(0).uniform(low, high, (EPISODES, STEPS, model.nu))
+
+
+def time_mujoco(model: Any, frame_skip: int) -> float:
+    """Times MuJoCo's rollout loop in C, under random actions and with no controller."""
+    data = mujoco.MjData(model)
+    kind = mujoco.mjtState.mjSTATE_FULLPHYSICS
+    rest = np.empty(mujoco.mj_stateSize(model, kind))
+    mujoco.mj_getState(model, data, rest, kind)
+    controls = random_actions(model).repeat(frame_skip, axis=1)
+    return rate(lambda: rollout.rollout(model, data, rest, controls))
+
+
+def time_gymnasium(env: Any) -> float:
+    """Times a Python loop under the same actions."""
+    episodes = random_actions(env.unwrapped.model)
+
+    def play() -> None:
+        for seed, actions in enumerate(episodes):
+            env.reset(seed=seed)
+            for action in actions:
+                env.step(action)
+
+    return rate(play)
+
+
+def print_row(task: str, what: str, speed: float, unit: float | None) -> None:
+    ratio = f"{speed / unit:8.1f}x" if unit else ""
+    print(f"{task:18}{what:28}{speed:12,.0f}{ratio}")
+
+
+def print_peers(task: str, args: argparse.Namespace) -> float | None:
+    """Returns MuJoCo's speed, if it can run the task."""
+    if task in GYMNASIUM_IDS:
+        with warnings.catch_warnings(record=True):  # Gymnasium recommends v5.
+            env: Any = gymnasium.make(GYMNASIUM_IDS[task])
+        unit = time_mujoco(env.unwrapped.model, env.unwrapped.frame_skip)
+        print_row(task, f"Gymnasium {gymnasium.__version__}", time_gymnasium(env), unit)
+    elif task == "mujoco" and args.model:
+        unit = time_mujoco(mujoco.MjModel.from_xml_path(args.model), args.frame_skip)
+    else:
+        return None
+    print_row(task, f"MuJoCo {mujoco.__version__}", unit, unit)
+    return unit
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--model", help="the XML file of the task 'mujoco'")
+    parser.add_argument("--frame-skip", type=int, default=5, help="that task's frame_skip")
+    args = parser.parse_args()
+    units: dict[str, float | None] = {}
+    for row in json.load(sys.stdin):
+        task = row["task"]
+        if task not in units:
+            units[task] = print_peers(task, args)
+        print_row(task, f"{row['algorithm']}, {row['backend']}", row["steps_per_cpu_second"], units[task])
+
+
+if __name__ == "__main__":
+    main()

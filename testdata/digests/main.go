@@ -1,0 +1,61 @@
+// Command digests prints the digests of small trials that cover every task and algorithm.
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"log"
+	"os"
+	"runtime"
+
+	"github.com/evolane/evolane"
+	"github.com/evolane/evolane/algorithms/trial"
+	"github.com/evolane/evolane/envs"
+	"github.com/evolane/evolane/experiment"
+	"github.com/evolane/evolane/internal/lanes"
+)
+
+// brief cuts a task's episodes short, since an emulator is slow.
+type brief struct{ envs.Stepper }
+
+func (b brief) Spec() envs.Spec {
+	spec := b.Stepper.Spec()
+	spec.MaxSteps = min(spec.MaxSteps, max(20, 40_000/(spec.MaxSteps*spec.Observations)))
+	return spec
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		log.Fatal(err)
+	}
+	return value
+}
+
+func main() {
+	fmt.Println(runtime.GOARCH, must(lanes.Backend()))
+	model := experiment.File{Name: "tripod.xml", Text: string(must(os.ReadFile("examples/tripod/tripod.xml")))}
+	for _, kind := range experiment.Tasks() {
+		definition := experiment.TaskDefinition{Name: kind.Name}
+		if kind.Name == "mujoco" {
+			definition.Options = must(json.Marshal(map[string]any{"model": model}))
+		} else if !experiment.HasPreset(kind.Name) {
+			continue
+		}
+		task := must(experiment.OpenTask(context.Background(), definition, experiment.Access{}))
+		for _, algorithm := range trial.Algorithms() {
+			// The robots with the costliest physics take one algorithm.
+			if task.Spec().Actions.Size() > 2 && kind.Name != "halfcheetah-v4" && algorithm.Name != "mbeann" {
+				continue
+			}
+			result := must(evolane.Evolve(context.Background(), brief{task.(envs.Stepper)}, evolane.Options{
+				Algorithm: algorithm.Name, Population: 12, Evaluations: 60, HeldOut: 2, Seed: 1, Workers: 1,
+				Configure: func(s *trial.Settings) {
+					s.Surrogate.WarmUp, s.Surrogate.TrainingSet = 1, 30
+					s.Mutation.AddNode, s.Mutation.AddLink = 0.5, 0.5
+				},
+			}))
+			fmt.Println(kind.Name, algorithm.Name, result.Digest, result.HeldOut)
+		}
+	}
+}
