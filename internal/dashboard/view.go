@@ -90,13 +90,9 @@ func (f *figures) draw(ctx context.Context, entries []entry, earlier *study.Stud
 		batches = append(batches, e.Batch)
 	}
 	if f.study, err = study.Load(ctx, batches, earlier); err == nil {
-		f.Report, err = report.Build(ctx, f.study, report.Options{Live: anyRunning(entries)})
+		f.Report, err = report.Build(ctx, f.study, report.Options{Live: true})
 	}
 	return err
-}
-
-func anyRunning(entries []entry) bool {
-	return slices.ContainsFunc(entries, func(e entry) bool { return e.State == results.Running })
 }
 
 func versions(entries []entry) (version, milestone artifacts.Hash) {

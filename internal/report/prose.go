@@ -196,7 +196,7 @@ func (b *builder) testCaveats() (sentences []string) {
 	fewest := len(slices.MinFunc(main.Samples, func(a, b study.Sample) int { return len(a.Scores) - len(b.Scores) }).Scores)
 	switch {
 	case len(main.Pairs) > 0 && !slices.ContainsFunc(main.Pairs, func(p study.Pair) bool { return canDiffer(p, len(main.Pairs)) }):
-		sentences = append(sentences, "With so few trials no pairwise test can reach the 5% level, however large the difference. Add trials with evolane resume --trials.")
+		sentences = append(sentences, "With so few trials no pairwise test can reach the 5% level, however large the difference.")
 	case fewest == 1:
 		sentences = append(sentences, "One trial says nothing about how much runs vary.")
 	case fewest < 10:

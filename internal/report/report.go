@@ -57,7 +57,7 @@ type Figure struct {
 type Options struct {
 	// Baseline is the label of the group that others are held against. It may be empty.
 	Baseline string
-	// Live says that the batches may be running on this machine.
+	// Live says that batches may be running on this machine.
 	Live bool
 }
 

@@ -135,12 +135,14 @@ func (n layout) links(weights []float64) {
 	slices.SortStableFunc(shown, func(a, b int) int { return cmp.Compare(math.Abs(weights[a]), math.Abs(weights[b])) })
 	shown = shown[max(0, len(shown)-MostLinks):]
 	for _, i := range shown {
-		strength := math.Abs(weights[i]) / max(math.Abs(weights[shown[len(shown)-1]]), math.SmallestNonzeroFloat64)
+		// A new node's link has the weight 1, beside which all others may be tiny.
+		strong := max(math.Abs(weights[shown[len(shown)*9/10]]), math.SmallestNonzeroFloat64)
+		strength := math.Pow(min(1, math.Abs(weights[i])/strong), 2)
 		colour := Blue
 		if weights[i] < 0 {
 			colour = Vermilion
 		}
-		n.SetLineStyle(solid(faint(colour, 0.3+0.55*strength), vg.Length(0.3+0.8*strength)))
+		n.SetLineStyle(solid(faint(colour, 0.25+0.5*strength), vg.Length(0.3+0.55*strength)))
 		from, to := n.places[n.shape.Links[i].From], n.places[n.shape.Links[i].To]
 		if from == to {
 			n.Stroke(circle(from.Add(vg.Point{Y: 4}), 2.8))
