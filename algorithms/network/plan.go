@@ -2,7 +2,11 @@
 // the evaluators here and every export follow it.
 package network
 
-import "github.com/evolane/evolane/algorithms/genome"
+import (
+	"slices"
+
+	"github.com/evolane/evolane/algorithms/genome"
+)
 
 // Plan is a shape compiled to the order in which it is evaluated.
 //
@@ -54,12 +58,16 @@ func Compile(shape *genome.Shape) *Plan {
 func connect(shape *genome.Shape) []Node {
 	nodes := make([]Node, len(shape.Nodes))
 	links := make([]Link, 0, len(shape.Links))
+	ids := make([]int32, len(shape.Nodes))
+	for i, node := range shape.Nodes {
+		ids[i] = node.ID
+	}
 	next := 0
 	for i, node := range shape.Nodes {
 		first := len(links)
 		for ; next < len(shape.Links) && shape.Links[next].To == node.ID; next++ {
 			if link := shape.Links[next]; !link.Disabled {
-				links = append(links, Link{Source: slotOf(shape, link.From), Weight: int32(len(nodes) + next)})
+				links = append(links, Link{Source: slotOf(shape, ids, link.From), Weight: int32(len(nodes) + next)})
 			}
 		}
 		nodes[i] = Node{Slot: int32(shape.Inputs + i), Bias: int32(i), Links: links[first:]}
@@ -67,11 +75,11 @@ func connect(shape *genome.Shape) []Node {
 	return nodes
 }
 
-func slotOf(shape *genome.Shape, id int32) int32 {
+func slotOf(shape *genome.Shape, ids []int32, id int32) int32 {
 	if int(id) < shape.Inputs+shape.Outputs {
 		return id
 	}
-	i, _ := shape.FindNode(id)
+	i, _ := slices.BinarySearch(ids, id)
 	return int32(shape.Inputs + i)
 }
 

@@ -160,11 +160,15 @@ func (u *union) reset(lane int) {
 	}
 }
 
+type kernel func(width int, outputs, observations []float64, stride int, state, sums, weights, constants []float64,
+	stages, nodes, links []int32, inputs, stageCount int)
+
 func (u *union) step(outputs, observations []float64, stride int) {
 	if u.stale {
 		u.tabulate()
 	}
-	stepUnion(lanes.Width, outputs, observations, stride, u.state.values, u.sums, u.weights.values, u.constants,
+	run, width := fastestKernel()
+	run(width, outputs, observations, stride, u.state.values, u.sums, u.weights.values, u.constants,
 		u.stageTable, u.nodeTable, u.linkTable, u.inputs, len(u.stageTable)-2)
 }
 

@@ -27,24 +27,24 @@ func stepUnionPortable(width int, outputs []float64, observations []float64, str
 			v56 := int(stages[v55])
 			v57 := int(stages[v55+1])
 			for v58 := v56; v58 < v57; v58 += 2 {
-				v59 := int(nodes[v58+1])
-				var v60 float64
-				v60 = 0.0
-				v62 := int(nodes[v58])
-				v63 := int(nodes[v58+2])
-				for v64 := v62; v64 < v63; v64 += 2 {
-					v65 := int(links[v64])
-					v66 := v36[v65]
-					v67 := int(links[v64+1])
-					v68 := v32[v67]
-					v69 := v60
-					v70 := math.FMA(v66, v68, v69)
-					v60 = v70
+				var v59 float64
+				v59 = 0.0
+				v61 := int(nodes[v58])
+				v62 := int(nodes[v58+2])
+				for v63 := v61; v63 < v62; v63 += 2 {
+					v64 := int(links[v63])
+					v65 := v36[v64]
+					v66 := int(links[v63+1])
+					v67 := v32[v66]
+					v68 := v59
+					v69 := math.FMA(v65, v67, v68)
+					v59 = v69
 				}
-				v73 := v60
+				v72 := v59
+				v73 := int(nodes[v58+1])
 				v74 := v38[0]
-				v75 := float64(v73 * v74)
-				v34[v59] = v75
+				v75 := float64(v72 * v74)
+				v34[v73] = v75
 			}
 			for v78 := v56; v78 < v57; v78 += 2 {
 				v79 := int(nodes[v78+1])
@@ -85,23 +85,183 @@ func stepUnionPortable(width int, outputs []float64, observations []float64, str
 		v108 := int(stages[stageCount])
 		v109 := int(stages[stageCount+1])
 		for v110 := v108; v110 < v109; v110 += 2 {
-			v111 := int(nodes[v110+1])
-			v112 := v111 * stride
-			var v113 float64
-			v113 = 0.0
-			v115 := int(nodes[v110])
-			v116 := int(nodes[v110+2])
-			for v117 := v115; v117 < v116; v117 += 2 {
-				v118 := int(links[v117])
-				v119 := v36[v118]
-				v120 := int(links[v117+1])
-				v121 := v32[v120]
-				v122 := v113
-				v123 := math.FMA(v119, v121, v122)
-				v113 = v123
+			var v111 float64
+			v111 = 0.0
+			v113 := int(nodes[v110])
+			v114 := int(nodes[v110+2])
+			for v115 := v113; v115 < v114; v115 += 2 {
+				v116 := int(links[v115])
+				v117 := v36[v116]
+				v118 := int(links[v115+1])
+				v119 := v32[v118]
+				v120 := v111
+				v121 := math.FMA(v117, v119, v120)
+				v111 = v121
 			}
-			v126 := v113
-			v27[v112] = v126
+			v124 := v111
+			v125 := int(nodes[v110+1])
+			v126 := v125 * stride
+			v27[v126] = v124
+		}
+	}
+}
+
+func stepHalvesPortable(width int, outputs []float64, observations []float64, stride int, state []float64, sums []float64, weights []float64, constants []float64, stages []int32, nodes []int32, links []int32, inputs int, stageCount int) {
+	for v25 := 0; v25 < width; v25 += 1 {
+		v27 := outputs[v25:]
+		v29 := observations[v25:]
+		v32 := state[v25:]
+		v34 := sums[v25:]
+		v36 := weights[v25:]
+		v38 := constants[v25:]
+		for v44 := 0; v44 < inputs; v44 += 1 {
+			v45 := v44 * 16
+			v46 := v38[v45+8]
+			v47 := v38[v45+16]
+			v48 := v44 * 8
+			v49 := v44 * stride
+			v50 := v29[v49]
+			v51 := v50 - v46
+			v52 := float64(v47 * v51)
+			v32[v48+8] = v52
+			v54 := v38[v45+12]
+			v55 := v38[v45+20]
+			v56 := v29[v49+4]
+			v57 := v56 - v54
+			v58 := float64(v55 * v57)
+			v32[v48+12] = v58
+		}
+		for v61 := 0; v61 < stageCount; v61 += 1 {
+			v62 := int(stages[v61])
+			v63 := int(stages[v61+1])
+			for v64 := v62; v64 < v63; v64 += 2 {
+				var v65 float64
+				v65 = 0.0
+				var v67 float64
+				v67 = 0.0
+				v69 := int(nodes[v64])
+				v70 := int(nodes[v64+2])
+				for v71 := v69; v71 < v70; v71 += 2 {
+					v72 := int(links[v71])
+					v73 := v36[v72]
+					v74 := int(links[v71+1])
+					v75 := v32[v74]
+					v76 := v65
+					v77 := math.FMA(v73, v75, v76)
+					v65 = v77
+					v79 := v36[v72+4]
+					v80 := v32[v74+4]
+					v81 := v67
+					v82 := math.FMA(v79, v80, v81)
+					v67 = v82
+				}
+				v85 := v65
+				v86 := int(nodes[v64+1])
+				v87 := v38[0]
+				v88 := float64(v85 * v87)
+				v34[v86] = v88
+				v90 := v67
+				v91 := v38[4]
+				v92 := float64(v90 * v91)
+				v34[v86+4] = v92
+			}
+			for v95 := v62; v95 < v63; v95 += 2 {
+				v96 := int(nodes[v95+1])
+				v97 := v34[v96]
+				v98 := -v97
+				v99 := v98
+				if -40.0 > v98 {
+					v99 = -40.0
+				}
+				v100 := v99
+				if 710.0 < v99 {
+					v100 = 710.0
+				}
+				v101 := math.FMA(v100, 1.4426950408889634, 6.755399441056767e+15)
+				v102 := v101 - 6.755399441056767e+15
+				v103 := math.FMA(-v102, 0.6931471805599453, v100)
+				v104 := math.FMA(-v102, 2.3190468138462996e-17, v103)
+				v105 := float64(v104 * v104)
+				v106 := math.FMA(v105, 1.6059043836821613e-10, 2.505210838544172e-08)
+				v107 := math.FMA(v105, v106, 2.7557319223985893e-06)
+				v108 := math.FMA(v105, v107, 0.0001984126984126984)
+				v109 := math.FMA(v105, v108, 0.008333333333333333)
+				v110 := math.FMA(v105, v109, 0.16666666666666666)
+				v111 := math.FMA(v105, 2.08767569878681e-09, 2.755731922398589e-07)
+				v112 := math.FMA(v105, v111, 2.48015873015873e-05)
+				v113 := math.FMA(v105, v112, 0.001388888888888889)
+				v114 := math.FMA(v105, v113, 0.041666666666666664)
+				v115 := math.FMA(v105, v114, 0.5)
+				v116 := math.FMA(v104, v110, v115)
+				v117 := math.FMA(v105, v116, v104)
+				v118 := v117 + 1.0
+				v119 := math.Float64frombits(math.Float64bits(v101) << 52)
+				v120 := math.FMA(v118, v119, 1.0)
+				v121 := float64(1.0 / v120)
+				v32[v96] = v121
+				v123 := v34[v96+4]
+				v124 := -v123
+				v125 := v124
+				if -40.0 > v124 {
+					v125 = -40.0
+				}
+				v126 := v125
+				if 710.0 < v125 {
+					v126 = 710.0
+				}
+				v127 := math.FMA(1.4426950408889634, v126, 6.755399441056767e+15)
+				v128 := v127 - 6.755399441056767e+15
+				v129 := math.FMA(-0.6931471805599453, v128, v126)
+				v130 := math.FMA(-2.3190468138462996e-17, v128, v129)
+				v131 := float64(v130 * v130)
+				v132 := math.FMA(1.6059043836821613e-10, v131, 2.505210838544172e-08)
+				v133 := math.FMA(v131, v132, 2.7557319223985893e-06)
+				v134 := math.FMA(v131, v133, 0.0001984126984126984)
+				v135 := math.FMA(v131, v134, 0.008333333333333333)
+				v136 := math.FMA(v131, v135, 0.16666666666666666)
+				v137 := math.FMA(2.08767569878681e-09, v131, 2.755731922398589e-07)
+				v138 := math.FMA(v131, v137, 2.48015873015873e-05)
+				v139 := math.FMA(v131, v138, 0.001388888888888889)
+				v140 := math.FMA(v131, v139, 0.041666666666666664)
+				v141 := math.FMA(v131, v140, 0.5)
+				v142 := math.FMA(v130, v136, v141)
+				v143 := math.FMA(v131, v142, v130)
+				v144 := 1.0 + v143
+				v145 := math.Float64frombits(math.Float64bits(v127) << 52)
+				v146 := math.FMA(v144, v145, 1.0)
+				v147 := float64(1.0 / v146)
+				v32[v96+4] = v147
+			}
+		}
+		v151 := int(stages[stageCount])
+		v152 := int(stages[stageCount+1])
+		for v153 := v151; v153 < v152; v153 += 2 {
+			var v154 float64
+			v154 = 0.0
+			var v156 float64
+			v156 = 0.0
+			v158 := int(nodes[v153])
+			v159 := int(nodes[v153+2])
+			for v160 := v158; v160 < v159; v160 += 2 {
+				v161 := int(links[v160])
+				v162 := v36[v161]
+				v163 := int(links[v160+1])
+				v164 := v32[v163]
+				v165 := v154
+				v166 := math.FMA(v162, v164, v165)
+				v154 = v166
+				v168 := v36[v161+4]
+				v169 := v32[v163+4]
+				v170 := v156
+				v171 := math.FMA(v168, v169, v170)
+				v156 = v171
+			}
+			v174 := v154
+			v175 := int(nodes[v153+1])
+			v176 := v175 * stride
+			v27[v176] = v174
+			v178 := v156
+			v27[v176+4] = v178
 		}
 	}
 }

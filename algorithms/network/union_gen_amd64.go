@@ -20,3 +20,20 @@ func stepUnion(width int, outputs []float64, observations []float64, stride int,
 		stepUnionPortable(width, outputs, observations, stride, state, sums, weights, constants, stages, nodes, links, inputs, stageCount)
 	}
 }
+
+//go:noescape
+func stepHalvesAVX512(width int, outputs []float64, observations []float64, stride int, state []float64, sums []float64, weights []float64, constants []float64, stages []int32, nodes []int32, links []int32, inputs int, stageCount int)
+
+//go:noescape
+func stepHalvesAVX2(width int, outputs []float64, observations []float64, stride int, state []float64, sums []float64, weights []float64, constants []float64, stages []int32, nodes []int32, links []int32, inputs int, stageCount int)
+
+func stepHalves(width int, outputs []float64, observations []float64, stride int, state []float64, sums []float64, weights []float64, constants []float64, stages []int32, nodes []int32, links []int32, inputs int, stageCount int) {
+	switch lanes.Active() {
+	case lanes.AVX512:
+		stepHalvesAVX512(width, outputs, observations, stride, state, sums, weights, constants, stages, nodes, links, inputs, stageCount)
+	case lanes.AVX2:
+		stepHalvesAVX2(width, outputs, observations, stride, state, sums, weights, constants, stages, nodes, links, inputs, stageCount)
+	default:
+		stepHalvesPortable(width, outputs, observations, stride, state, sums, weights, constants, stages, nodes, links, inputs, stageCount)
+	}
+}

@@ -15,3 +15,15 @@ func stepUnion(width int, outputs []float64, observations []float64, stride int,
 		stepUnionPortable(width, outputs, observations, stride, state, sums, weights, constants, stages, nodes, links, inputs, stageCount)
 	}
 }
+
+//go:noescape
+func stepHalvesNEON(width int, outputs []float64, observations []float64, stride int, state []float64, sums []float64, weights []float64, constants []float64, stages []int32, nodes []int32, links []int32, inputs int, stageCount int)
+
+func stepHalves(width int, outputs []float64, observations []float64, stride int, state []float64, sums []float64, weights []float64, constants []float64, stages []int32, nodes []int32, links []int32, inputs int, stageCount int) {
+	switch lanes.Active() {
+	case lanes.NEON:
+		stepHalvesNEON(width, outputs, observations, stride, state, sums, weights, constants, stages, nodes, links, inputs, stageCount)
+	default:
+		stepHalvesPortable(width, outputs, observations, stride, state, sums, weights, constants, stages, nodes, links, inputs, stageCount)
+	}
+}

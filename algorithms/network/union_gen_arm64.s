@@ -106,19 +106,17 @@ loop55:
 	CMP R9, R10
 	BGE end58
 loop58:
-	MOVD nodes_base+184(FP), R7
-	ADD R10<<2, R7, R21
-	MOVW 4(R21), R11
 	FMOVQ 0(R20), F0
-	ADD R10<<2, R7, R21
+	MOVD nodes_base+184(FP), R11
+	ADD R10<<2, R11, R21
 	MOVW 0(R21), R12
-	ADD R10<<2, R7, R21
+	ADD R10<<2, R11, R21
 	MOVW 8(R21), R13
 	MOVD R12, R14
 	MOVD links_base+208(FP), R12
 	CMP R13, R14
-	BGE end64
-loop64:
+	BGE end63
+loop63:
 	ADD R14<<2, R12, R21
 	MOVW 0(R21), R15
 	ADD R15<<3, R5, R21
@@ -130,16 +128,316 @@ loop64:
 	WORD $0x4e62cc20 // fmla
 	ADD $2, R14, R14
 	CMP R13, R14
-	BLT loop64
-end64:
+	BLT loop63
+end63:
+	ADD R10<<2, R11, R21
+	MOVW 4(R21), R13
 	FMOVQ 0(R6), F1
 	WORD $0x6e61dc01 // fmul
-	ADD R11<<3, R4, R21
+	ADD R13<<3, R4, R21
 	FMOVQ F1, 0(R21)
 	ADD $2, R10, R10
 	CMP R9, R10
 	BLT loop58
 end58:
+	MOVD R8, R10
+	MOVD nodes_base+184(FP), R8
+	FMOVQ 16(R20), F0
+	FMOVQ 32(R20), F1
+	FMOVQ 48(R20), F2
+	FMOVQ 64(R20), F3
+	FMOVQ 80(R20), F4
+	FMOVQ 96(R20), F5
+	FMOVQ 112(R20), F6
+	FMOVQ 128(R20), F7
+	FMOVQ 144(R20), F8
+	FMOVQ 160(R20), F9
+	FMOVQ 176(R20), F10
+	FMOVQ 192(R20), F11
+	FMOVQ 208(R20), F12
+	FMOVQ 224(R20), F13
+	FMOVQ 240(R20), F14
+	FMOVQ 256(R20), F15
+	FMOVQ 272(R20), F16
+	FMOVQ 288(R20), F17
+	FMOVQ 304(R20), F18
+	FMOVQ 320(R20), F19
+	CMP R9, R10
+	BGE end78
+loop78:
+	ADD R10<<2, R8, R21
+	MOVW 4(R21), R11
+	ADD R11<<3, R4, R21
+	FMOVQ 0(R21), F20
+	WORD $0x6e201e94 // eor
+	WORD $0x6ef4e43f // fcmgt
+	WORD $0x6e741c3f // bsl
+	VMOV V31.B16, V20.B16
+	WORD $0x6ee2e69f // fcmgt
+	WORD $0x6e741c5f // bsl
+	VMOV V31.B16, V20.B16
+	VMOV V4.B16, V21.B16
+	WORD $0x4e63ce95 // fmla
+	WORD $0x4ee4d6b6 // fsub
+	WORD $0x4ee5ced4 // fmls
+	WORD $0x4ee6ced4 // fmls
+	WORD $0x6e74de96 // fmul
+	VMOV V8.B16, V23.B16
+	WORD $0x4e67ced7 // fmla
+	VMOV V9.B16, V31.B16
+	WORD $0x4e77cedf // fmla
+	VMOV V31.B16, V23.B16
+	VMOV V10.B16, V31.B16
+	WORD $0x4e77cedf // fmla
+	VMOV V31.B16, V23.B16
+	VMOV V11.B16, V31.B16
+	WORD $0x4e77cedf // fmla
+	VMOV V31.B16, V23.B16
+	VMOV V12.B16, V31.B16
+	WORD $0x4e77cedf // fmla
+	VMOV V31.B16, V23.B16
+	VMOV V14.B16, V24.B16
+	WORD $0x4e6dced8 // fmla
+	VMOV V15.B16, V31.B16
+	WORD $0x4e78cedf // fmla
+	VMOV V31.B16, V24.B16
+	VMOV V16.B16, V31.B16
+	WORD $0x4e78cedf // fmla
+	VMOV V31.B16, V24.B16
+	VMOV V17.B16, V31.B16
+	WORD $0x4e78cedf // fmla
+	VMOV V31.B16, V24.B16
+	VMOV V18.B16, V31.B16
+	WORD $0x4e78cedf // fmla
+	VMOV V31.B16, V24.B16
+	WORD $0x4e77ce98 // fmla
+	WORD $0x4e78ced4 // fmla
+	WORD $0x4e73d694 // fadd
+	WORD $0x4f7456b5 // shl
+	VMOV V19.B16, V31.B16
+	WORD $0x4e75ce9f // fmla
+	VMOV V31.B16, V21.B16
+	WORD $0x6e75fe75 // fdiv
+	ADD R11<<3, R3, R21
+	FMOVQ F21, 0(R21)
+	ADD $2, R10, R10
+	CMP R9, R10
+	BLT loop78
+end78:
+	ADD $1, R2, R2
+	MOVD stageCount+240(FP), R21
+	CMP R21, R2
+	BLT loop55
+end55:
+	MOVD stages_base+160(FP), R2
+	MOVD stageCount+240(FP), R4
+	ADD R4<<2, R2, R21
+	MOVW 0(R21), R6
+	ADD R4<<2, R2, R21
+	MOVW 4(R21), R4
+	MOVD R6, R2
+	CMP R4, R2
+	BGE end110
+loop110:
+	FMOVQ 0(R20), F0
+	MOVD nodes_base+184(FP), R6
+	ADD R2<<2, R6, R21
+	MOVW 0(R21), R7
+	ADD R2<<2, R6, R21
+	MOVW 8(R21), R8
+	MOVD R7, R9
+	MOVD links_base+208(FP), R7
+	CMP R8, R9
+	BGE end115
+loop115:
+	ADD R9<<2, R7, R21
+	MOVW 0(R21), R10
+	ADD R10<<3, R5, R21
+	FMOVQ 0(R21), F1
+	ADD R9<<2, R7, R21
+	MOVW 4(R21), R10
+	ADD R10<<3, R3, R21
+	FMOVQ 0(R21), F2
+	WORD $0x4e62cc20 // fmla
+	ADD $2, R9, R9
+	CMP R8, R9
+	BLT loop115
+end115:
+	ADD R2<<2, R6, R21
+	MOVW 4(R21), R8
+	MOVD stride+56(FP), R9
+	MUL R9, R8, R8
+	ADD R8<<3, R1, R21
+	FMOVQ F0, 0(R21)
+	ADD $2, R2, R2
+	CMP R4, R2
+	BLT loop110
+end110:
+	ADD $2, R0, R0
+	MOVD width+0(FP), R21
+	CMP R21, R0
+	BLT loop25
+end25:
+	RET
+
+DATA stepHalvesNEONPool<>+0(SB)/8, $0x0
+DATA stepHalvesNEONPool<>+8(SB)/8, $0x0
+DATA stepHalvesNEONPool<>+16(SB)/8, $0x8000000000000000
+DATA stepHalvesNEONPool<>+24(SB)/8, $0x8000000000000000
+DATA stepHalvesNEONPool<>+32(SB)/8, $0xc044000000000000
+DATA stepHalvesNEONPool<>+40(SB)/8, $0xc044000000000000
+DATA stepHalvesNEONPool<>+48(SB)/8, $0x4086300000000000
+DATA stepHalvesNEONPool<>+56(SB)/8, $0x4086300000000000
+DATA stepHalvesNEONPool<>+64(SB)/8, $0x3ff71547652b82fe
+DATA stepHalvesNEONPool<>+72(SB)/8, $0x3ff71547652b82fe
+DATA stepHalvesNEONPool<>+80(SB)/8, $0x43380000000003ff
+DATA stepHalvesNEONPool<>+88(SB)/8, $0x43380000000003ff
+DATA stepHalvesNEONPool<>+96(SB)/8, $0x3fe62e42fefa39ef
+DATA stepHalvesNEONPool<>+104(SB)/8, $0x3fe62e42fefa39ef
+DATA stepHalvesNEONPool<>+112(SB)/8, $0x3c7abc9e3b39803f
+DATA stepHalvesNEONPool<>+120(SB)/8, $0x3c7abc9e3b39803f
+DATA stepHalvesNEONPool<>+128(SB)/8, $0x3de6124613a86d09
+DATA stepHalvesNEONPool<>+136(SB)/8, $0x3de6124613a86d09
+DATA stepHalvesNEONPool<>+144(SB)/8, $0x3e5ae64567f544e4
+DATA stepHalvesNEONPool<>+152(SB)/8, $0x3e5ae64567f544e4
+DATA stepHalvesNEONPool<>+160(SB)/8, $0x3ec71de3a556c734
+DATA stepHalvesNEONPool<>+168(SB)/8, $0x3ec71de3a556c734
+DATA stepHalvesNEONPool<>+176(SB)/8, $0x3f2a01a01a01a01a
+DATA stepHalvesNEONPool<>+184(SB)/8, $0x3f2a01a01a01a01a
+DATA stepHalvesNEONPool<>+192(SB)/8, $0x3f81111111111111
+DATA stepHalvesNEONPool<>+200(SB)/8, $0x3f81111111111111
+DATA stepHalvesNEONPool<>+208(SB)/8, $0x3fc5555555555555
+DATA stepHalvesNEONPool<>+216(SB)/8, $0x3fc5555555555555
+DATA stepHalvesNEONPool<>+224(SB)/8, $0x3e21eed8eff8d898
+DATA stepHalvesNEONPool<>+232(SB)/8, $0x3e21eed8eff8d898
+DATA stepHalvesNEONPool<>+240(SB)/8, $0x3e927e4fb7789f5c
+DATA stepHalvesNEONPool<>+248(SB)/8, $0x3e927e4fb7789f5c
+DATA stepHalvesNEONPool<>+256(SB)/8, $0x3efa01a01a01a01a
+DATA stepHalvesNEONPool<>+264(SB)/8, $0x3efa01a01a01a01a
+DATA stepHalvesNEONPool<>+272(SB)/8, $0x3f56c16c16c16c17
+DATA stepHalvesNEONPool<>+280(SB)/8, $0x3f56c16c16c16c17
+DATA stepHalvesNEONPool<>+288(SB)/8, $0x3fa5555555555555
+DATA stepHalvesNEONPool<>+296(SB)/8, $0x3fa5555555555555
+DATA stepHalvesNEONPool<>+304(SB)/8, $0x3fe0000000000000
+DATA stepHalvesNEONPool<>+312(SB)/8, $0x3fe0000000000000
+DATA stepHalvesNEONPool<>+320(SB)/8, $0x3ff0000000000000
+DATA stepHalvesNEONPool<>+328(SB)/8, $0x3ff0000000000000
+GLOBL stepHalvesNEONPool<>(SB), RODATA|NOPTR, $336
+
+TEXT ·stepHalvesNEON(SB), $32-248
+	MOVD $stepHalvesNEONPool<>(SB), R20
+	ADD $16, RSP, R19
+	MOVD $0, R0
+	MOVD width+0(FP), R21
+	CMP R21, R0
+	BGE end25
+loop25:
+	MOVD outputs_base+8(FP), R1
+	ADD R0<<3, R1, R1
+	MOVD observations_base+32(FP), R2
+	ADD R0<<3, R2, R2
+	MOVD state_base+64(FP), R3
+	ADD R0<<3, R3, R3
+	MOVD sums_base+88(FP), R4
+	ADD R0<<3, R4, R4
+	MOVD weights_base+112(FP), R5
+	ADD R0<<3, R5, R5
+	MOVD constants_base+136(FP), R6
+	ADD R0<<3, R6, R6
+	MOVD $0, R7
+	MOVD stride+56(FP), R8
+	MOVD inputs+232(FP), R21
+	CMP R21, R7
+	BGE end44
+loop44:
+	MOVD $16, R9
+	MUL R9, R7, R10
+	ADD R10<<3, R6, R21
+	FMOVQ 64(R21), F0
+	ADD R10<<3, R6, R21
+	FMOVQ 128(R21), F1
+	MOVD $8, R11
+	MUL R11, R7, R12
+	MUL R8, R7, R13
+	ADD R13<<3, R2, R21
+	FMOVQ 0(R21), F2
+	WORD $0x4ee0d440 // fsub
+	WORD $0x6e60dc20 // fmul
+	ADD R12<<3, R3, R21
+	FMOVQ F0, 64(R21)
+	ADD R10<<3, R6, R21
+	FMOVQ 96(R21), F0
+	ADD R10<<3, R6, R21
+	FMOVQ 160(R21), F1
+	ADD R13<<3, R2, R21
+	FMOVQ 32(R21), F2
+	WORD $0x4ee0d440 // fsub
+	WORD $0x6e60dc20 // fmul
+	ADD R12<<3, R3, R21
+	FMOVQ F0, 96(R21)
+	ADD $1, R7, R7
+	MOVD inputs+232(FP), R21
+	CMP R21, R7
+	BLT loop44
+end44:
+	MOVD $0, R2
+	MOVD stageCount+240(FP), R21
+	CMP R21, R2
+	BGE end61
+loop61:
+	MOVD stages_base+160(FP), R7
+	ADD R2<<2, R7, R21
+	MOVW 0(R21), R8
+	ADD R2<<2, R7, R21
+	MOVW 4(R21), R9
+	MOVD R8, R10
+	CMP R9, R10
+	BGE end64
+loop64:
+	FMOVQ 0(R20), F0
+	FMOVQ 0(R20), F1
+	MOVD nodes_base+184(FP), R7
+	ADD R10<<2, R7, R21
+	MOVW 0(R21), R11
+	ADD R10<<2, R7, R21
+	MOVW 8(R21), R12
+	MOVD R11, R13
+	MOVD links_base+208(FP), R11
+	CMP R12, R13
+	BGE end71
+loop71:
+	ADD R13<<2, R11, R21
+	MOVW 0(R21), R14
+	ADD R14<<3, R5, R21
+	FMOVQ 0(R21), F2
+	ADD R13<<2, R11, R21
+	MOVW 4(R21), R15
+	ADD R15<<3, R3, R21
+	FMOVQ 0(R21), F3
+	WORD $0x4e63cc40 // fmla
+	ADD R14<<3, R5, R21
+	FMOVQ 32(R21), F2
+	ADD R15<<3, R3, R21
+	FMOVQ 32(R21), F3
+	WORD $0x4e63cc41 // fmla
+	ADD $2, R13, R13
+	CMP R12, R13
+	BLT loop71
+end71:
+	ADD R10<<2, R7, R21
+	MOVW 4(R21), R12
+	FMOVQ 0(R6), F2
+	WORD $0x6e62dc02 // fmul
+	ADD R12<<3, R4, R21
+	FMOVQ F2, 0(R21)
+	FMOVQ 32(R6), F0
+	WORD $0x6e60dc20 // fmul
+	ADD R12<<3, R4, R21
+	FMOVQ F0, 32(R21)
+	ADD $2, R10, R10
+	CMP R9, R10
+	BLT loop64
+end64:
 	MOVD R8, R7
 	MOVD nodes_base+184(FP), R8
 	FMOVQ 16(R20), F0
@@ -163,8 +461,8 @@ end58:
 	FMOVQ 304(R20), F18
 	FMOVQ 320(R20), F19
 	CMP R9, R7
-	BGE end78
-loop78:
+	BGE end95
+loop95:
 	ADD R7<<2, R8, R21
 	MOVW 4(R21), R10
 	ADD R10<<3, R4, R21
@@ -220,15 +518,68 @@ loop78:
 	WORD $0x6e75fe75 // fdiv
 	ADD R10<<3, R3, R21
 	FMOVQ F21, 0(R21)
+	ADD R10<<3, R4, R21
+	FMOVQ 32(R21), F20
+	WORD $0x6e201e94 // eor
+	WORD $0x6ef4e43f // fcmgt
+	WORD $0x6e741c3f // bsl
+	VMOV V31.B16, V20.B16
+	WORD $0x6ee2e69f // fcmgt
+	WORD $0x6e741c5f // bsl
+	VMOV V31.B16, V20.B16
+	VMOV V4.B16, V21.B16
+	WORD $0x4e74cc75 // fmla
+	WORD $0x4ee4d6b6 // fsub
+	WORD $0x4ef6ccb4 // fmls
+	WORD $0x4ef6ccd4 // fmls
+	WORD $0x6e74de96 // fmul
+	VMOV V8.B16, V23.B16
+	WORD $0x4e76ccf7 // fmla
+	VMOV V9.B16, V31.B16
+	WORD $0x4e77cedf // fmla
+	VMOV V31.B16, V23.B16
+	VMOV V10.B16, V31.B16
+	WORD $0x4e77cedf // fmla
+	VMOV V31.B16, V23.B16
+	VMOV V11.B16, V31.B16
+	WORD $0x4e77cedf // fmla
+	VMOV V31.B16, V23.B16
+	VMOV V12.B16, V31.B16
+	WORD $0x4e77cedf // fmla
+	VMOV V31.B16, V23.B16
+	VMOV V14.B16, V24.B16
+	WORD $0x4e76cdb8 // fmla
+	VMOV V15.B16, V31.B16
+	WORD $0x4e78cedf // fmla
+	VMOV V31.B16, V24.B16
+	VMOV V16.B16, V31.B16
+	WORD $0x4e78cedf // fmla
+	VMOV V31.B16, V24.B16
+	VMOV V17.B16, V31.B16
+	WORD $0x4e78cedf // fmla
+	VMOV V31.B16, V24.B16
+	VMOV V18.B16, V31.B16
+	WORD $0x4e78cedf // fmla
+	VMOV V31.B16, V24.B16
+	WORD $0x4e77ce98 // fmla
+	WORD $0x4e78ced4 // fmla
+	WORD $0x4e74d674 // fadd
+	WORD $0x4f7456b5 // shl
+	VMOV V19.B16, V31.B16
+	WORD $0x4e75ce9f // fmla
+	VMOV V31.B16, V21.B16
+	WORD $0x6e75fe75 // fdiv
+	ADD R10<<3, R3, R21
+	FMOVQ F21, 32(R21)
 	ADD $2, R7, R7
 	CMP R9, R7
-	BLT loop78
-end78:
+	BLT loop95
+end95:
 	ADD $1, R2, R2
 	MOVD stageCount+240(FP), R21
 	CMP R21, R2
-	BLT loop55
-end55:
+	BLT loop61
+end61:
 	MOVD stages_base+160(FP), R2
 	MOVD stageCount+240(FP), R4
 	ADD R4<<2, R2, R21
@@ -237,42 +588,50 @@ end55:
 	MOVW 4(R21), R4
 	MOVD R6, R2
 	CMP R4, R2
-	BGE end110
-loop110:
+	BGE end153
+loop153:
+	FMOVQ 0(R20), F0
+	FMOVQ 0(R20), F1
 	MOVD nodes_base+184(FP), R6
 	ADD R2<<2, R6, R21
-	MOVW 4(R21), R7
-	MOVD stride+56(FP), R8
-	MUL R8, R7, R7
-	FMOVQ 0(R20), F0
+	MOVW 0(R21), R7
 	ADD R2<<2, R6, R21
-	MOVW 0(R21), R9
-	ADD R2<<2, R6, R21
-	MOVW 8(R21), R10
-	MOVD R9, R11
-	MOVD links_base+208(FP), R9
-	CMP R10, R11
-	BGE end117
-loop117:
-	ADD R11<<2, R9, R21
-	MOVW 0(R21), R12
-	ADD R12<<3, R5, R21
-	FMOVQ 0(R21), F1
-	ADD R11<<2, R9, R21
-	MOVW 4(R21), R12
-	ADD R12<<3, R3, R21
+	MOVW 8(R21), R8
+	MOVD R7, R9
+	MOVD links_base+208(FP), R7
+	CMP R8, R9
+	BGE end160
+loop160:
+	ADD R9<<2, R7, R21
+	MOVW 0(R21), R10
+	ADD R10<<3, R5, R21
 	FMOVQ 0(R21), F2
-	WORD $0x4e62cc20 // fmla
-	ADD $2, R11, R11
-	CMP R10, R11
-	BLT loop117
-end117:
-	ADD R7<<3, R1, R21
+	ADD R9<<2, R7, R21
+	MOVW 4(R21), R11
+	ADD R11<<3, R3, R21
+	FMOVQ 0(R21), F3
+	WORD $0x4e63cc40 // fmla
+	ADD R10<<3, R5, R21
+	FMOVQ 32(R21), F2
+	ADD R11<<3, R3, R21
+	FMOVQ 32(R21), F3
+	WORD $0x4e63cc41 // fmla
+	ADD $2, R9, R9
+	CMP R8, R9
+	BLT loop160
+end160:
+	ADD R2<<2, R6, R21
+	MOVW 4(R21), R8
+	MOVD stride+56(FP), R9
+	MUL R9, R8, R8
+	ADD R8<<3, R1, R21
 	FMOVQ F0, 0(R21)
+	ADD R8<<3, R1, R21
+	FMOVQ F1, 32(R21)
 	ADD $2, R2, R2
 	CMP R4, R2
-	BLT loop110
-end110:
+	BLT loop153
+end153:
 	ADD $2, R0, R0
 	MOVD width+0(FP), R21
 	CMP R21, R0

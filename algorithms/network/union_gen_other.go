@@ -7,3 +7,7 @@ package network
 func stepUnion(width int, outputs []float64, observations []float64, stride int, state []float64, sums []float64, weights []float64, constants []float64, stages []int32, nodes []int32, links []int32, inputs int, stageCount int) {
 	stepUnionPortable(width, outputs, observations, stride, state, sums, weights, constants, stages, nodes, links, inputs, stageCount)
 }
+
+func stepHalves(width int, outputs []float64, observations []float64, stride int, state []float64, sums []float64, weights []float64, constants []float64, stages []int32, nodes []int32, links []int32, inputs int, stageCount int) {
+	stepHalvesPortable(width, outputs, observations, stride, state, sums, weights, constants, stages, nodes, links, inputs, stageCount)
+}

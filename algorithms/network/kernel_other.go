@@ -1,0 +1,7 @@
+//go:build !amd64
+
+package network
+
+import "github.com/evolane/evolane/internal/lanes"
+
+func fastestKernel() (run kernel, width int) { return stepUnion, lanes.Width }
