@@ -1,13 +1,17 @@
 package activities
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/artifacts"
+	"github.com/evolane/evolane/artifacts/store"
 )
 
 const (
@@ -19,6 +23,10 @@ const (
 	shareSeconds = 0.2
 	// mostShares stays well under Temporal's limit of 2,000 pending activities.
 	mostShares = 500
+	// concurrentWrites keeps a remote store's latency from the simulators.
+	concurrentWrites = 16
+	// longestOutage is how long a result waits for the store.
+	longestOutage = 5 * time.Minute
 )
 
 func isSlow(head artifacts.Head) bool { return head.Pace >= slowPace }
@@ -34,18 +42,22 @@ func (s *Session) evaluate(ctx context.Context, p *position, next *artifacts.Hea
 	if len(requests) == 0 {
 		return evaluated{}, nil
 	}
-	began := time.Now()
 	if !isSlow(*next) {
-		results, err := s.runner.Results(ctx, requests)
-		s.measurePace(next, began, len(requests))
+		results := make([]evolve.Result, len(requests))
+		busy, err := s.runner.EvaluateTimed(ctx, requests, func(i int, result evolve.Result) error {
+			results[i] = result
+			return nil
+		})
+		s.measurePace(next, busy, len(requests))
 		return evaluated{results: results}, err
 	}
 
 	journal := s.batch.Journal(p.id, p.link.Number)
-	results, open, err := lookUp(ctx, journal, requests)
+	stored, err := journal.Find(ctx, requests)
 	if err != nil {
 		return evaluated{}, err
 	}
+	results, open := sortOut(requests, stored)
 	if p.spreadPace > 0 {
 		next.Pace, p.spreadPace = p.spreadPace, 0
 	}
@@ -55,14 +67,14 @@ func (s *Session) evaluate(ctx context.Context, p *position, next *artifacts.Hea
 		ref, err := journal.PutRequests(ctx, open.requests)
 		return evaluated{spread: &Spread{ref, count, size}}, err
 	}
-	err = s.evaluateInto(ctx, journal, open, results)
-	s.measurePace(next, began, len(open.requests))
+	busy, err := s.evaluateInto(ctx, journal, open, results)
+	s.measurePace(next, busy, len(open.requests))
 	return evaluated{results: results}, err
 }
 
-func (s *Session) measurePace(head *artifacts.Head, began time.Time, evaluations int) {
+func (s *Session) measurePace(head *artifacts.Head, busy time.Duration, evaluations int) {
 	if s.batch.Manifest.Survey != nil && evaluations > 0 {
-		head.Pace = time.Since(began).Seconds() * float64(min(evaluations, s.machine.Pool.Size())) / float64(evaluations)
+		head.Pace = busy.Seconds() / float64(evaluations)
 	}
 }
 
@@ -72,11 +84,7 @@ type unanswered struct {
 	places   []int
 }
 
-func lookUp(ctx context.Context, journal artifacts.Journal, requests []evolve.Request) ([]evolve.Result, unanswered, error) {
-	stored, err := journal.Find(ctx, requests)
-	if err != nil {
-		return nil, unanswered{}, err
-	}
+func sortOut(requests []evolve.Request, stored []*evolve.Result) ([]evolve.Result, unanswered) {
 	results := make([]evolve.Result, len(requests))
 	var open unanswered
 	for i, result := range stored {
@@ -86,14 +94,36 @@ func lookUp(ctx context.Context, journal artifacts.Journal, requests []evolve.Re
 			open.requests, open.places = append(open.requests, requests[i]), append(open.places, i)
 		}
 	}
-	return results, open, nil
+	return results, open
 }
 
-func (s *Session) evaluateInto(ctx context.Context, journal artifacts.Journal, open unanswered, results []evolve.Result) error {
-	return s.runner.Evaluate(ctx, open.requests, func(i int, result evolve.Result) (err error) {
-		results[open.places[i]], err = journal.Add(context.WithoutCancel(ctx), open.requests[i], result)
-		return err
+// evaluateInto stores each result as it ends, while the simulators go on.
+func (s *Session) evaluateInto(ctx context.Context, journal artifacts.Journal, open unanswered, results []evolve.Result) (busy time.Duration, err error) {
+	writes, untilFailure := errgroup.WithContext(ctx)
+	writes.SetLimit(concurrentWrites)
+	busy, err = s.runner.EvaluateTimed(untilFailure, open.requests, func(i int, result evolve.Result) error {
+		writes.Go(func() (err error) {
+			results[open.places[i]], err = keep(ctx, journal, open.requests[i], result)
+			return err
+		})
+		return nil
 	})
+	return busy, cmp.Or(writes.Wait(), err)
+}
+
+// keep waits for a store that is away, since the result may have taken hours.
+func keep(ctx context.Context, journal artifacts.Journal, request evolve.Request, result evolve.Result) (evolve.Result, error) {
+	for began := time.Now(); ; {
+		standing, err := journal.Add(context.WithoutCancel(ctx), request, result)
+		if !errors.Is(err, store.ErrUnavailable) || time.Since(began) > longestOutage {
+			return standing, err
+		}
+		select {
+		case <-time.After(time.Second):
+		case <-ctx.Done():
+			return standing, err
+		}
+	}
 }
 
 // Share is the part of a [Spread] from one request up to another.
@@ -104,28 +134,31 @@ type Share struct {
 	From, To int
 }
 
-// Evaluate runs a share of a step's evaluations, stores each result as it ends,
-// and returns the seconds that it took.
-func (s *Session) Evaluate(ctx context.Context, share Share) (seconds float64, err error) {
+// Evaluate runs a share of a step's evaluations, stores each result as it ends, and
+// returns the seconds that one core needs for them. Only if it runs again may some be stored already.
+func (s *Session) Evaluate(ctx context.Context, share Share, again bool) (seconds float64, err error) {
 	journal := s.batch.Journal(share.Trial, share.Head)
 	requests, err := s.sharedRequests(ctx, journal, share.Requests)
-	if damage, ok := errors.AsType[*artifacts.DamageError](err); ok && damage.Problem == artifacts.Missing {
+	if artifacts.IsMissing(err) {
 		return 0, nil // The step is done and its journal cleared, or its phase will ask again.
 	} else if err != nil {
 		return 0, err
 	}
+	requests = requests[share.From:share.To]
+	stored := make([]*evolve.Result, len(requests))
+	if again {
+		if stored, err = journal.Find(ctx, requests); err != nil {
+			return 0, err
+		}
+	}
+	results, open := sortOut(requests, stored)
 	err = s.machine.Pool.Hold(ctx, func() error {
-		results, open, err := lookUp(ctx, journal, requests[share.From:share.To])
-		if err != nil {
-			return err
+		busy, err := s.evaluateInto(ctx, journal, open, results)
+		if err == nil {
+			seconds = busy.Seconds()
+			s.machine.Meter.Shared.Add(int64(len(open.requests)))
 		}
-		began := time.Now()
-		if err := s.evaluateInto(ctx, journal, open, results); err != nil {
-			return err
-		}
-		seconds = time.Since(began).Seconds()
-		s.machine.Meter.Shared.Add(int64(len(open.requests)))
-		return nil
+		return err
 	})
 	return seconds, err
 }

@@ -67,24 +67,26 @@ func (s *Session) read(ctx context.Context, id artifacts.TrialID) (*position, er
 	return &position{id: id, link: head.Link, head: head.Value}, nil
 }
 
-// find returns a trial's position, from memory if this worker wrote the head that
-// the workflow knows. If that is stale, the next write finds out.
+// find returns a trial's position, which is past the head that the workflow knows if
+// an earlier run of the activity was lost. What this worker has in memory saves a restore.
 func (s *Session) find(ctx context.Context, known Status) (*position, error) {
-	parked := s.take(known.Trial)
-	if parked != nil && parked.link.Number == known.Head {
-		return parked, nil
+	p, heads := s.take(known.Trial), s.batch.Heads(known.Trial)
+	if known.Head == 0 {
+		return s.read(ctx, known.Trial)
 	}
-	p, err := s.read(ctx, known.Trial)
-	if err != nil {
-		return nil, err
+	if p == nil {
+		p = &position{id: known.Trial}
 	}
-	if p.link.Number < known.Head {
-		return nil, &artifacts.DamageError{Key: s.batch.Heads(p.id).Key(known.Head), Problem: artifacts.Missing}
+	var err error
+	head := artifacts.Record[artifacts.Head]{Link: p.link, Value: p.head}
+	if head.Number < known.Head {
+		head, err = heads.Get(ctx, known.Head)
 	}
-	if parked != nil {
-		p.checkpoint, p.snapshotSize = parked.checkpoint, parked.snapshotSize
+	if err == nil {
+		head, err = heads.Since(ctx, head)
 	}
-	return p, nil
+	p.link, p.head = head.Link, head.Value
+	return p, err
 }
 
 func (s *Session) status(p *position) Status {

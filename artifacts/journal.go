@@ -34,10 +34,14 @@ func (j Journal) Add(ctx context.Context, request evolve.Request, result evolve.
 		return result, err
 	}
 	name := journalName(request)
+	standing := result
 	if _, err = createRecord(ctx, j.store, j.folder+name, "", data); errors.Is(err, store.ErrExists) {
-		return j.get(ctx, name)
+		standing, err = j.get(ctx, name)
 	}
-	return result, err
+	if IsMissing(err) {
+		return result, nil // Another worker has written the head and cleared the journal.
+	}
+	return standing, err
 }
 
 func (j Journal) get(ctx context.Context, name string) (evolve.Result, error) {
@@ -60,6 +64,9 @@ func (j Journal) Find(ctx context.Context, requests []evolve.Request) ([]*evolve
 			return nil, nil
 		}
 		result, err := j.get(ctx, name)
+		if IsMissing(err) {
+			return nil, nil // It was cleared after the listing.
+		}
 		return &result, err
 	})
 }

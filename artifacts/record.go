@@ -39,6 +39,12 @@ const Missing = "is missing"
 
 func missing(key string) error { return &DamageError{key, Missing} }
 
+// IsMissing says whether an error is about a key that does not exist.
+func IsMissing(err error) bool {
+	damage, ok := errors.AsType[*DamageError](err)
+	return ok && damage.Problem == Missing
+}
+
 // Link is a record's place in its sequence.
 type Link struct {
 	// Number counts from 1. A sequence with no record is at 0.
@@ -77,7 +83,7 @@ func createRecord[T any](ctx context.Context, s store.Store, key string, previou
 func createOnce(ctx context.Context, s store.Store, key string, data []byte) error {
 	err := s.Create(ctx, key, data)
 	if errors.Is(err, store.ErrExists) {
-		stored, readErr := s.Get(ctx, key)
+		stored, readErr := getRequired(ctx, s, key)
 		if readErr != nil || bytes.Equal(stored, data) {
 			return readErr
 		}
@@ -175,6 +181,23 @@ func (s Sequence[T]) Last(ctx context.Context) (Record[T], error) {
 		return Record[T]{Link: s.Start()}, err
 	}
 	return s.Get(ctx, number)
+}
+
+// Since is [Sequence.Last] for a reader who knows a record. It costs a few reads,
+// where a listing grows with the sequence.
+func (s Sequence[T]) Since(ctx context.Context, known Record[T]) (Record[T], error) {
+	for stride := 1; ; {
+		switch later, err := s.Get(ctx, known.Number+stride); {
+		case err == nil:
+			known, stride = later, 2*stride
+		case !IsMissing(err):
+			return known, err
+		case stride == 1:
+			return known, nil
+		default:
+			stride = 1
+		}
+	}
 }
 
 // Between returns the records after a place, up to the nth, and checks their chain.

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -78,6 +79,7 @@ func (a *app) configure(cmd *cobra.Command) (err error) {
 		return on
 	}
 	a.data, a.bucket, a.endpoint = v.GetString("data"), v.GetString("store"), v.GetString("s3-endpoint")
+	a.endpoint = cmp.Or(a.endpoint, os.Getenv("AWS_ENDPOINT_URL_S3"), os.Getenv("AWS_ENDPOINT_URL"))
 	a.access = experiment.Access{AllowCommand: isOn("allow-command"), Python: os.Getenv("EVOLANE_PYTHON")}
 	a.temporal = session.ClusterAddress{
 		HostPort: v.GetString("temporal"), Namespace: v.GetString("temporal-namespace"), UI: strings.TrimSuffix(v.GetString("temporal-ui"), "/"),

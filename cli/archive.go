@@ -24,7 +24,9 @@ func (a *app) archiveCommand() *cobra.Command {
 	out := cmd.Flags().String("out", "", "the zip `file` to write; it must not exist")
 	licence := cmd.Flags().String("license", "", "`URL` or name of the licence that the archive states")
 	cobra.CheckErr(cmd.MarkFlagRequired("out"))
-	cmd.RunE = func(cmd *cobra.Command, args []string) error { return a.archive(cmd.Context(), args[0], *out, *licence) }
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		return a.archive(cmd.Context(), args[0], *out, *licence)
+	}
 	return cmd
 }
 

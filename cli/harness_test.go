@@ -24,12 +24,12 @@ func TestMain(m *testing.M) {
 
 // user runs evolane in a folder of their own.
 type user struct {
-	t   *testing.T
+	t   testing.TB
 	dir string
 	env []string
 }
 
-func newUser(t *testing.T, env ...string) *user { return &user{t, t.TempDir(), env} }
+func newUser(t testing.TB, env ...string) *user { return &user{t, t.TempDir(), env} }
 
 // with returns the same user with more variables.
 func (u *user) with(env ...string) *user { return &user{u.t, u.dir, slices.Concat(u.env, env)} }

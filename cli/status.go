@@ -74,14 +74,14 @@ func (a *app) explainState(ctx context.Context, b *results.Batch) (results.State
 		site, err := a.site(ctx)
 		served := false
 		if err == nil {
-			served, err = site.Cluster.HasWorker(ctx, b.Stored.Ticket(b.Event.Number))
+			served, err = site.Cluster.HasWorker(ctx, b.Stored.Ticket(b.Event.Number), 5*time.Second)
 		}
 		if err != nil {
 			a.warn(err.Error())
 		} else if served {
 			return results.Running, ""
 		} else {
-			return results.Submitted, "It has no worker. " + startOne
+			return results.Submitted, "It has no worker. One that cannot serve it says why in its log.\n" + startOne
 		}
 	}
 	switch {

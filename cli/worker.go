@@ -51,6 +51,7 @@ func (a *app) work(ctx context.Context, listen string) error {
 	go func() { _ = server.Serve(listener) }() // It ends when it is closed.
 
 	logger.Printf("working with %s for %s; metrics at http://%s/metrics", count(a.pool.Size(), "core"), site.Store, listener.Addr())
+	context.AfterFunc(ctx, func() { logger.Print("draining: storing the steps under way") })
 	worker.Serve(ctx)
 	logger.Print("drained")
 	return nil

@@ -72,6 +72,8 @@ func (b *Batch) Refresh(ctx context.Context) (*Batch, error) {
 		var err error
 		if event.Value.Digest != "" {
 			head, err = heads.Get(ctx, event.Value.Heads[t.ID.String()].Number)
+		} else if b.Event.Link == event.Link && b.Trials[i].Link.Number > 0 {
+			head, err = heads.Since(ctx, artifacts.Record[artifacts.Head]{Link: b.Trials[i].Link, Value: b.Trials[i].Head})
 		} else if begun[t.ID.String()] {
 			head, err = heads.Last(ctx)
 		}

@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
+	"time"
 
 	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/cores"
@@ -54,12 +56,18 @@ func New(task envs.Task, pool *cores.Pool, options Options) *Runner {
 // possibly at the same time. It stops at the first error, also one from done. A
 // simulator's failure is a [*SimulatorError]. The caller holds one core.
 func (r *Runner) Evaluate(ctx context.Context, requests []evolve.Request, done func(i int, result evolve.Result) error) error {
+	_, err := r.EvaluateTimed(ctx, requests, done)
+	return err
+}
+
+// EvaluateTimed is [Runner.Evaluate], and also returns the time that it took, summed over the cores that it got.
+func (r *Runner) EvaluateTimed(ctx context.Context, requests []evolve.Request, done func(i int, result evolve.Result) error) (time.Duration, error) {
 	if len(requests) == 0 {
-		return nil
+		return 0, nil
 	}
 	for _, request := range requests {
 		if err := r.check(request); err != nil {
-			return err
+			return 0, err
 		}
 	}
 	ctx, stop := context.WithCancelCause(ctx)
@@ -72,16 +80,19 @@ func (r *Runner) Evaluate(ctx context.Context, requests []evolve.Request, done f
 	})
 	first, err := r.acquire(ctx)
 	if err != nil {
-		return err
+		return 0, err
 	}
 	q.width = first.width((len(requests) + r.pool.Size() - 1) / r.pool.Size())
 	r.release(first)
+	var busy atomic.Int64
 	r.pool.Spread((len(requests)+q.width-1)/q.width, func() {
+		began := time.Now()
 		if err := r.work(ctx, q); err != nil {
 			stop(err)
 		}
+		busy.Add(int64(time.Since(began)))
 	})
-	return context.Cause(ctx)
+	return time.Duration(busy.Load()), context.Cause(ctx)
 }
 
 // Results is [Runner.Evaluate] for callers that only want the results, in order.

@@ -43,7 +43,10 @@ type Registry interface {
 type Host struct {
 	// Trouble, if set, hears of each error, and whether it ends the batch.
 	Trouble func(err error, fatal bool)
-	running sync.RWMutex
+	// Lifetime, if set, is all that stops an activity. Temporal would stop it for one
+	// missed heartbeat, and so throw away an episode that may have taken hours.
+	Lifetime context.Context
+	running  sync.RWMutex
 }
 
 // Register adds the workflows and a session's activities to a worker.
@@ -55,7 +58,9 @@ func (h *Host) Register(r Registry, s *activities.Session) {
 	}
 	register(h, r, locate, s.Locate)
 	register(h, r, finish, func(ctx context.Context, _ any) (artifacts.Hash, error) { return s.Finish(ctx) })
-	register(h, r, evaluate, s.Evaluate)
+	register(h, r, evaluate, func(ctx context.Context, share activities.Share) (float64, error) {
+		return s.Evaluate(ctx, share, activity.GetInfo(ctx).Attempt > 1)
+	})
 	register(h, r, fail, func(ctx context.Context, reason string) (any, error) { return nil, s.Fail(ctx, reason) })
 }
 
@@ -70,6 +75,12 @@ func register[In, Out any](h *Host, r Registry, name string, do func(context.Con
 	r.RegisterActivityWithOptions(func(ctx context.Context, in In) (out Out, err error) {
 		h.running.RLock()
 		defer h.running.RUnlock()
+		if h.Lifetime != nil {
+			var cancel context.CancelFunc
+			ctx, cancel = context.WithCancel(context.WithoutCancel(ctx))
+			defer cancel()
+			defer context.AfterFunc(h.Lifetime, cancel)()
+		}
 		beating, stop := context.WithCancel(ctx)
 		defer stop()
 		go beat(beating)

@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -39,18 +40,21 @@ func OpenS3(ctx context.Context, location, endpoint string) (*S3, error) {
 		return nil, err
 	}
 	providers := []credentials.Provider{&credentials.EnvAWS{}, &credentials.FileAWSCredentials{}}
-	region := os.Getenv("AWS_REGION")
-	if region == "" {
-		region = os.Getenv("AWS_DEFAULT_REGION")
-	}
+	region := cmp.Or(os.Getenv("AWS_REGION"), os.Getenv("AWS_DEFAULT_REGION"))
 	if endpoint == "" {
 		// An instance's role is Amazon's own, and is never offered to another server.
 		providers = append(providers, &credentials.IAM{Client: &http.Client{Timeout: 2 * time.Second}})
 	} else if region == "" {
 		region = "us-east-1"
 	}
+	transport, err := minio.DefaultTransport(address.secure)
+	if err != nil {
+		return nil, err
+	}
+	// With the default of 16, a worker with many cores would keep opening connections.
+	transport.MaxIdleConnsPerHost = transport.MaxIdleConns
 	client, err := minio.New(address.host, &minio.Options{
-		Creds: credentials.NewChainCredentials(providers), Secure: address.secure, Region: region, MaxRetries: 3,
+		Creds: credentials.NewChainCredentials(providers), Secure: address.secure, Region: region, MaxRetries: 3, Transport: transport,
 	})
 	if err != nil {
 		return nil, fmt.Errorf("S3 endpoint %q: %w", address.host, err)
@@ -105,6 +109,8 @@ func adviceOn(err error) string {
 		return " (create the bucket first)"
 	case response.StatusCode == http.StatusForbidden:
 		return " (check the credentials in AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY)"
+	case errors.Is(err, context.DeadlineExceeded):
+		return fmt.Sprintf(" (no answer in %v)", connectTimeout)
 	}
 	return ""
 }
@@ -156,6 +162,8 @@ func (s *S3) list(ctx context.Context, options minio.ListObjectsOptions) ([]stri
 
 // Delete implements [Store].
 func (s *S3) Delete(ctx context.Context, key string) error {
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
 	if !isFolder(key) {
 		return translate(key, s.client.RemoveObject(ctx, s.bucket, s.prefix+key, minio.RemoveObjectOptions{}))
 	}
@@ -189,6 +197,7 @@ func translate(key string, err error) error {
 	case response.StatusCode == http.StatusPreconditionFailed:
 		return fmt.Errorf("%s: %w", key, ErrExists)
 	case errors.As(err, &network), errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, io.EOF),
+		response.Code == "RequestTimeout", response.StatusCode == http.StatusRequestTimeout,
 		response.StatusCode == http.StatusConflict, response.StatusCode == http.StatusTooManyRequests,
 		response.StatusCode >= 500 && response.StatusCode != http.StatusInsufficientStorage:
 		return fmt.Errorf("%w: %w", ErrUnavailable, err)

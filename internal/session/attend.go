@@ -60,7 +60,7 @@ func (a attendance) work(ctx context.Context, runner *rollout.Runner, drain bool
 		pacing = activities.LocalPacing()
 	}
 	steps := activities.NewSession(a.site.Machine, a.batch, a.start, runner, pacing)
-	host := &workflows.Host{Trouble: func(err error, fatal bool) {
+	host := &workflows.Host{Lifetime: ended, Trouble: func(err error, fatal bool) {
 		if !fatal {
 			a.site.Machine.Warn(fmt.Sprintf("%v: trying again", err))
 		} else if a.scheduler.Embedded {
@@ -70,7 +70,7 @@ func (a attendance) work(ctx context.Context, runner *rollout.Runner, drain bool
 	nameBinary()
 	w := worker.New(a.scheduler.client, a.ticket().TaskQueue(), worker.Options{
 		MaxConcurrentActivityExecutionSize: a.site.Machine.Pool.Size(),
-		BackgroundActivityContext:          ended,
+		MaxConcurrentActivityTaskPollers:   min(max(2, a.site.Machine.Pool.Size()/4), 16),
 		WorkerStopTimeout:                  drainTimeout,
 		MaxHeartbeatThrottleInterval:       2 * workflows.HeartbeatInterval,
 		StickyScheduleToStartTimeout:       2 * time.Second,

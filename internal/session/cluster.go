@@ -1,21 +1,24 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"crypto/x509"
+	"errors"
 	"fmt"
 	"log/slog"
 	"net"
 	"os"
-	"slices"
+	"strings"
 	"time"
 
 	"go.temporal.io/api/enums/v1"
-	"go.temporal.io/api/taskqueue/v1"
+	"go.temporal.io/api/serviceerror"
 	"go.temporal.io/api/workflowservice/v1"
 	"go.temporal.io/sdk/client"
 	"go.temporal.io/sdk/log"
+	"google.golang.org/grpc/codes"
 
 	"github.com/evolane/evolane/artifacts"
 )
@@ -54,7 +57,7 @@ func (a ClusterAddress) Dial(ctx context.Context) (*Cluster, error) {
 	options := clientOptions(a.HostPort, a.Namespace)
 	options.ConnectionOptions.TLS = config
 	if a.APIKey != "" {
-		options.Credentials = client.NewAPIKeyStaticCredentials(a.APIKey)
+		options.Credentials = client.NewAPIKeyStaticCredentials(strings.TrimSpace(a.APIKey))
 	}
 	ctx, cancel := context.WithTimeout(ctx, dialTimeout)
 	defer cancel()
@@ -65,9 +68,24 @@ func (a ClusterAddress) Dial(ctx context.Context) (*Cluster, error) {
 		}
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot use namespace %q of Temporal at %s: %w", a.Namespace, a.HostPort, err)
+		return nil, fmt.Errorf("cannot use namespace %q of Temporal at %s%s: %w", a.Namespace, a.HostPort, adviceOn(err, ctx.Err() != nil, config != nil), err)
 	}
 	return &Cluster{scheduler{c, artifacts.Scheduler{Address: a.HostPort, Namespace: a.Namespace, UI: a.UI}}}, nil
+}
+
+// adviceOn guesses what is wrong, as a server that dislikes a handshake just hangs up.
+func adviceOn(err error, late, secure bool) string {
+	switch code := serviceerror.ToStatus(cmp.Or(errors.Unwrap(err), err)).Code(); {
+	case code == codes.PermissionDenied || code == codes.Unauthenticated:
+		return " (check EVOLANE_TEMPORAL_API_KEY)"
+	case late || code == codes.DeadlineExceeded:
+		return fmt.Sprintf(" (no answer in %v)", dialTimeout)
+	case code != codes.Unavailable || strings.Contains(err.Error(), "while dialing"):
+		return ""
+	case secure:
+		return " (check --temporal-ca, and whether it wants --temporal-cert)"
+	}
+	return " (does it want --temporal-tls?)"
 }
 
 // tlsConfig returns nil for a plain connection.
@@ -102,12 +120,17 @@ func clientOptions(hostPort, namespace string) client.Options {
 // Close ends the connection.
 func (c *Cluster) Close() { c.client.Close() }
 
-// HasWorker says whether any process has asked for a session's work lately.
-func (c *Cluster) HasWorker(ctx context.Context, ticket artifacts.Ticket) (bool, error) {
-	// A worker that is alive renews its poll every minute.
-	const longPoll = 75 * time.Second
-	queue, err := c.client.DescribeTaskQueue(ctx, ticket.TaskQueue(), enums.TASK_QUEUE_TYPE_WORKFLOW)
-	return slices.ContainsFunc(queue.GetPollers(), func(p *taskqueue.PollerInfo) bool {
-		return time.Since(p.GetLastAccessTime().AsTime()) < longPoll
-	}), err
+// HasWorker says whether a process works on a session. Temporal lists pollers for minutes
+// after they die, so this asks the workflow a question that only a live worker can answer.
+func (c *Cluster) HasWorker(ctx context.Context, ticket artifacts.Ticket, patience time.Duration) (bool, error) {
+	describing, cancel := context.WithTimeout(ctx, dialTimeout)
+	defer cancel()
+	queue, err := c.client.DescribeTaskQueue(describing, ticket.TaskQueue(), enums.TASK_QUEUE_TYPE_WORKFLOW)
+	if err != nil || len(queue.GetPollers()) == 0 {
+		return false, err
+	}
+	asking, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	_, err = c.client.QueryWorkflow(asking, ticket.Workflow(), "", client.QueryTypeOpenSessions)
+	return err == nil, nil
 }

@@ -41,10 +41,9 @@ func (s *Site) Claim(ctx context.Context, b *results.Batch) (now *results.Batch,
 	} else if err != nil {
 		return nil, nil, err
 	}
-	if elsewhere {
-		// Only its records show another machine's work. Taking over from one that
-		// writes none for this long is safe: it sees the new session and stops.
-		pause(ctx, min(signOfLife, time.Until(b.Updated().Add(signOfLife))))
+	if elsewhere && s.awaitSignOfLife(ctx, b) {
+		release()
+		return nil, nil, running
 	}
 	if now, err = b.Refresh(ctx); err == nil && elsewhere && now.Updated().After(b.Updated()) {
 		err = running
@@ -54,6 +53,19 @@ func (s *Site) Claim(ctx context.Context, b *results.Batch) (now *results.Batch,
 		return nil, nil, err
 	}
 	return now, release, nil
+}
+
+// awaitSignOfLife says whether a worker answers for a batch, and else leaves time for another
+// machine to write a record. Taking over from a silent one is safe: it sees the new session and stops.
+func (s *Site) awaitSignOfLife(ctx context.Context, b *results.Batch) bool {
+	until := time.Now().Add(min(signOfLife, time.Until(b.Updated().Add(signOfLife))))
+	if s.Cluster != nil {
+		if served, _ := s.Cluster.HasWorker(ctx, b.Stored.Ticket(b.Event.Number), signOfLife); served {
+			return true
+		}
+	}
+	pause(ctx, time.Until(until))
+	return false
 }
 
 // signOfLife is longer than a working machine takes from one record to the next.

@@ -1,0 +1,176 @@
+//go:build integration && linux
+
+package cli
+
+import (
+	"encoding/json"
+	"io"
+	"net/http"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/evolane/evolane/artifacts"
+	"github.com/evolane/evolane/internal/servertest"
+	"github.com/evolane/evolane/results"
+)
+
+// lab has a Temporal server and an S3 server.
+type lab struct {
+	s3       servertest.S3
+	temporal *servertest.Server
+}
+
+func newLab(t testing.TB) lab { return lab{servertest.MinIO(t), servertest.Temporal(t)} }
+
+// member returns a user with a new data folder. Those of one test share a store.
+func (l lab) member(t testing.TB, env ...string) *user {
+	return newUser(t,
+		"EVOLANE_TEMPORAL="+l.temporal.Address, "EVOLANE_S3_ENDPOINT="+l.s3.URL(), "EVOLANE_STORE="+storeOf(t),
+		"AWS_ACCESS_KEY_ID="+l.s3.AccessKey, "AWS_SECRET_ACCESS_KEY="+l.s3.SecretKey, "EVOLANE_ALLOW_COMMAND=true",
+	).with(env...)
+}
+
+func storeOf(t testing.TB) string {
+	return "s3://" + servertest.Bucket + "/" + string(artifacts.Sum([]byte(t.Name())))[:8]
+}
+
+// alone returns the digest of a batch that runs with files and the embedded server.
+func alone(t testing.TB, args []string) string {
+	t.Helper()
+	u := newUser(t, "EVOLANE_ALLOW_COMMAND=true")
+	u.ok(append(args, "--name", "alone")...)
+	return u.digest("alone")
+}
+
+// sleepy returns the arguments of one mbeann trial on testdata/sleeper.py. The pace
+// is each process's own, in EPISODE_SECONDS, so that it is no part of the digest.
+func sleepy(t testing.TB, name string, more ...string) []string {
+	t.Helper()
+	script, err := filepath.Abs("testdata/sleeper.py")
+	check(t, err)
+	experiment, err := json.Marshal(map[string]any{
+		"task": "program", "options": map[string]any{"command": []string{os.Getenv("EVOLANE_PYTHON"), "-S", script}, "directory": "/"},
+		"algorithm": "mbeann", "trials": 1, "population": 20, "evaluations": 100, "held_out": 4,
+	})
+	check(t, err)
+	file := filepath.Join(t.TempDir(), "sleepy.json")
+	check(t, os.WriteFile(file, experiment, 0o600))
+	return append([]string{"run", file, "--name", name}, more...)
+}
+
+// slow is a pace at which evaluations spread.
+const slow = "EPISODE_SECONDS=0.05"
+
+// tally counts the episodes that the simulators of the users who have its variable begin.
+type tally string
+
+func newTally(t testing.TB) tally { return tally(filepath.Join(t.TempDir(), "tally")) }
+
+func (t tally) variable() string { return "TALLY=" + string(t) }
+
+func (t tally) episodes() int {
+	dots, _ := os.ReadFile(string(t)) // The first episode creates it.
+	return len(dots)
+}
+
+// latch keeps the episodes of the users who have its variable from ending, until it is opened.
+type latch string
+
+func newLatch(t testing.TB) latch {
+	l := latch(filepath.Join(t.TempDir(), "latch"))
+	check(t, os.WriteFile(string(l), nil, 0o600))
+	return l
+}
+
+func (l latch) variable() string { return "WAIT_WHILE=" + string(l) }
+
+func (l latch) open(t testing.TB) { check(t, os.Remove(string(l))) }
+
+// labWorker is a running evolane worker.
+type labWorker struct {
+	*process
+	u   *user
+	url string
+}
+
+var metricsAt = regexp.MustCompile(`metrics at (\S+)/metrics`)
+
+// worker returns one with a single core, unless flags say otherwise, once it has connected.
+func (u *user) worker(flags ...string) labWorker {
+	u.t.Helper()
+	p := u.start(append([]string{"worker", "--workers", "1"}, flags...)...)
+	u.awaitMention(p, "/metrics")
+	return labWorker{p, u, metricsAt.FindStringSubmatch(p.stderr.String())[1]}
+}
+
+func (w labWorker) get(path string) (code int, body string) {
+	w.u.t.Helper()
+	response, err := http.Get(w.url + path)
+	check(w.u.t, err)
+	defer response.Body.Close()
+	text, err := io.ReadAll(response.Body)
+	check(w.u.t, err)
+	return response.StatusCode, string(text)
+}
+
+func (w labWorker) metric(name string) int {
+	w.u.t.Helper()
+	_, page := w.get("/metrics")
+	line := regexp.MustCompile(`(?m)^evolane_` + name + ` (\S+)$`).FindStringSubmatch(page)
+	if line == nil {
+		w.u.t.Fatalf("no metric %s in:\n%s", name, page)
+	}
+	value, err := strconv.ParseFloat(line[1], 64)
+	check(w.u.t, err)
+	return int(value)
+}
+
+func (w labWorker) awaitMetric(name string, least int) {
+	w.u.t.Helper()
+	w.u.eventually(name+" rises", func() bool { return w.metric(name) >= least })
+}
+
+func (w labWorker) awaitHealth(want int) {
+	w.u.t.Helper()
+	w.u.eventually("/healthz answers "+http.StatusText(want), func() bool { code, _ := w.get("/healthz"); return code == want })
+}
+
+func (u *user) signal(p *process, signal syscall.Signal) { check(u.t, p.Process.Signal(signal)) }
+
+func (u *user) awaitMention(p *process, text string) {
+	u.t.Helper()
+	u.eventually("evolane mentions "+text, func() bool {
+		ended, mentioned := p.hasEnded(), strings.Contains(p.stderr.String(), text)
+		if ended && !mentioned {
+			u.t.Fatalf("evolane %q ended without mentioning %q:\n%s", p.Args[1:], text, &p.stderr)
+		}
+		return mentioned
+	})
+}
+
+// awaitDigest waits for a worker to leave a batch, which must then be sound and have a digest.
+func (w labWorker) awaitDigest(name, want string) {
+	w.u.t.Helper()
+	w.u.awaitMention(w.process, "leaving batch "+strconv.Quote(name))
+	w.u.hasDigest(name, want)
+}
+
+func (u *user) hasDigest(name, want string) {
+	u.t.Helper()
+	u.ok("audit", name, "--expect", want)
+}
+
+func (u *user) hasState(name string, want results.State, note string) {
+	u.t.Helper()
+	if s := u.status(name); s.State != want || !strings.Contains(s.Note, note) {
+		u.t.Fatalf("batch %q is %s (%s), want %s (%s)", name, s.State, s.Note, want, note)
+	}
+}
+
+func detached(args []string) []string { return slices.Concat(args, []string{"--detach"}) }
