@@ -160,7 +160,11 @@ func (r *Runner) acquire(ctx context.Context) (player, error) {
 	r.mutex.Unlock()
 	for tries := 1; ; tries++ {
 		watch := newWatchdog(ctx, r.options.Timeout)
-		p, err := r.open(watch.ctx)
+		var p player
+		err := guard(func() (err error) {
+			p, err = r.open(watch.ctx)
+			return err
+		})
 		switch err = watch.stop(err); {
 		case err == nil:
 			return p, nil
@@ -201,10 +205,13 @@ func (r *Runner) release(p player) {
 func (r *Runner) Close() error {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	var err error
-	for _, p := range r.idle {
-		err = errors.Join(err, p.Close())
+	// A process may take seconds to exit, and there is one for each core.
+	var closing sync.WaitGroup
+	problems := make([]error, len(r.idle))
+	for i, p := range r.idle {
+		closing.Go(func() { problems[i] = guard(p.Close) })
 	}
+	closing.Wait()
 	r.idle, r.closed = nil, true
-	return err
+	return errors.Join(problems...)
 }
