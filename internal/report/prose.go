@@ -79,7 +79,7 @@ func (b *builder) findings() []string {
 	sentences := []string{fmt.Sprintf("This covers %s of %s. A trial's y_max is its best fitness within %s.",
 		count(done, "finished trial"), count(len(b.Groups), "variant"), count(min(b.Cut, b.Longest()), "true evaluation"))}
 	for _, c := range b.comparisons {
-		if len(c.Samples) > 0 && c.Caveat == "" {
+		if len(c.Distinct()) > 0 && c.Caveat == "" {
 			sentences = append(sentences, verdict(c))
 		}
 	}

@@ -40,7 +40,7 @@ func spellValue(value any) string {
 	return fmt.Sprint(value)
 }
 
-// tiedTo returns the other settings that change exactly when one does, as those of labelled variants may.
+// tiedTo returns the other settings whose value follows from that of one, as in labelled variants it may.
 func (b *builder) tiedTo(key string) []string {
 	values := func(keys ...string) int {
 		seen := map[string]bool{}
@@ -50,7 +50,7 @@ func (b *builder) tiedTo(key string) []string {
 		return len(seen)
 	}
 	return slices.DeleteFunc(slices.Clone(b.Varied), func(other string) bool {
-		return other == key || values(key, other) != values(key) || values(key, other) != values(other)
+		return other == key || values(other) == 1 || values(key, other) != values(key)
 	})
 }
 

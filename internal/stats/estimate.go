@@ -1,6 +1,7 @@
 package stats
 
 import (
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
@@ -13,7 +14,14 @@ func MeanSD(scores []float64) (mean, sd float64) {
 	if slices.Min(scores) == slices.Max(scores) {
 		return scores[0], 0
 	}
-	return stat.MeanStdDev(scores, nil)
+	// Squares of scores above 1e154 would overflow. Scaling by a power of two is exact.
+	_, exponent := math.Frexp(max(-slices.Min(scores), slices.Max(scores)))
+	scaled := make([]float64, len(scores))
+	for i, score := range scores {
+		scaled[i] = math.Ldexp(score, -exponent)
+	}
+	mean, sd = stat.MeanStdDev(scaled, nil)
+	return math.Ldexp(mean, exponent), math.Ldexp(sd, exponent)
 }
 
 // Quantile interpolates between sorted scores as NumPy and R do by default.

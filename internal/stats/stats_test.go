@@ -108,3 +108,9 @@ func TestBonferroni(t *testing.T) {
 	near(t, "p", Bonferroni(0.01, 6), 0.06)
 	near(t, "p", Bonferroni(0.3, 6), 1)
 }
+
+func TestHugeScoresHaveAFiniteSpread(t *testing.T) {
+	mean, sd := MeanSD([]float64{-1e299, 1e299, 3e299})
+	near(t, "mean", mean, 1e299)
+	near(t, "sd", sd, 2e299)
+}

@@ -27,7 +27,7 @@ func TestNumber(t *testing.T) {
 
 func TestAnyFiniteScoresCanBeDrawn(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		scores := rapid.SliceOfN(rapid.Float64Range(-1e150, 1e150), 1, 5).Draw(t, "scores")
+		scores := rapid.SliceOfN(rapid.Float64Range(-3e300, 3e300), 1, 5).Draw(t, "scores")
 		series := []Series{{Line: Line{X: []float64{1, 2, 3, 4, 5}[:len(scores)], Y: scores}}}
 		for _, f := range []Figure{
 			Curves(Axes{}, series, false), Curves(Axes{}, series, true), Agreement(Axes{}, series), Boxes("", []Box{{Scores: scores}}),

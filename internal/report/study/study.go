@@ -3,10 +3,12 @@
 package study
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -149,19 +151,26 @@ func (t *Task) settle() {
 	t.nameGroups()
 }
 
-// findVaried takes the batches' own columns, and what differs between two groups of one algorithm.
+// findVaried takes the batches' own columns, and what differs between groups that
+// those do not tell apart. Settings that merely follow a swept population stay out.
 func (t *Task) findVaried() {
-	varied, firsts := map[string]bool{}, map[string]*Group{}
+	varied := map[string]bool{}
 	for _, g := range t.Groups {
-		for _, key := range g.Batch.Experiment.VariedKeys() {
-			varied[key] = true
+		for _, name := range g.Batch.Experiment.VariedKeys() {
+			varied[name] = true
 		}
-		if firsts[g.Algorithm] == nil {
-			firsts[g.Algorithm] = g
+	}
+	columns, firsts := slices.Sorted(maps.Keys(varied)), map[artifacts.Hash]*Group{}
+	for _, g := range t.Groups {
+		row := []any{g.Algorithm}
+		for _, name := range columns {
+			row = append(row, g.Settings[name])
 		}
-		for key, value := range g.Settings {
-			if fmt.Sprint(value) != fmt.Sprint(firsts[g.Algorithm].Settings[key]) {
-				varied[key] = true
+		first := cmp.Or(firsts[key(row)], g)
+		firsts[key(row)] = first
+		for name, value := range g.Settings {
+			if !reflect.DeepEqual(value, first.Settings[name]) {
+				varied[name] = true
 			}
 		}
 	}

@@ -61,6 +61,13 @@ func TestPoolsOnlyEqualSettingsAndCountsEachTrialOnce(t *testing.T) {
 	}
 }
 
+func TestSettingsThatFollowASweptPopulationAreNoColumns(t *testing.T) {
+	b := reporttest.Start(t, reporttest.NewMemory(), "a", "noise", "algorithm=mbeann evaluations=1 population=4,8,50").Finish()
+	if task := load(t, b).Tasks[0]; !slices.Equal(task.Varied, []string{"population"}) || task.Groups[0].Settings["mbeann.tournament"] != 2.0 {
+		t.Errorf("varied %v, settings %v", task.Varied, task.Groups[0].Settings)
+	}
+}
+
 func TestASettingWithNoEffectIsTestedOnce(t *testing.T) {
 	task := load(t, reporttest.Start(t, reporttest.NewMemory(), "a", "noise", small+"algorithm=mbeann,neat surrogate.kappa=0,1").Finish()).Tasks[0]
 	c := task.Compare(task.Measures()[0], task.Baseline(""))
