@@ -17,6 +17,7 @@ import (
 
 	"github.com/evolane/evolane/artifacts"
 	"github.com/evolane/evolane/artifacts/store"
+	"github.com/evolane/evolane/internal/cputime"
 	"github.com/evolane/evolane/internal/report"
 )
 
@@ -35,7 +36,7 @@ type server struct {
 	ctx       context.Context
 	store     store.Store
 	data      string
-	now       func() time.Time
+	clock     clock
 	templates *template.Template
 
 	list paced[[]entry]
@@ -46,11 +47,11 @@ type server struct {
 
 // New returns the dashboard of a store. Data is the folder with this machine's locks.
 func New(ctx context.Context, s store.Store, data string) http.Handler {
-	return newHandler(ctx, s, data, time.Now)
+	return newHandler(ctx, s, data, clock{time.Now, cputime.Used})
 }
 
-func newHandler(ctx context.Context, st store.Store, data string, now func() time.Time) http.Handler {
-	s := &server{ctx: ctx, store: st, data: data, now: now, templates: template.Must(report.Templates().ParseFS(assets, "pages.html"))}
+func newHandler(ctx context.Context, st store.Store, data string, c clock) http.Handler {
+	s := &server{ctx: ctx, store: st, data: data, clock: c, templates: template.Must(report.Templates().ParseFS(assets, "pages.html"))}
 	mux := http.NewServeMux()
 	mux.Handle("GET /live.js", http.FileServerFS(assets))
 	mux.HandleFunc("GET /{$}", s.showList("list page"))
@@ -91,7 +92,7 @@ func compare(w http.ResponseWriter, r *http.Request) {
 
 func (s *server) showList(name string) http.HandlerFunc {
 	return func(w http.ResponseWriter, _ *http.Request) {
-		entries, err := s.list.get(s.now, progressEvery, nil, s.readList)
+		entries, err := s.list.get(s.clock, progressEvery, nil, s.readList)
 		s.render(w, name, struct {
 			Store   string
 			Entries []entry

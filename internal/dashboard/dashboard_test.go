@@ -24,7 +24,10 @@ type fixture struct {
 
 func newFixture(t *testing.T) *fixture {
 	f, began := &fixture{t: t, memory: reporttest.NewMemory()}, time.Now()
-	f.Handler = newHandler(t.Context(), f.memory, t.TempDir(), func() time.Time { return began.Add(time.Duration(f.elapsed.Load())) })
+	f.Handler = newHandler(t.Context(), f.memory, t.TempDir(), clock{
+		now:  func() time.Time { return began.Add(time.Duration(f.elapsed.Load())) },
+		used: func() time.Duration { return 0 },
+	})
 	return f
 }
 
@@ -117,15 +120,16 @@ func TestANameThatPassesToAnotherBatchShowsThatOne(t *testing.T) {
 
 func TestReadingTakesABoundedShareOfTheTime(t *testing.T) {
 	var p paced[int]
-	clock := time.Now()
-	for end := clock.Add(time.Hour); clock.Before(end); clock = clock.Add(time.Second) {
-		_, err := p.get(func() time.Time { return clock }, time.Second, nil, func(readings int) (int, error) {
-			clock = clock.Add(time.Second)
+	now, used := time.Now(), time.Duration(0)
+	c := clock{func() time.Time { return now }, func() time.Duration { return used }}
+	for end := now.Add(time.Hour); now.Before(end); now = now.Add(time.Second) {
+		_, err := p.get(c, time.Second, nil, func(readings int) (int, error) {
+			now, used = now.Add(5*time.Second), used+time.Second
 			return readings + 1, nil
 		})
 		reporttest.Check(t, err)
 	}
 	if p.value != 18 {
-		t.Errorf("%d readings of a second each in an hour, want 0.5%% of it", p.value)
+		t.Errorf("%d readings of a CPU-second each in an hour, want 0.5%% of it", p.value)
 	}
 }

@@ -5,9 +5,15 @@ import (
 	"time"
 )
 
-// restFactor is how many times longer than a reading took it is reused. The two
-// readings behind a page then take about 1% of the time, whatever a batch's size.
+// restFactor is how many times longer than a reading's CPU time it is reused. The two
+// readings behind a page then take at most 1% of a core, whatever a batch's size.
 const restFactor = 200
+
+// clock gives the time of day, and the CPU time that the process has used.
+type clock struct {
+	now  func() time.Time
+	used func() time.Duration
+}
 
 // paced holds a value that is renewed only so often, however many pages ask for it.
 type paced[T any] struct {
@@ -19,17 +25,16 @@ type paced[T any] struct {
 
 // get returns the value, after renewing it if it has rested or urgent says so.
 // A failed renewal leaves the old value for the next one to start from.
-func (p *paced[T]) get(now func() time.Time, least time.Duration, urgent func(T) bool, renew func(T) (T, error)) (T, error) {
+func (p *paced[T]) get(c clock, least time.Duration, urgent func(T) bool, renew func(T) (T, error)) (T, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	began := now()
-	if began.Before(p.next) && (p.err != nil || urgent == nil || !urgent(p.value)) {
+	if c.now().Before(p.next) && (p.err != nil || urgent == nil || !urgent(p.value)) {
 		return p.value, p.err
 	}
+	before := c.used()
 	value, err := renew(p.value)
-	ended := now()
-	if p.err, p.next = err, ended.Add(least); err == nil {
-		p.value, p.next = value, ended.Add(max(least, restFactor*ended.Sub(began)))
+	if p.err, p.next = err, c.now().Add(least); err == nil {
+		p.value, p.next = value, c.now().Add(max(least, restFactor*(c.used()-before)))
 	}
 	return p.value, p.err
 }

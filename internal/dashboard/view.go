@@ -65,7 +65,7 @@ func (s *server) read(joined string) (page, error) {
 		return page{}, errTooMany
 	}
 	v := s.view(joined)
-	entries, err := v.progress.get(s.now, progressEvery, nil, func(known []entry) ([]entry, error) {
+	entries, err := v.progress.get(s.clock, progressEvery, nil, func(known []entry) ([]entry, error) {
 		return artifacts.Gather(s.ctx, len(names), func(ctx context.Context, i int) (entry, error) { return s.reread(ctx, names[i], known) })
 	})
 	if err != nil {
@@ -73,11 +73,11 @@ func (s *server) read(joined string) (page, error) {
 	}
 	version, milestone := versions(entries)
 	urgent := func(old figures) bool { return old.milestone != milestone }
-	drawn, err := v.figures.get(s.now, figuresEvery, urgent, func(old figures) (figures, error) {
+	drawn, err := v.figures.get(s.clock, figuresEvery, urgent, func(old figures) (figures, error) {
 		if old.Version == version {
 			return old, nil
 		}
-		now := figures{Time: s.now(), Version: version, milestone: milestone}
+		now := figures{Time: s.clock.now(), Version: version, milestone: milestone}
 		err := now.draw(s.ctx, entries, old.study)
 		return now, err
 	})
