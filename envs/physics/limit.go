@@ -11,11 +11,11 @@ type limit struct {
 }
 
 // prepareLimit sets up a limit's row for one forward pass.
-func (e *solver) prepareLimit(l *limit, q, v []lanes.Value) {
+func (s *solver) prepareLimit(l *limit, q, v []lanes.Value) {
 	below, above := lanes.Const(l.Limit.Low).Sub(q[l.q]), q[l.q].Plus(-l.Limit.High)
 	depth := below.Max(above)
-	violated := lanes.Const(0).Less(depth).And(e.active)
-	r := l.Limit.Softness.respond(depth, e.dofMobility[l.v], e.model.Timestep)
+	violated := lanes.Const(0).Less(depth).And(s.active)
+	r := l.Limit.Softness.respond(depth, s.dofMobility[l.v], s.model.Timestep)
 	l.sign = above.Less(below).Select(lanes.Const(1), lanes.Const(-1))
 	l.weight = r.weight
 	l.reference = violated.Select(r.spring, lanes.Const(unreachable)).Sub(l.sign.Mul(v[l.v]).Scale(r.damping))

@@ -25,6 +25,9 @@
 // lane must not read what another writes. The width is a multiple of [Width].
 // Only the portable back end checks bounds: test with each, through [Use].
 //
+// A long kernel gains from ir.Program.Schedule. Package jit runs one that is only
+// known at run time.
+//
 // # Rounding
 //
 // Adding or subtracting a product that was made in the same block rounds once,

@@ -13,6 +13,7 @@ import (
 
 	"github.com/evolane/evolane/envs"
 	"github.com/evolane/evolane/envs/internal/vectored"
+	"github.com/evolane/evolane/internal/cputime"
 	"github.com/evolane/evolane/internal/lanes"
 	"github.com/evolane/evolane/internal/rng"
 )
@@ -154,6 +155,11 @@ func Benchmark(b *testing.B, task envs.Task, vigour float64) {
 	s := task.(*vectored.Task).NewSimulator()
 	frame, random := s.Frame(), rng.Key(1).Stream()
 	var age [lanes.Width]int
+	// A loaded model is compiled in its first step.
+	if err := s.Step(b.Context()); err != nil {
+		b.Fatal(err)
+	}
+	start := cputime.Used()
 	for b.Loop() {
 		for lane := range age {
 			if age[lane]++; !frame.Active[lane] || frame.Terminated[lane] || age[lane] > task.Spec().MaxSteps {
@@ -170,5 +176,5 @@ func Benchmark(b *testing.B, task envs.Task, vigour float64) {
 			b.Fatal(err)
 		}
 	}
-	b.ReportMetric(float64(b.N*lanes.Width)/b.Elapsed().Seconds(), "steps/s")
+	b.ReportMetric(float64(b.N*lanes.Width)/(cputime.Used()-start).Seconds(), "steps/CPU-s")
 }

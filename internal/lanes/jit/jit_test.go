@@ -7,6 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/evolane/evolane/internal/cputime"
 	"github.com/evolane/evolane/internal/lanes"
 )
 
@@ -105,4 +106,30 @@ func TestFarAddresses(t *testing.T) {
 	if got := rows[far-lanes.Width+3]; got != 2*math.Pi {
 		t.Errorf("got %g", got)
 	}
+}
+
+// BenchmarkPeak measures the most arithmetic that a core can do: independent fused multiply-adds in registers.
+func BenchmarkPeak(b *testing.B) {
+	const sums, rounds = 12, 10_000
+	machine := New(lanes.Record("peak", func(k *lanes.Kernel) {
+		rows := k.Array("rows")
+		x := rows.Load(lanes.Index(0))
+		var variables [sums]lanes.Var
+		for i := range variables {
+			variables[i] = k.Var(x)
+		}
+		k.For(lanes.Index(0), lanes.Index(rounds), 1, func(lanes.Int) {
+			for _, v := range variables {
+				v.Set(lanes.FMA(x, x, v.Get()))
+			}
+		})
+		for _, v := range variables {
+			rows.Store(lanes.Index(lanes.Width), v.Get())
+		}
+	})).NewMachine()
+	rows, start := make([]float64, 2*lanes.Width), cputime.Used()
+	for b.Loop() {
+		machine.Run(rows)
+	}
+	b.ReportMetric(2*sums*rounds*lanes.Width*float64(b.N)/float64(cputime.Used()-start), "GFLOP/s")
 }
