@@ -2,12 +2,14 @@ package robots
 
 import (
 	"fmt"
+	"math"
 	"testing"
 
 	"github.com/evolane/evolane/envs"
 	"github.com/evolane/evolane/envs/internal/envtest"
 	"github.com/evolane/evolane/envs/internal/vectored"
 	"github.com/evolane/evolane/envs/locomotion"
+	"github.com/evolane/evolane/internal/rng"
 )
 
 func each(t *testing.T, test func(t *testing.T, r Robot)) {
@@ -55,6 +57,39 @@ func TestOpeningsMatchGymnasium(t *testing.T) {
 			gap := max(envtest.Gap(first, want.FirstObservation), envtest.Gap(rewards, want.Rewards), envtest.Gap(s.Transition(lane).NextState, want.LastState))
 			if !(gap <= 1e-8) {
 				t.Errorf("episode %d is off by %g", i+1, gap)
+			}
+		}
+	})
+}
+
+// Ten first states from Gymnasium and a thousand of ours must spread alike.
+func TestStartsSpreadAsInGymnasium(t *testing.T) {
+	each(t, func(t *testing.T, r Robot) {
+		task := r.Task().(*vectored.Task)
+		random := rng.Key(1).Stream()
+		var ours, theirs [][]float64
+		mean := make([]float64, task.Public)
+		for range 1000 {
+			ours = append(ours, task.Start(&random))
+			for i, x := range ours[len(ours)-1] {
+				mean[i] += x / 1000
+			}
+		}
+		for _, episode := range envtest.Read[opening](t, "testdata/"+r.Name+".episodes.jsonl") {
+			theirs = append(theirs, episode.State)
+		}
+		spread := func(states [][]float64, from, to int) (sum float64) {
+			for _, state := range states {
+				for i := from; i < to; i++ {
+					sum += math.Pow(state[i]-mean[i], 2)
+				}
+			}
+			return math.Sqrt(sum / float64(len(states)))
+		}
+		positions := (task.Public + 1) / 2
+		for _, part := range [][2]int{{0, positions}, {positions, task.Public}} {
+			if ratio := spread(ours, part[0], part[1]) / spread(theirs, part[0], part[1]); ratio < 0.8 || ratio > 1.25 {
+				t.Errorf("the values %v spread %.2f times as far as Gymnasium's", part, ratio)
 			}
 		}
 	})
