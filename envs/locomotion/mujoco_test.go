@@ -4,6 +4,7 @@ package locomotion
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"os"
 	"os/exec"
@@ -106,6 +107,22 @@ func TestIntegrationPlainModelsMatchMuJoCo(t *testing.T) {
 				`</body></worldbody><actuator><motor joint="j" ctrlrange="-1 1"/></actuator></mujoco>`, 60, 1e-9)
 		})
 	}
+}
+
+// Newton's method cycles on this robot, and the fallback needs hundreds of rounds.
+func TestIntegrationStiffRobotWithManyLegsMatchesMuJoCo(t *testing.T) {
+	var legs, motors string
+	for leg := range 12 {
+		for link, turn := range []int{30 * leg, 5, 5, 5} {
+			legs += fmt.Sprintf(`<body euler="%d 15 %d" pos="0.15 0 0"><joint name="j%d"/><geom fromto="0 0 0 0.15 0 0"/>`, 7*link, turn, 4*leg+link)
+			motors += fmt.Sprintf(`<motor joint="j%d"/>`, 4*leg+link)
+		}
+		legs += strings.Repeat("</body>", 4)
+	}
+	matchMuJoCo(t, `<mujoco><default><joint axis="0 1 0.3" range="-10 10" solimplimit="0.99 0.999"/><motor ctrlrange="-1 1"/>
+<geom type="capsule" size="0.02" solimp="0.99 0.9999" friction="2" conaffinity="0"/></default>
+<worldbody><geom type="plane" size="1 1 1" conaffinity="1"/><body pos="0 0 0.4"><freejoint/><geom type="sphere" size="0.2"/>`+
+		legs+`</body></worldbody><actuator>`+motors+`</actuator></mujoco>`, 150, 1e-6)
 }
 
 // constants are those of a compiled model that are not seen directly in a step.

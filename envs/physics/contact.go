@@ -160,7 +160,7 @@ func (c *contact) revise(p *pivoting, acceleration spatial.Six) {
 	at := acceleration.At(spatial.Vec(c.point.get()))
 	var wanted []lanes.Mask
 	for _, row := range c.edges {
-		wanted = append(wanted, at.Dot(spatial.Vec(row.direction.get())).Less(row.reference.get()[0]))
+		wanted = append(wanted, spatial.Dot(p.allowance.Neg(), at[:], row.direction.get()).Less(row.reference.get()[0]))
 	}
 	p.revise(c.active, wanted)
 }

@@ -31,5 +31,5 @@ func (l *limit) load(link *link) {
 }
 
 func (l *limit) revise(p *pivoting, acceleration lanes.Value) {
-	p.revise(l.active[:1], []lanes.Mask{l.sign.Mul(acceleration).Less(l.reference)})
+	p.revise(l.active[:1], []lanes.Mask{l.sign.Mul(acceleration).Sub(p.allowance).Less(l.reference)})
 }

@@ -1,6 +1,7 @@
 package physics
 
 import (
+	"math"
 	"slices"
 
 	"github.com/evolane/evolane/envs/internal/spatial"
@@ -18,8 +19,11 @@ import (
 // that is absent from a lane adds zeros. So no lane depends on its neighbours.
 const (
 	newtonRounds = 8
-	// mostRounds ends the switching of a row that is at its reference to within rounding.
-	mostRounds = 200
+	// A row that is at its reference to within rounding could switch for ever. So in
+	// later rounds a row counts as active a little above it, by this much more each time.
+	leniency = 1e-14
+	// After mostRounds the result is NaN. Stiff robots with many legs take about 1,000.
+	mostRounds = 100_000
 )
 
 // unreachable is the reference of a row that is absent, and keeps it inactive.
@@ -40,7 +44,9 @@ func (m memory) guess(row int, present lanes.Mask) {
 type pivoting struct {
 	// single says to switch only the first wrong row.
 	single lanes.Mask
-	wrong  lanes.Flag
+	// allowance is how far above its reference a row is still active.
+	allowance lanes.Value
+	wrong     lanes.Flag
 }
 
 func (p *pivoting) revise(active []lanes.Flag, wanted []lanes.Mask) {
@@ -99,22 +105,25 @@ func (s *solver) forward(t *tree, q, v, motors []lanes.Value) []lanes.Value {
 	}
 
 	result, round := newStash(s.k, len(links)), s.k.Cell()
-	round.Set(lanes.Value{})
+	round.Set(lanes.Const(1))
 	s.k.WhileAny(func() lanes.Mask {
 		joints, bodies := t.accelerate(s.load(links))
 		result.set(joints...)
-		done := round.Get().Plus(1)
-		round.Set(done)
-		p := &pivoting{lanes.Const(newtonRounds).Less(done), s.k.Flag(lanes.Mask{})}
+		n := round.Get()
+		late := lanes.Const(newtonRounds).Less(n)
+		p := &pivoting{late, late.Select(n.Scale(leniency), lanes.Value{}), s.k.Flag(lanes.Mask{})}
 		for _, l := range s.limits {
 			l.revise(p, joints[l.v])
 		}
 		for _, patch := range s.patches {
 			patch.each(s.k, func(_ int, c *contact) { c.revise(p, bodies[patch.dof]) })
 		}
-		return p.wrong.Get().And(done.Less(lanes.Const(mostRounds)))
+		round.Set(p.wrong.Get().Select(n.Plus(1), n))
+		return p.wrong.Get().And(n.Less(lanes.Const(mostRounds)))
 	})
-	return result.get()
+	a := result.get()
+	a[0] = round.Get().Less(lanes.Const(mostRounds)).Select(a[0], lanes.Const(math.NaN()))
+	return a
 }
 
 func (s *solver) preparePatch(p *patch, t *tree, rigid link) {

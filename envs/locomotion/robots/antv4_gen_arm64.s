@@ -140,19 +140,21 @@ DATA antv4NEONPool<>+1072(SB)/8, $0x3fefd7e10e118f19
 DATA antv4NEONPool<>+1080(SB)/8, $0x3fefd7e10e118f19
 DATA antv4NEONPool<>+1088(SB)/8, $0x4020000000000000
 DATA antv4NEONPool<>+1096(SB)/8, $0x4020000000000000
-DATA antv4NEONPool<>+1104(SB)/8, $0x4069000000000000
-DATA antv4NEONPool<>+1112(SB)/8, $0x4069000000000000
-DATA antv4NEONPool<>+1120(SB)/8, $0x3fd5555555555555
-DATA antv4NEONPool<>+1128(SB)/8, $0x3fd5555555555555
-DATA antv4NEONPool<>+1136(SB)/8, $0x3f847ae147ae147b
-DATA antv4NEONPool<>+1144(SB)/8, $0x3f847ae147ae147b
-DATA antv4NEONPool<>+1152(SB)/8, $0x4034000000000000
-DATA antv4NEONPool<>+1160(SB)/8, $0x4034000000000000
-DATA antv4NEONPool<>+1168(SB)/8, $0x7ff0000000000000
-DATA antv4NEONPool<>+1176(SB)/8, $0x7ff0000000000000
-DATA antv4NEONPool<>+1184(SB)/8, $0xffffffffffffffff
-DATA antv4NEONPool<>+1192(SB)/8, $0xffffffffffffffff
-GLOBL antv4NEONPool<>(SB), RODATA|NOPTR, $1200
+DATA antv4NEONPool<>+1104(SB)/8, $0x3d06849b86a12b9b
+DATA antv4NEONPool<>+1112(SB)/8, $0x3d06849b86a12b9b
+DATA antv4NEONPool<>+1120(SB)/8, $0x40f86a0000000000
+DATA antv4NEONPool<>+1128(SB)/8, $0x40f86a0000000000
+DATA antv4NEONPool<>+1136(SB)/8, $0x3fd5555555555555
+DATA antv4NEONPool<>+1144(SB)/8, $0x3fd5555555555555
+DATA antv4NEONPool<>+1152(SB)/8, $0x3f847ae147ae147b
+DATA antv4NEONPool<>+1160(SB)/8, $0x3f847ae147ae147b
+DATA antv4NEONPool<>+1168(SB)/8, $0x4034000000000000
+DATA antv4NEONPool<>+1176(SB)/8, $0x4034000000000000
+DATA antv4NEONPool<>+1184(SB)/8, $0x7ff0000000000000
+DATA antv4NEONPool<>+1192(SB)/8, $0x7ff0000000000000
+DATA antv4NEONPool<>+1200(SB)/8, $0xffffffffffffffff
+DATA antv4NEONPool<>+1208(SB)/8, $0xffffffffffffffff
+GLOBL antv4NEONPool<>(SB), RODATA|NOPTR, $1216
 
 TEXT ·antv4NEON(SB), $21280-152
 	MOVD $antv4NEONPool<>(SB), R20
@@ -160,8 +162,8 @@ TEXT ·antv4NEON(SB), $21280-152
 	MOVD $0, R0
 	MOVD width+0(FP), R21
 	CMP R21, R0
-	BGE end80
-loop80:
+	BGE end81
+loop81:
 	MOVD active_base+8(FP), R1
 	ADD R0<<3, R1, R1
 	MOVD state_base+32(FP), R2
@@ -180,7 +182,7 @@ loop80:
 	FMOVQ F0, 0(R19)
 	VADDP V0.D2, V0.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end95
+	CBZ R21, end96
 	FMOVQ 1920(R2), F2
 	WORD $0x6ee1e442 // fcmgt
 	FMOVQ F2, 16(R19)
@@ -740,8 +742,8 @@ loop80:
 	MOVD $0, R1
 	MOVD $5, R21
 	CMP R21, R1
-	BGE end780
-loop780:
+	BGE end781
+loop781:
 	FMOVQ 0(R20), F0
 	FMOVQ F0, 2880(R19)
 	FMOVQ F0, 2896(R19)
@@ -844,8 +846,8 @@ loop780:
 	MOVD $0, R7
 	MOVD $4, R21
 	CMP R21, R7
-	BGE end878
-loop878:
+	BGE end879
+loop879:
 	FMOVQ 80(R19), F0
 	FMOVQ F0, 2864(R19)
 	FMOVQ 128(R19), F0
@@ -1941,24 +1943,24 @@ loop878:
 	FMOVQ 208(R20), F12
 	WORD $0x4e74cd8b // fmla
 	FMOVQ 224(R20), F12
-	VMOV V21.B16, V19.B16
-	WORD $0x4e74cd93 // fmla
-	WORD $0x4ef5d673 // fsub
+	VMOV V21.B16, V18.B16
+	WORD $0x4e74cd92 // fmla
+	WORD $0x4ef5d652 // fsub
 	FMOVQ 240(R20), F21
-	WORD $0x4ef3ceb4 // fmls
-	WORD $0x4e301e93 // and
-	WORD $0x4ef3d7b3 // fsub
+	WORD $0x4ef2ceb4 // fmls
+	WORD $0x4e301e92 // and
+	WORD $0x4ef2d7b2 // fsub
 	WORD $0x6e6bdd75 // fmul
-	WORD $0x4e73ce94 // fmla
-	WORD $0x6e75dd72 // fmul
-	FMOVQ 272(R20), F16
+	WORD $0x4e72ce94 // fmla
+	WORD $0x6e75dd70 // fmul
+	FMOVQ 272(R20), F19
 	FMOVQ 288(R20), F25
 	VMOV V25.B16, V31.B16
-	WORD $0x4ef5ce1f // fmls
-	VMOV V31.B16, V16.B16
+	WORD $0x4ef5ce7f // fmls
+	VMOV V31.B16, V19.B16
 	VMOV V17.B16, V31.B16
-	WORD $0x4ef0cebf // fmls
-	VMOV V31.B16, V16.B16
+	WORD $0x4ef3cebf // fmls
+	VMOV V31.B16, V19.B16
 	VMOV V30.B16, V31.B16
 	WORD $0x4ef5cc5f // fmls
 	VMOV V31.B16, V2.B16
@@ -1968,41 +1970,41 @@ loop878:
 	VMOV V31.B16, V2.B16
 	FMOVQ 320(R20), F30
 	VMOV V30.B16, V31.B16
-	WORD $0x4ef0cebf // fmls
-	VMOV V31.B16, V16.B16
+	WORD $0x4ef3cebf // fmls
+	VMOV V31.B16, V19.B16
 	FMOVQ 432(R20), F30
 	VMOV V30.B16, V31.B16
 	WORD $0x4ee2cebf // fmls
 	VMOV V31.B16, V2.B16
 	FMOVQ 336(R20), F30
 	VMOV V30.B16, V31.B16
-	WORD $0x4ef0cebf // fmls
-	VMOV V31.B16, V16.B16
+	WORD $0x4ef3cebf // fmls
+	VMOV V31.B16, V19.B16
 	FMOVQ 448(R20), F30
 	VMOV V30.B16, V31.B16
 	WORD $0x4ee2cebf // fmls
 	VMOV V31.B16, V2.B16
 	FMOVQ 352(R20), F30
 	VMOV V30.B16, V31.B16
-	WORD $0x4ef0cebf // fmls
-	VMOV V31.B16, V16.B16
+	WORD $0x4ef3cebf // fmls
+	VMOV V31.B16, V19.B16
 	FMOVQ 480(R20), F30
 	VMOV V30.B16, V31.B16
 	WORD $0x4ee2cebf // fmls
 	VMOV V31.B16, V2.B16
 	FMOVQ 368(R20), F30
 	VMOV V30.B16, V31.B16
-	WORD $0x4ef0cebf // fmls
-	VMOV V31.B16, V16.B16
+	WORD $0x4ef3cebf // fmls
+	VMOV V31.B16, V19.B16
 	FMOVQ 496(R20), F30
 	VMOV V30.B16, V31.B16
 	WORD $0x4ee2cebf // fmls
 	VMOV V31.B16, V2.B16
 	FMOVQ 464(R20), F30
 	VMOV V30.B16, V31.B16
-	WORD $0x4ef0cebf // fmls
-	VMOV V31.B16, V16.B16
-	WORD $0x4ef2ce0b // fmls
+	WORD $0x4ef3cebf // fmls
+	VMOV V31.B16, V19.B16
+	WORD $0x4ef0ce6b // fmls
 	FMOVQ 512(R20), F16
 	VMOV V16.B16, V31.B16
 	WORD $0x4ee2cebf // fmls
@@ -2010,31 +2012,31 @@ loop878:
 	VMOV V29.B16, V31.B16
 	WORD $0x4ee2cebf // fmls
 	VMOV V31.B16, V2.B16
-	WORD $0x6e74dc52 // fmul
-	WORD $0x6e73dc42 // fmul
-	WORD $0x4e73cd72 // fmla
+	WORD $0x6e74dc53 // fmul
+	WORD $0x6e72dc42 // fmul
+	WORD $0x4e72cd73 // fmla
 	WORD $0x4ef4cd62 // fmls
 	FMOVQ 528(R20), F11
-	WORD $0x6e72dd72 // fmul
-	FMOVQ F18, 6160(R19)
-	FMOVQ 544(R20), F19
+	WORD $0x6e73dd73 // fmul
+	FMOVQ F19, 6160(R19)
+	FMOVQ 544(R20), F18
 	FMOVQ 560(R20), F20
 	VMOV V20.B16, V21.B16
-	WORD $0x4e62ce75 // fmla
+	WORD $0x4e62ce55 // fmla
 	FMOVQ F21, 6176(R19)
 	VMOV V20.B16, V31.B16
 	WORD $0x4ee2ce9f // fmls
 	VMOV V31.B16, V2.B16
 	FMOVQ F2, 6192(R19)
 	FMOVQ 4128(R19), F11
-	VMOV V7.B16, V19.B16
-	WORD $0x4e76cd73 // fmla
+	VMOV V7.B16, V18.B16
+	WORD $0x4e76cd72 // fmla
 	FMOVQ 4112(R19), F20
-	WORD $0x4ef6ce93 // fmls
-	WORD $0x6e7cde71 // fmul
+	WORD $0x4ef6ce92 // fmls
+	WORD $0x6e7cde51 // fmul
 	FMOVQ F17, 6208(R19)
 	VMOV V14.B16, V25.B16
-	WORD $0x4e71ce79 // fmla
+	WORD $0x4e71ce59 // fmla
 	WORD $0x6e68dd7e // fmul
 	FMOVQ F30, 6224(R19)
 	VMOV V30.B16, V12.B16
@@ -2044,13 +2046,13 @@ loop878:
 	VMOV V14.B16, V31.B16
 	WORD $0x4efdcfdf // fmls
 	VMOV V31.B16, V30.B16
-	WORD $0x4e71ce7e // fmla
+	WORD $0x4e71ce5e // fmla
 	FMOVQ F30, 6240(R19)
 	WORD $0x6e7ddd9d // fmul
-	WORD $0x6e6ddd93 // fmul
+	WORD $0x6e6ddd92 // fmul
 	VMOV V14.B16, V31.B16
-	WORD $0x4ef3cd9f // fmls
-	VMOV V31.B16, V19.B16
+	WORD $0x4ef2cd9f // fmls
+	VMOV V31.B16, V18.B16
 	VMOV V7.B16, V12.B16
 	WORD $0x4e76ce8c // fmla
 	WORD $0x4e76cd6c // fmla
@@ -2058,8 +2060,8 @@ loop878:
 	FMOVQ F29, 6256(R19)
 	WORD $0x6e7cdd90 // fmul
 	FMOVQ F16, 6272(R19)
-	WORD $0x4e70cd93 // fmla
-	FMOVQ F19, 6288(R19)
+	WORD $0x4e70cd92 // fmla
+	FMOVQ F18, 6288(R19)
 	WORD $0x4e70cd99 // fmla
 	FMOVQ F25, 6304(R19)
 	WORD $0x6e68de8c // fmul
@@ -2325,18 +2327,18 @@ loop878:
 	WORD $0x4e65cdca // fmla
 	WORD $0x4e76cc0a // fmla
 	FMOVQ F10, 5504(R19)
-	WORD $0x6e72dce0 // fmul
-	WORD $0x4e72cce0 // fmla
+	WORD $0x6e73dce0 // fmul
+	WORD $0x4e73cce0 // fmla
 	FMOVQ F0, 5488(R19)
 	WORD $0x6e60dd6e // fmul
 	FMOVQ F14, 5584(R19)
-	WORD $0x6e68de47 // fmul
+	WORD $0x6e68de67 // fmul
 	FMOVQ F7, 7024(R19)
-	WORD $0x4e68ce47 // fmla
-	WORD $0x6e67deb2 // fmul
-	FMOVQ F18, 7040(R19)
+	WORD $0x4e68ce67 // fmla
+	WORD $0x6e67deb3 // fmul
+	FMOVQ F19, 7040(R19)
 	VMOV V9.B16, V31.B16
-	WORD $0x4ef2ccff // fmls
+	WORD $0x4ef3ccff // fmls
 	VMOV V31.B16, V7.B16
 	FMOVQ F7, 7056(R19)
 	FMOVQ 4032(R19), F9
@@ -2350,53 +2352,53 @@ loop878:
 	WORD $0x4ef1cce8 // fmls
 	WORD $0x6e7cdce7 // fmul
 	FMOVQ 3824(R19), F0
-	WORD $0x6e70dc12 // fmul
+	WORD $0x6e70dc13 // fmul
 	FMOVQ 3840(R19), F21
-	WORD $0x4e71ceb2 // fmla
+	WORD $0x4e71ceb3 // fmla
 	FMOVQ 4528(R19), F5
-	WORD $0x4e7cccb2 // fmla
-	WORD $0x6e73dc04 // fmul
+	WORD $0x4e7cccb3 // fmla
+	WORD $0x6e72dc04 // fmul
 	WORD $0x4e7dcea4 // fmla
 	WORD $0x4e70cca4 // fmla
 	WORD $0x6e7ddc00 // fmul
 	WORD $0x4e7ecea0 // fmla
 	WORD $0x4e71cca0 // fmla
-	WORD $0x6e73dc25 // fmul
+	WORD $0x6e72dc25 // fmul
 	WORD $0x4efdcf65 // fmls
 	FMOVQ 3856(R19), F21
 	WORD $0x4ee5cea0 // fmls
 	WORD $0x6e7ddc3d // fmul
 	WORD $0x4efecf7d // fmls
 	WORD $0x6e70debe // fmul
-	FMOVQ 3808(R19), F19
-	WORD $0x4efcce7e // fmls
+	FMOVQ 3808(R19), F18
+	WORD $0x4efcce5e // fmls
 	WORD $0x6e70dc2a // fmul
 	WORD $0x4ef1cf6a // fmls
-	WORD $0x6e7cde77 // fmul
+	WORD $0x6e7cde57 // fmul
 	WORD $0x4ef1ceb7 // fmls
 	WORD $0x4e7dcc28 // fmla
 	WORD $0x4e65cf68 // fmla
-	WORD $0x4e77ce68 // fmla
-	WORD $0x4e7ece68 // fmla
+	WORD $0x4e77ce48 // fmla
+	WORD $0x4e7ece48 // fmla
 	FMOVQ F8, 4528(R19)
 	WORD $0x4efecea7 // fmls
 	WORD $0x4eeacc27 // fmls
 	FMOVQ F7, 3840(R19)
-	WORD $0x4ef7cc32 // fmls
-	WORD $0x4e7ecf72 // fmla
-	FMOVQ F18, 3824(R19)
+	WORD $0x4ef7cc33 // fmls
+	WORD $0x4e7ecf73 // fmla
+	FMOVQ F19, 3824(R19)
 	WORD $0x4e6acf76 // fmla
 	WORD $0x4e77ceb6 // fmla
 	FMOVQ F22, 4480(R19)
 	WORD $0x6e79dea5 // fmul
-	WORD $0x4ef0ce65 // fmls
-	WORD $0x4ef1ce65 // fmls
+	WORD $0x4ef0ce45 // fmls
+	WORD $0x4ef1ce45 // fmls
 	WORD $0x4e65cf64 // fmla
 	WORD $0x4e65cc20 // fmla
-	WORD $0x4e6ace60 // fmla
+	WORD $0x4e6ace40 // fmla
 	FMOVQ F0, 4448(R19)
 	WORD $0x4e7dcea4 // fmla
-	WORD $0x4eeace64 // fmls
+	WORD $0x4eeace44 // fmls
 	FMOVQ F4, 4032(R19)
 	WORD $0x6e66dc25 // fmul
 	WORD $0x4e74cf65 // fmla
@@ -2418,14 +2420,14 @@ loop878:
 	WORD $0x4e7ccc68 // fmla
 	FMOVQ 4768(R19), F0
 	WORD $0x4ee0ccd7 // fmls
-	FMOVQ 4400(R19), F18
-	WORD $0x4e60ce43 // fmla
+	FMOVQ 4400(R19), F19
+	WORD $0x4e60ce63 // fmla
 	FMOVQ 4752(R19), F0
 	WORD $0x4ee0ccde // fmls
-	WORD $0x4ee0ce43 // fmls
+	WORD $0x4ee0ce63 // fmls
 	WORD $0x6e6ddcc0 // fmul
-	WORD $0x4efcce40 // fmls
-	WORD $0x6e7cde47 // fmul
+	WORD $0x4efcce60 // fmls
+	WORD $0x6e7cde67 // fmul
 	WORD $0x4eefccc7 // fmls
 	WORD $0x4e67cc28 // fmla
 	WORD $0x4e60cf68 // fmla
@@ -2445,10 +2447,10 @@ loop878:
 	FMOVQ 6880(R19), F4
 	WORD $0x4e64ce39 // fmla
 	FMOVQ 4912(R19), F4
-	FMOVQ 6896(R19), F19
-	WORD $0x4ef3cc96 // fmls
+	FMOVQ 6896(R19), F18
+	WORD $0x4ef2cc96 // fmls
 	FMOVQ 4896(R19), F21
-	WORD $0x4ef3ceb0 // fmls
+	WORD $0x4ef2ceb0 // fmls
 	FMOVQ 6848(R19), F2
 	WORD $0x4ee2ceb9 // fmls
 	FMOVQ 6816(R19), F26
@@ -2458,11 +2460,11 @@ loop878:
 	FMOVQ F22, 4768(R19)
 	WORD $0x4efacc70 // fmls
 	FMOVQ F16, 4544(R19)
-	WORD $0x6e73dfd0 // fmul
+	WORD $0x6e72dfd0 // fmul
 	WORD $0x4e62ce30 // fmla
 	WORD $0x4eebceb0 // fmls
 	FMOVQ F16, 4368(R19)
-	WORD $0x6e73def5 // fmul
+	WORD $0x6e72def5 // fmul
 	WORD $0x4e7ace35 // fmla
 	WORD $0x4eebcc95 // fmls
 	WORD $0x6e62def7 // fmul
@@ -2470,16 +2472,16 @@ loop878:
 	WORD $0x4e6bcc77 // fmla
 	FMOVQ F23, 4912(R19)
 	FMOVQ 4880(R19), F3
-	WORD $0x6e73dc64 // fmul
+	WORD $0x6e72dc64 // fmul
 	WORD $0x4ee2ccc4 // fmls
-	WORD $0x4e6bce44 // fmla
+	WORD $0x4e6bce64 // fmla
 	FMOVQ F4, 4864(R19)
 	WORD $0x4ee4ccd5 // fmls
 	FMOVQ F21, 4896(R19)
 	FMOVQ 6688(R19), F17
 	WORD $0x6e71dcde // fmul
-	WORD $0x4eedce5e // fmls
-	WORD $0x4eefce5e // fmls
+	WORD $0x4eedce7e // fmls
+	WORD $0x4eefce7e // fmls
 	FMOVQ 4432(R19), F17
 	WORD $0x6e6dde2d // fmul
 	WORD $0x6e7cde31 // fmul
@@ -2494,15 +2496,15 @@ loop878:
 	WORD $0x4ee7ccd1 // fmls
 	FMOVQ F17, 4432(R19)
 	WORD $0x4e65cf6d // fmla
-	WORD $0x4ee7ce4d // fmls
-	WORD $0x4ee0ce4d // fmls
+	WORD $0x4ee7ce6d // fmls
+	WORD $0x4ee0ce6d // fmls
 	FMOVQ F13, 7088(R19)
 	WORD $0x4e7ecf7d // fmla
 	WORD $0x4eeaccdd // fmls
-	WORD $0x4e68ce5d // fmla
+	WORD $0x4e68ce7d // fmla
 	FMOVQ F29, 7104(R19)
 	WORD $0x4efecc34 // fmls
-	WORD $0x4ee8ce54 // fmls
+	WORD $0x4ee8ce74 // fmls
 	FMOVQ F20, 7120(R19)
 	FMOVQ 5360(R19), F0
 	WORD $0x6e60dc25 // fmul
@@ -3145,7 +3147,7 @@ loop878:
 	FMOVQ F12, 8304(R19)
 	VADDP V24.D2, V24.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end2333
+	CBZ R21, end2334
 	FMOVQ 512(R20), F12
 	FMOVQ 784(R20), F15
 	VMOV V15.B16, V22.B16
@@ -3335,7 +3337,7 @@ loop878:
 	FMOVQ 7904(R19), F0
 	VADDP V0.D2, V0.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end2458
+	CBZ R21, end2459
 	FMOVQ 7888(R19), F7
 	VMOV V15.B16, V8.B16
 	WORD $0x4ee7cd88 // fmls
@@ -3497,11 +3499,11 @@ loop878:
 	FMOVQ F14, 8912(R19)
 	WORD $0x4ee0ccbe // fmls
 	FMOVQ F30, 8944(R19)
-end2458:
+end2459:
 	FMOVQ 7936(R19), F0
 	VADDP V0.D2, V0.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end2580
+	CBZ R21, end2581
 	FMOVQ 7920(R19), F4
 	VMOV V15.B16, V7.B16
 	WORD $0x4ee4cd87 // fmls
@@ -3665,11 +3667,11 @@ end2458:
 	FMOVQ F13, 9232(R19)
 	WORD $0x4ee0ccbe // fmls
 	FMOVQ F30, 9264(R19)
-end2580:
+end2581:
 	FMOVQ 7968(R19), F0
 	VADDP V0.D2, V0.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end2703
+	CBZ R21, end2704
 	FMOVQ 7952(R19), F4
 	VMOV V15.B16, V7.B16
 	WORD $0x4ee4cd87 // fmls
@@ -3831,11 +3833,11 @@ end2580:
 	FMOVQ F13, 9552(R19)
 	WORD $0x4efaccbe // fmls
 	FMOVQ F30, 9584(R19)
-end2703:
+end2704:
 	FMOVQ 7744(R19), F0
 	VADDP V0.D2, V0.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end2825
+	CBZ R21, end2826
 	FMOVQ 7728(R19), F4
 	FMOVQ 224(R20), F6
 	VMOV V6.B16, V7.B16
@@ -3908,12 +3910,12 @@ end2703:
 	FMOVQ F30, 9728(R19)
 	WORD $0x6e7ede5e // fmul
 	FMOVQ 3936(R19), F14
-	WORD $0x4e61d5da // fadd
-	FMOVQ F26, 9792(R19)
-	WORD $0x6e7ade5a // fmul
-	WORD $0x4eeed426 // fsub
-	FMOVQ F6, 9856(R19)
+	WORD $0x4e61d5c6 // fadd
+	FMOVQ F6, 9792(R19)
 	WORD $0x6e66de46 // fmul
+	WORD $0x4eeed43a // fsub
+	FMOVQ F26, 9856(R19)
+	WORD $0x6e7ade5a // fmul
 	FMOVQ 3920(R19), F18
 	WORD $0x4e7cd64e // fadd
 	WORD $0x4e6ecd1b // fmla
@@ -3923,10 +3925,10 @@ end2703:
 	FMOVQ F14, 9744(R19)
 	FMOVQ 3888(R19), F14
 	WORD $0x4e7cd5d2 // fadd
-	WORD $0x4e72cd1a // fmla
+	WORD $0x4e72cd06 // fmla
 	FMOVQ F18, 9808(R19)
 	WORD $0x4eeed792 // fsub
-	WORD $0x4e72cd06 // fmla
+	WORD $0x4e72cd1a // fmla
 	FMOVQ F18, 9872(R19)
 	FMOVQ 4000(R19), F8
 	WORD $0x4e68d7b2 // fadd
@@ -3945,16 +3947,16 @@ end2703:
 	FMOVQ F30, 9776(R19)
 	FMOVQ 3952(R19), F18
 	WORD $0x4e7dd65b // fadd
-	WORD $0x4e7bcd3a // fmla
+	WORD $0x4e7bcd26 // fmla
 	FMOVQ F27, 9824(R19)
 	VMOV V4.B16, V31.B16
-	WORD $0x4efaccbf // fmls
-	VMOV V31.B16, V26.B16
-	FMOVQ F26, 9840(R19)
-	WORD $0x4ef2d7ba // fsub
-	WORD $0x4e7acd26 // fmla
-	FMOVQ F26, 9888(R19)
-	WORD $0x4ee6cca4 // fmls
+	WORD $0x4ee6ccbf // fmls
+	VMOV V31.B16, V6.B16
+	FMOVQ F6, 9840(R19)
+	WORD $0x4ef2d7a6 // fsub
+	WORD $0x4e66cd3a // fmla
+	FMOVQ F6, 9888(R19)
+	WORD $0x4efacca4 // fmls
 	FMOVQ F4, 9904(R19)
 	FMOVQ 1056(R19), F4
 	FMOVQ 1072(R19), F6
@@ -3976,11 +3978,11 @@ end2703:
 	WORD $0x4e661c86 // bic
 	WORD $0x4e661c06 // bic
 	FMOVQ F6, 1120(R19)
-end2825:
+end2826:
 	FMOVQ 7776(R19), F4
 	VADDP V4.D2, V4.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end2930
+	CBZ R21, end2931
 	FMOVQ 7760(R19), F6
 	FMOVQ 784(R20), F7
 	VMOV V7.B16, V8.B16
@@ -4146,10 +4148,10 @@ end2825:
 	WORD $0x4e7bcd60 // fmla
 	WORD $0x4ee0ccad // fmls
 	FMOVQ F13, 10224(R19)
-end2930:
+end2931:
 	VADDP V4.D2, V4.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end3053
+	CBZ R21, end3054
 	FMOVQ 7760(R19), F0
 	FMOVQ 784(R20), F6
 	VMOV V6.B16, V7.B16
@@ -4315,10 +4317,10 @@ end2930:
 	FMOVQ F30, 10512(R19)
 	WORD $0x4efbccab // fmls
 	FMOVQ F11, 10544(R19)
-end3053:
+end3054:
 	VADDP V4.D2, V4.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end3176
+	CBZ R21, end3177
 	FMOVQ 7760(R19), F0
 	FMOVQ 784(R20), F6
 	VMOV V6.B16, V7.B16
@@ -4484,10 +4486,10 @@ end3053:
 	FMOVQ F30, 10832(R19)
 	WORD $0x4ef8ccb4 // fmls
 	FMOVQ F20, 10864(R19)
-end3176:
+end3177:
 	VADDP V4.D2, V4.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end3299
+	CBZ R21, end3300
 	FMOVQ 7760(R19), F0
 	FMOVQ 784(R20), F6
 	VMOV V6.B16, V7.B16
@@ -4652,8 +4654,8 @@ end3176:
 	FMOVQ F24, 11152(R19)
 	WORD $0x4efecca0 // fmls
 	FMOVQ F0, 11184(R19)
-end3299:
-end2333:
+end3300:
+end2334:
 	FMOVQ 0(R20), F0
 	FMOVQ F0, 11200(R19)
 	FMOVQ F0, 11248(R19)
@@ -4738,7 +4740,7 @@ end2333:
 	FMOVQ F28, 4128(R19)
 	VADDP V28.D2, V28.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end3541
+	CBZ R21, end3542
 	FMOVQ 512(R20), F29
 	FMOVQ 784(R20), F30
 	VMOV V30.B16, V11.B16
@@ -4932,7 +4934,7 @@ end2333:
 	FMOVQ F25, 11888(R19)
 	VADDP V2.D2, V2.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end3674
+	CBZ R21, end3675
 	FMOVQ 7856(R19), F3
 	VMOV V30.B16, V4.B16
 	WORD $0x4ee3cfa4 // fmls
@@ -5102,8 +5104,8 @@ end2333:
 	FMOVQ F11, 12176(R19)
 	WORD $0x4ee1cd03 // fmls
 	FMOVQ F3, 12208(R19)
-end3674:
-end3541:
+end3675:
+end3542:
 	FMOVQ 0(R20), F0
 	FMOVQ F0, 7856(R19)
 	FMOVQ 688(R20), F1
@@ -5192,7 +5194,7 @@ end3541:
 	FMOVQ F10, 12592(R19)
 	VADDP V10.D2, V10.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end3914
+	CBZ R21, end3915
 	WORD $0x6e66df28 // fmul
 	WORD $0x4e66cf28 // fmla
 	FMOVQ 512(R20), F25
@@ -5401,7 +5403,7 @@ end3541:
 	FMOVQ F5, 12912(R19)
 	VADDP V7.D2, V7.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end4052
+	CBZ R21, end4053
 	VMOV V3.B16, V0.B16
 	WORD $0x4ee9cf20 // fmls
 	WORD $0x4e60d5c0 // fadd
@@ -5569,8 +5571,8 @@ end3541:
 	WORD $0x4e72cc30 // fmla
 	WORD $0x4ef0cc89 // fmls
 	FMOVQ F9, 13232(R19)
-end4052:
-end3914:
+end4053:
+end3915:
 	FMOVQ 0(R20), F0
 	FMOVQ F0, 4352(R19)
 	FMOVQ F0, 4336(R19)
@@ -5639,7 +5641,7 @@ end3914:
 	FMOVQ F25, 4624(R19)
 	VADDP V25.D2, V25.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end4286
+	CBZ R21, end4287
 	FMOVQ 512(R20), F26
 	FMOVQ 784(R20), F27
 	VMOV V27.B16, V28.B16
@@ -5833,7 +5835,7 @@ end3914:
 	FMOVQ F18, 13680(R19)
 	VADDP V22.D2, V22.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end4420
+	CBZ R21, end4421
 	FMOVQ 7888(R19), F2
 	VMOV V27.B16, V5.B16
 	WORD $0x4ee2cf45 // fmls
@@ -6004,8 +6006,8 @@ end3914:
 	FMOVQ F11, 13968(R19)
 	WORD $0x4ee1cd22 // fmls
 	FMOVQ F2, 14000(R19)
-end4420:
-end4286:
+end4421:
+end4287:
 	FMOVQ 0(R20), F0
 	FMOVQ F0, 7888(R19)
 	FMOVQ 688(R20), F1
@@ -6096,7 +6098,7 @@ end4286:
 	FMOVQ F8, 14384(R19)
 	VADDP V8.D2, V8.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end4664
+	CBZ R21, end4665
 	WORD $0x6e64df27 // fmul
 	WORD $0x4e64cf27 // fmla
 	FMOVQ 512(R20), F25
@@ -6305,7 +6307,7 @@ end4286:
 	FMOVQ F3, 14704(R19)
 	VADDP V6.D2, V6.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end4803
+	CBZ R21, end4804
 	VMOV V2.B16, V0.B16
 	WORD $0x4ee9cf20 // fmls
 	WORD $0x4e60d5e0 // fadd
@@ -6475,8 +6477,8 @@ end4286:
 	WORD $0x4e6dcc32 // fmla
 	WORD $0x4ef2cc89 // fmls
 	FMOVQ F9, 15024(R19)
-end4803:
-end4664:
+end4804:
+end4665:
 	FMOVQ 0(R20), F0
 	FMOVQ F0, 4880(R19)
 	FMOVQ F0, 4848(R19)
@@ -6547,7 +6549,7 @@ end4664:
 	FMOVQ F25, 5056(R19)
 	VADDP V25.D2, V25.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end5041
+	CBZ R21, end5042
 	FMOVQ 512(R20), F26
 	FMOVQ 784(R20), F27
 	VMOV V27.B16, V28.B16
@@ -6741,7 +6743,7 @@ end4664:
 	FMOVQ F18, 15472(R19)
 	VADDP V22.D2, V22.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end5175
+	CBZ R21, end5176
 	FMOVQ 7920(R19), F2
 	VMOV V27.B16, V4.B16
 	WORD $0x4ee2cf44 // fmls
@@ -6913,8 +6915,8 @@ end4664:
 	FMOVQ F10, 15760(R19)
 	WORD $0x4ee1cd02 // fmls
 	FMOVQ F2, 15792(R19)
-end5175:
-end5041:
+end5176:
+end5042:
 	FMOVQ 0(R20), F0
 	FMOVQ F0, 7920(R19)
 	FMOVQ 688(R20), F1
@@ -7005,7 +7007,7 @@ end5041:
 	FMOVQ F8, 16176(R19)
 	VADDP V8.D2, V8.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end5420
+	CBZ R21, end5421
 	WORD $0x6e65df27 // fmul
 	WORD $0x4e65cf27 // fmla
 	FMOVQ 512(R20), F25
@@ -7215,7 +7217,7 @@ end5041:
 	FMOVQ F4, 16496(R19)
 	VADDP V6.D2, V6.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end5560
+	CBZ R21, end5561
 	VMOV V2.B16, V0.B16
 	WORD $0x4ee9cf20 // fmls
 	WORD $0x4e60d5c0 // fadd
@@ -7386,8 +7388,8 @@ end5041:
 	WORD $0x4e6fcc32 // fmla
 	WORD $0x4ef2cc69 // fmls
 	FMOVQ F9, 16816(R19)
-end5560:
-end5420:
+end5561:
+end5421:
 	FMOVQ 0(R20), F0
 	FMOVQ F0, 7664(R19)
 	FMOVQ F0, 7680(R19)
@@ -7456,7 +7458,7 @@ end5420:
 	FMOVQ F25, 5744(R19)
 	VADDP V25.D2, V25.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end5797
+	CBZ R21, end5798
 	FMOVQ 512(R20), F26
 	FMOVQ 784(R20), F27
 	VMOV V27.B16, V28.B16
@@ -7650,7 +7652,7 @@ end5420:
 	FMOVQ F18, 17264(R19)
 	VADDP V22.D2, V22.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end5931
+	CBZ R21, end5932
 	FMOVQ 7952(R19), F1
 	VMOV V27.B16, V2.B16
 	WORD $0x4ee1cf42 // fmls
@@ -7822,8 +7824,8 @@ end5420:
 	FMOVQ F4, 17552(R19)
 	WORD $0x4eeccd21 // fmls
 	FMOVQ F1, 17584(R19)
-end5931:
-end5797:
+end5932:
+end5798:
 	FMOVQ 0(R20), F0
 	FMOVQ F0, 7952(R19)
 	FMOVQ 688(R20), F1
@@ -7912,7 +7914,7 @@ end5797:
 	FMOVQ F27, 17968(R19)
 	VADDP V27.D2, V27.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end6175
+	CBZ R21, end6176
 	WORD $0x6e65df23 // fmul
 	WORD $0x4e65cf23 // fmla
 	FMOVQ 512(R20), F25
@@ -8122,7 +8124,7 @@ end5797:
 	FMOVQ F14, 18288(R19)
 	VADDP V30.D2, V30.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end6314
+	CBZ R21, end6315
 	VMOV V7.B16, V5.B16
 	WORD $0x4ee4cf25 // fmls
 	WORD $0x4e65d445 // fadd
@@ -8290,9 +8292,9 @@ end5797:
 	FMOVQ F5, 18592(R19)
 	WORD $0x4ee8cc24 // fmls
 	FMOVQ F4, 18608(R19)
-end6314:
-end6175:
-	FMOVQ 0(R20), F0
+end6315:
+end6176:
+	FMOVQ 32(R20), F0
 	FMOVQ F0, 4096(R19)
 	FMOVQ 17952(R19), F1
 	FMOVQ F1, 2576(R19)
@@ -8306,28 +8308,28 @@ end6175:
 	WORD $0x6e611c7f // bsl
 	VMOV V31.B16, V4.B16
 	WORD $0x6ee1e463 // fcmgt
-	FMOVQ 32(R20), F1
-	FMOVQ 16(R20), F5
-	WORD $0x6e651c23 // bsl
+	FMOVQ 16(R20), F1
+	WORD $0x6e611c03 // bsl
 	FMOVQ F3, 17952(R19)
-	WORD $0x6ee0e486 // fcmgt
+	FMOVQ 0(R20), F5
+	WORD $0x6ee5e486 // fcmgt
 	FMOVQ 0(R19), F7
 	WORD $0x4e261ce6 // and
 	FMOVQ 16(R19), F8
 	FMOVQ F6, 16(R19)
 	FMOVQ 816(R20), F9
 	WORD $0x6e64dd2a // fmul
-	WORD $0x6ee1e55f // fcmgt
-	WORD $0x6e6a1c3f // bsl
+	WORD $0x6ee0e55f // fcmgt
+	WORD $0x6e6a1c1f // bsl
 	VMOV V31.B16, V10.B16
 	FMOVQ 512(R20), F11
 	WORD $0x6e6ae56c // fcmge
 	WORD $0x6e6add4d // fmul
 	FMOVQ 64(R20), F14
 	WORD $0x6e6dddcd // fmul
-	WORD $0x4eead42a // fsub
+	WORD $0x4eead40a // fsub
 	WORD $0x6e6add4a // fmul
-	VMOV V1.B16, V31.B16
+	VMOV V0.B16, V31.B16
 	WORD $0x4eeacddf // fmls
 	VMOV V31.B16, V10.B16
 	VMOV V12.B16, V31.B16
@@ -8339,7 +8341,7 @@ end6175:
 	WORD $0x4e6acd9f // fmla
 	VMOV V31.B16, V10.B16
 	WORD $0x6e6adc84 // fmul
-	WORD $0x4eead42f // fsub
+	WORD $0x4eead40f // fsub
 	FMOVQ 1040(R20), F16
 	WORD $0x6e70ddef // fmul
 	FMOVQ 896(R20), F18
@@ -8368,22 +8370,22 @@ end6175:
 	WORD $0x6e6a1f3f // bsl
 	VMOV V31.B16, V27.B16
 	WORD $0x6eeae739 // fcmgt
-	WORD $0x6e651c39 // bsl
+	WORD $0x6e611c19 // bsl
 	FMOVQ F25, 6112(R19)
-	WORD $0x6ee0e76a // fcmgt
+	WORD $0x6ee5e76a // fcmgt
 	WORD $0x4e2a1cea // and
 	FMOVQ 48(R19), F28
 	FMOVQ F10, 48(R19)
 	WORD $0x6e7bdd3d // fmul
-	WORD $0x6ee1e7bf // fcmgt
-	WORD $0x6e7d1c3f // bsl
+	WORD $0x6ee0e7bf // fcmgt
+	WORD $0x6e7d1c1f // bsl
 	VMOV V31.B16, V29.B16
 	WORD $0x6e7de577 // fcmge
 	WORD $0x6e7ddfb8 // fmul
 	WORD $0x6e78ddd8 // fmul
-	WORD $0x4efdd43d // fsub
+	WORD $0x4efdd41d // fsub
 	WORD $0x6e7ddfbd // fmul
-	VMOV V1.B16, V31.B16
+	VMOV V0.B16, V31.B16
 	WORD $0x4efdcddf // fmls
 	VMOV V31.B16, V29.B16
 	VMOV V23.B16, V31.B16
@@ -8393,7 +8395,7 @@ end6175:
 	WORD $0x4e7dcd9f // fmla
 	VMOV V31.B16, V29.B16
 	WORD $0x6e7ddf7b // fmul
-	WORD $0x4efdd437 // fsub
+	WORD $0x4efdd417 // fsub
 	FMOVQ 1072(R20), F24
 	WORD $0x6e78def7 // fmul
 	WORD $0x6e7bde5b // fmul
@@ -8418,22 +8420,22 @@ end6175:
 	WORD $0x6e771fbf // bsl
 	VMOV V31.B16, V25.B16
 	WORD $0x6ef7e7bd // fcmgt
-	WORD $0x6e651c3d // bsl
+	WORD $0x6e611c1d // bsl
 	FMOVQ F29, 5648(R19)
-	WORD $0x6ee0e737 // fcmgt
+	WORD $0x6ee5e737 // fcmgt
 	WORD $0x4e371cf7 // and
 	FMOVQ 544(R19), F27
 	FMOVQ F23, 544(R19)
 	WORD $0x6e79dd35 // fmul
-	WORD $0x6ee1e6bf // fcmgt
-	WORD $0x6e751c3f // bsl
+	WORD $0x6ee0e6bf // fcmgt
+	WORD $0x6e751c1f // bsl
 	VMOV V31.B16, V21.B16
 	WORD $0x6e75e563 // fcmge
 	WORD $0x6e75dea4 // fmul
 	WORD $0x6e64ddc4 // fmul
-	WORD $0x4ef5d435 // fsub
+	WORD $0x4ef5d415 // fsub
 	WORD $0x6e75deb5 // fmul
-	VMOV V1.B16, V31.B16
+	VMOV V0.B16, V31.B16
 	WORD $0x4ef5cddf // fmls
 	VMOV V31.B16, V21.B16
 	VMOV V3.B16, V31.B16
@@ -8443,7 +8445,7 @@ end6175:
 	WORD $0x4e75cd9f // fmla
 	VMOV V31.B16, V21.B16
 	WORD $0x6e75df39 // fmul
-	WORD $0x4ef5d423 // fsub
+	WORD $0x4ef5d403 // fsub
 	WORD $0x6e63de03 // fmul
 	WORD $0x6e79de59 // fmul
 	VMOV V23.B16, V31.B16
@@ -8467,23 +8469,23 @@ end6175:
 	WORD $0x6e631ebf // bsl
 	VMOV V31.B16, V25.B16
 	WORD $0x6ee3e6b5 // fcmgt
-	WORD $0x6e651c35 // bsl
+	WORD $0x6e611c15 // bsl
 	FMOVQ F21, 5824(R19)
-	WORD $0x6ee0e723 // fcmgt
+	WORD $0x6ee5e723 // fcmgt
 	WORD $0x4e231ce3 // and
 	FMOVQ F3, 7040(R19)
 	FMOVQ 576(R19), F29
 	FMOVQ F3, 576(R19)
 	WORD $0x6e79dd24 // fmul
-	WORD $0x6ee1e49f // fcmgt
-	WORD $0x6e641c3f // bsl
+	WORD $0x6ee0e49f // fcmgt
+	WORD $0x6e641c1f // bsl
 	VMOV V31.B16, V4.B16
 	WORD $0x6e64e576 // fcmge
 	WORD $0x6e64dc9e // fmul
 	WORD $0x6e7eddde // fmul
-	WORD $0x4ee4d424 // fsub
+	WORD $0x4ee4d404 // fsub
 	WORD $0x6e64dc84 // fmul
-	VMOV V1.B16, V31.B16
+	VMOV V0.B16, V31.B16
 	WORD $0x4ee4cddf // fmls
 	VMOV V31.B16, V4.B16
 	VMOV V22.B16, V31.B16
@@ -8493,7 +8495,7 @@ end6175:
 	WORD $0x4e64cd9f // fmla
 	VMOV V31.B16, V4.B16
 	WORD $0x6e64df39 // fmul
-	WORD $0x4ee4d436 // fsub
+	WORD $0x4ee4d416 // fsub
 	WORD $0x6e76df16 // fmul
 	WORD $0x6e79de59 // fmul
 	VMOV V3.B16, V31.B16
@@ -8517,23 +8519,23 @@ end6175:
 	WORD $0x6e641edf // bsl
 	VMOV V31.B16, V21.B16
 	WORD $0x6ee4e6d6 // fcmgt
-	WORD $0x6e651c36 // bsl
+	WORD $0x6e611c16 // bsl
 	FMOVQ F22, 6176(R19)
-	WORD $0x6ee0e6a4 // fcmgt
+	WORD $0x6ee5e6a4 // fcmgt
 	WORD $0x4e241ce4 // and
 	FMOVQ 608(R19), F25
 	FMOVQ F25, 6192(R19)
 	FMOVQ F4, 608(R19)
 	WORD $0x6e75dd3e // fmul
-	WORD $0x6ee1e7df // fcmgt
-	WORD $0x6e7e1c3f // bsl
+	WORD $0x6ee0e7df // fcmgt
+	WORD $0x6e7e1c1f // bsl
 	VMOV V31.B16, V30.B16
 	WORD $0x6e7ee579 // fcmge
 	WORD $0x6e7edfc3 // fmul
 	WORD $0x6e63ddc3 // fmul
-	WORD $0x4efed43e // fsub
+	WORD $0x4efed41e // fsub
 	WORD $0x6e7edfde // fmul
-	VMOV V1.B16, V31.B16
+	VMOV V0.B16, V31.B16
 	WORD $0x4efecddf // fmls
 	VMOV V31.B16, V30.B16
 	VMOV V25.B16, V31.B16
@@ -8543,7 +8545,7 @@ end6175:
 	WORD $0x4e7ecd9f // fmla
 	VMOV V31.B16, V30.B16
 	WORD $0x6e7edeb5 // fmul
-	WORD $0x4efed423 // fsub
+	WORD $0x4efed403 // fsub
 	WORD $0x6e63de03 // fmul
 	WORD $0x6e75de55 // fmul
 	VMOV V4.B16, V31.B16
@@ -8567,23 +8569,23 @@ end6175:
 	WORD $0x6e631fdf // bsl
 	VMOV V31.B16, V21.B16
 	WORD $0x6ee3e7de // fcmgt
-	WORD $0x6e651c3e // bsl
+	WORD $0x6e611c1e // bsl
 	FMOVQ F30, 8016(R19)
-	WORD $0x6ee0e6a3 // fcmgt
+	WORD $0x6ee5e6a3 // fcmgt
 	WORD $0x4e231ce3 // and
 	FMOVQ 640(R19), F22
 	FMOVQ F22, 8032(R19)
 	FMOVQ F3, 640(R19)
 	WORD $0x6e75dd39 // fmul
-	WORD $0x6ee1e73f // fcmgt
-	WORD $0x6e791c3f // bsl
+	WORD $0x6ee0e73f // fcmgt
+	WORD $0x6e791c1f // bsl
 	VMOV V31.B16, V25.B16
 	WORD $0x6e79e576 // fcmge
 	WORD $0x6e79df3a // fmul
 	WORD $0x6e7addda // fmul
-	WORD $0x4ef9d439 // fsub
+	WORD $0x4ef9d419 // fsub
 	WORD $0x6e79df39 // fmul
-	VMOV V1.B16, V31.B16
+	VMOV V0.B16, V31.B16
 	WORD $0x4ef9cddf // fmls
 	VMOV V31.B16, V25.B16
 	VMOV V22.B16, V31.B16
@@ -8593,7 +8595,7 @@ end6175:
 	WORD $0x4e79cd9f // fmla
 	VMOV V31.B16, V25.B16
 	WORD $0x6e79deb5 // fmul
-	WORD $0x4ef9d436 // fsub
+	WORD $0x4ef9d416 // fsub
 	WORD $0x6e76df16 // fmul
 	WORD $0x6e75de55 // fmul
 	VMOV V3.B16, V31.B16
@@ -8617,22 +8619,22 @@ end6175:
 	WORD $0x6e761f3f // bsl
 	VMOV V31.B16, V21.B16
 	WORD $0x6ef6e739 // fcmgt
-	WORD $0x6e651c39 // bsl
+	WORD $0x6e611c19 // bsl
 	FMOVQ F25, 18640(R19)
-	WORD $0x6ee0e6b6 // fcmgt
+	WORD $0x6ee5e6b6 // fcmgt
 	WORD $0x4e361cf6 // and
 	FMOVQ 672(R19), F30
 	FMOVQ F22, 672(R19)
 	WORD $0x6e75dd3a // fmul
-	WORD $0x6ee1e75f // fcmgt
-	WORD $0x6e7a1c3f // bsl
+	WORD $0x6ee0e75f // fcmgt
+	WORD $0x6e7a1c1f // bsl
 	VMOV V31.B16, V26.B16
 	WORD $0x6e7ae571 // fcmge
 	WORD $0x6e7adf58 // fmul
 	WORD $0x6e78ddd8 // fmul
-	WORD $0x4efad43a // fsub
+	WORD $0x4efad41a // fsub
 	WORD $0x6e7adf5a // fmul
-	VMOV V1.B16, V31.B16
+	VMOV V0.B16, V31.B16
 	WORD $0x4efacddf // fmls
 	VMOV V31.B16, V26.B16
 	VMOV V17.B16, V31.B16
@@ -8642,7 +8644,7 @@ end6175:
 	WORD $0x4e7acd9f // fmla
 	VMOV V31.B16, V26.B16
 	WORD $0x6e7adeb5 // fmul
-	WORD $0x4efad431 // fsub
+	WORD $0x4efad411 // fsub
 	WORD $0x6e71de11 // fmul
 	WORD $0x6e75de55 // fmul
 	VMOV V22.B16, V31.B16
@@ -8666,22 +8668,22 @@ end6175:
 	WORD $0x6e711f5f // bsl
 	VMOV V31.B16, V2.B16
 	WORD $0x6ef1e75a // fcmgt
-	WORD $0x6e651c3a // bsl
+	WORD $0x6e611c1a // bsl
 	FMOVQ F26, 18688(R19)
-	WORD $0x6ee0e451 // fcmgt
+	WORD $0x6ee5e451 // fcmgt
 	WORD $0x4e311cf1 // and
-	FMOVQ 704(R19), F0
+	FMOVQ 704(R19), F1
 	FMOVQ F17, 704(R19)
 	WORD $0x6e62dd25 // fmul
-	WORD $0x6ee1e4bf // fcmgt
-	WORD $0x6e651c3f // bsl
+	WORD $0x6ee0e4bf // fcmgt
+	WORD $0x6e651c1f // bsl
 	VMOV V31.B16, V5.B16
 	WORD $0x6e65e567 // fcmge
 	WORD $0x6e65dca9 // fmul
 	WORD $0x6e69ddc9 // fmul
-	WORD $0x4ee5d425 // fsub
+	WORD $0x4ee5d405 // fsub
 	WORD $0x6e65dca5 // fmul
-	VMOV V1.B16, V31.B16
+	VMOV V0.B16, V31.B16
 	WORD $0x4ee5cddf // fmls
 	VMOV V31.B16, V5.B16
 	VMOV V7.B16, V31.B16
@@ -8691,7 +8693,7 @@ end6175:
 	WORD $0x4e65cd9f // fmla
 	VMOV V31.B16, V5.B16
 	WORD $0x6e65dc42 // fmul
-	WORD $0x4ee5d427 // fsub
+	WORD $0x4ee5d407 // fsub
 	FMOVQ 1072(R20), F9
 	WORD $0x6e67dd27 // fmul
 	WORD $0x6e62de42 // fmul
@@ -8740,14 +8742,14 @@ end6175:
 	WORD $0x4e631ec3 // bic
 	FMOVQ F3, 688(R19)
 	FMOVQ 720(R19), F3
-	WORD $0x4e631c03 // bic
+	WORD $0x4e631c23 // bic
 	WORD $0x4e631e23 // bic
 	FMOVQ F3, 720(R19)
-loop6728:
+loop6729:
 	FMOVQ 7984(R19), F0
 	VADDP V0.D2, V0.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end6729
+	CBZ R21, end6730
 	FMOVQ 752(R19), F1
 	FMOVQ 8368(R19), F2
 	WORD $0x4e221c22 // and
@@ -8921,7 +8923,7 @@ loop6728:
 	FMOVQ 7904(R19), F5
 	VADDP V5.D2, V5.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end6879
+	CBZ R21, end6880
 	FMOVQ 832(R19), F10
 	FMOVQ 8688(R19), F11
 	WORD $0x4e2b1d4b // and
@@ -9109,11 +9111,11 @@ loop6728:
 	FMOVQ 7504(R19), F10
 	WORD $0x4ef6d556 // fsub
 	FMOVQ F22, 7504(R19)
-end6879:
+end6880:
 	FMOVQ 7936(R19), F10
 	VADDP V10.D2, V10.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end7067
+	CBZ R21, end7068
 	FMOVQ 912(R19), F11
 	FMOVQ 9008(R19), F13
 	WORD $0x4e2d1d6d // and
@@ -9301,11 +9303,11 @@ end6879:
 	FMOVQ 7504(R19), F11
 	WORD $0x4ef7d577 // fsub
 	FMOVQ F23, 7504(R19)
-end7067:
+end7068:
 	FMOVQ 7968(R19), F11
 	VADDP V11.D2, V11.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end7255
+	CBZ R21, end7256
 	FMOVQ 992(R19), F13
 	FMOVQ 9328(R19), F15
 	WORD $0x4e2f1daf // and
@@ -9493,11 +9495,11 @@ end7067:
 	FMOVQ 7504(R19), F13
 	WORD $0x4ef8d5b8 // fsub
 	FMOVQ F24, 7504(R19)
-end7255:
+end7256:
 	FMOVQ 7744(R19), F13
 	VADDP V13.D2, V13.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end7443
+	CBZ R21, end7444
 	FMOVQ 1072(R19), F15
 	FMOVQ 9648(R19), F16
 	WORD $0x4e301df0 // and
@@ -9685,11 +9687,11 @@ end7255:
 	FMOVQ 7504(R19), F1
 	WORD $0x4ef9d439 // fsub
 	FMOVQ F25, 7504(R19)
-end7443:
+end7444:
 	FMOVQ 7776(R19), F1
 	VADDP V1.D2, V1.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end7631
+	CBZ R21, end7632
 	FMOVQ 1152(R19), F15
 	FMOVQ 9968(R19), F16
 	WORD $0x4e301df0 // and
@@ -9877,10 +9879,10 @@ end7443:
 	FMOVQ 7504(R19), F2
 	WORD $0x4ef9d459 // fsub
 	FMOVQ F25, 7504(R19)
-end7631:
+end7632:
 	VADDP V1.D2, V1.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end7819
+	CBZ R21, end7820
 	FMOVQ 1232(R19), F2
 	FMOVQ 10288(R19), F15
 	WORD $0x4e2f1c4f // and
@@ -10068,10 +10070,10 @@ end7631:
 	FMOVQ 7504(R19), F2
 	WORD $0x4ef8d458 // fsub
 	FMOVQ F24, 7504(R19)
-end7819:
+end7820:
 	VADDP V1.D2, V1.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end8007
+	CBZ R21, end8008
 	FMOVQ 1312(R19), F2
 	FMOVQ 10608(R19), F15
 	WORD $0x4e2f1c4f // and
@@ -10259,10 +10261,10 @@ end7819:
 	FMOVQ 7504(R19), F2
 	WORD $0x4ef8d458 // fsub
 	FMOVQ F24, 7504(R19)
-end8007:
+end8008:
 	VADDP V1.D2, V1.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end8195
+	CBZ R21, end8196
 	FMOVQ 1392(R19), F2
 	FMOVQ 10928(R19), F15
 	WORD $0x4e2f1c4f // and
@@ -10450,12 +10452,12 @@ end8007:
 	FMOVQ 7504(R19), F2
 	WORD $0x4ef8d458 // fsub
 	FMOVQ F24, 7504(R19)
-end8195:
-end6729:
+end8196:
+end6730:
 	FMOVQ 4128(R19), F1
 	VADDP V1.D2, V1.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end8411
+	CBZ R21, end8412
 	FMOVQ 1472(R19), F2
 	FMOVQ 11632(R19), F3
 	WORD $0x4e231c43 // and
@@ -10641,7 +10643,7 @@ end6729:
 	FMOVQ 7872(R19), F2
 	VADDP V2.D2, V2.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end8568
+	CBZ R21, end8569
 	FMOVQ 1552(R19), F9
 	FMOVQ 11952(R19), F11
 	WORD $0x4e2b1d2b // and
@@ -10829,12 +10831,12 @@ end6729:
 	FMOVQ 11312(R19), F3
 	WORD $0x4efbd47b // fsub
 	FMOVQ F27, 11312(R19)
-end8568:
-end8411:
+end8569:
+end8412:
 	FMOVQ 12592(R19), F2
 	VADDP V2.D2, V2.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end8784
+	CBZ R21, end8785
 	FMOVQ 1632(R19), F3
 	FMOVQ 12656(R19), F4
 	WORD $0x4e241c64 // and
@@ -11023,7 +11025,7 @@ end8411:
 	FMOVQ 12560(R19), F8
 	VADDP V8.D2, V8.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end8940
+	CBZ R21, end8941
 	FMOVQ 1712(R19), F15
 	FMOVQ 12976(R19), F16
 	WORD $0x4e301df0 // and
@@ -11211,12 +11213,12 @@ end8411:
 	FMOVQ 12224(R19), F3
 	WORD $0x4ee4d464 // fsub
 	FMOVQ F4, 12224(R19)
-end8940:
-end8784:
+end8941:
+end8785:
 	FMOVQ 4624(R19), F3
 	VADDP V3.D2, V3.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end9156
+	CBZ R21, end9157
 	FMOVQ 1792(R19), F4
 	FMOVQ 13424(R19), F5
 	WORD $0x4e251c85 // and
@@ -11400,7 +11402,7 @@ end8784:
 	FMOVQ 7904(R19), F4
 	VADDP V4.D2, V4.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end9311
+	CBZ R21, end9312
 	FMOVQ 1872(R19), F11
 	FMOVQ 13744(R19), F13
 	WORD $0x4e2d1d6d // and
@@ -11588,12 +11590,12 @@ end8784:
 	FMOVQ 6384(R19), F5
 	WORD $0x4ee6d4a6 // fsub
 	FMOVQ F6, 6384(R19)
-end9311:
-end9156:
+end9312:
+end9157:
 	FMOVQ 14384(R19), F4
 	VADDP V4.D2, V4.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end9527
+	CBZ R21, end9528
 	FMOVQ 1952(R19), F5
 	FMOVQ 14448(R19), F6
 	WORD $0x4e261ca6 // and
@@ -11785,7 +11787,7 @@ end9156:
 	FMOVQ 14352(R19), F17
 	VADDP V17.D2, V17.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end9686
+	CBZ R21, end9687
 	FMOVQ 2032(R19), F18
 	FMOVQ 14768(R19), F19
 	WORD $0x4e331e53 // and
@@ -11973,12 +11975,12 @@ end9156:
 	FMOVQ 14016(R19), F5
 	WORD $0x4ee9d4a9 // fsub
 	FMOVQ F9, 14016(R19)
-end9686:
-end9527:
+end9687:
+end9528:
 	FMOVQ 5056(R19), F5
 	VADDP V5.D2, V5.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end9902
+	CBZ R21, end9903
 	FMOVQ 2112(R19), F6
 	FMOVQ 15216(R19), F7
 	WORD $0x4e271cc7 // and
@@ -12164,7 +12166,7 @@ end9527:
 	FMOVQ 7936(R19), F6
 	VADDP V6.D2, V6.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end10059
+	CBZ R21, end10060
 	FMOVQ 2192(R19), F13
 	FMOVQ 15536(R19), F15
 	WORD $0x4e2f1daf // and
@@ -12352,12 +12354,12 @@ end9527:
 	FMOVQ 6768(R19), F7
 	WORD $0x4ee8d4e8 // fsub
 	FMOVQ F8, 6768(R19)
-end10059:
-end9902:
+end10060:
+end9903:
 	FMOVQ 16176(R19), F6
 	VADDP V6.D2, V6.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end10275
+	CBZ R21, end10276
 	FMOVQ 2272(R19), F7
 	FMOVQ 16240(R19), F8
 	WORD $0x4e281ce8 // and
@@ -12549,7 +12551,7 @@ end9902:
 	FMOVQ 16144(R19), F12
 	VADDP V12.D2, V12.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end10434
+	CBZ R21, end10435
 	FMOVQ 2352(R19), F19
 	FMOVQ 16560(R19), F20
 	WORD $0x4e341e74 // and
@@ -12737,12 +12739,12 @@ end9902:
 	FMOVQ 15808(R19), F7
 	WORD $0x4eeed4ee // fsub
 	FMOVQ F14, 15808(R19)
-end10434:
-end10275:
+end10435:
+end10276:
 	FMOVQ 5744(R19), F7
 	VADDP V7.D2, V7.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end10650
+	CBZ R21, end10651
 	FMOVQ 2432(R19), F8
 	FMOVQ 17008(R19), F9
 	WORD $0x4e291d09 // and
@@ -12926,7 +12928,7 @@ end10275:
 	FMOVQ 7968(R19), F8
 	VADDP V8.D2, V8.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end10805
+	CBZ R21, end10806
 	FMOVQ 2512(R19), F15
 	FMOVQ 17328(R19), F17
 	WORD $0x4e311df1 // and
@@ -13114,12 +13116,12 @@ end10275:
 	FMOVQ 5424(R19), F9
 	WORD $0x4eecd52c // fsub
 	FMOVQ F12, 5424(R19)
-end10805:
-end10650:
+end10806:
+end10651:
 	FMOVQ 17968(R19), F8
 	VADDP V8.D2, V8.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end11021
+	CBZ R21, end11022
 	FMOVQ 2592(R19), F9
 	FMOVQ 18032(R19), F10
 	WORD $0x4e2a1d2a // and
@@ -13310,7 +13312,7 @@ end10650:
 	FMOVQ 17936(R19), F21
 	VADDP V21.D2, V21.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end11179
+	CBZ R21, end11180
 	FMOVQ 2672(R19), F22
 	FMOVQ 18352(R19), F23
 	WORD $0x4e371ed7 // and
@@ -13498,8 +13500,8 @@ end10650:
 	FMOVQ 17600(R19), F9
 	WORD $0x4ef0d530 // fsub
 	FMOVQ F16, 17600(R19)
-end11179:
-end11021:
+end11180:
+end11022:
 	FMOVQ 32(R19), F9
 	FMOVQ 4064(R19), F10
 	WORD $0x4e2a1d29 // and
@@ -14862,113 +14864,115 @@ end11021:
 	WORD $0x4ef9cecf // fmls
 	WORD $0x4ef1cec0 // fmls
 	FMOVQ 4096(R19), F18
-	WORD $0x4e72d452 // fadd
 	FMOVQ F18, 20736(R19)
-	FMOVQ F18, 4096(R19)
 	FMOVQ 1088(R20), F22
 	WORD $0x6ef6e656 // fcmgt
 	FMOVQ F22, 19808(R19)
+	FMOVQ 1104(R20), F7
+	WORD $0x6e67de47 // fmul
+	WORD $0x4e271ec7 // and
+	FMOVQ F7, 19824(R19)
 	FMOVQ 20272(R19), F18
 	WORD $0x4e321ed2 // and
-	FMOVQ F18, 19824(R19)
-	FMOVQ 21056(R19), F7
-	FMOVQ 19424(R19), F21
-	WORD $0x4efbccf5 // fmls
+	FMOVQ F18, 19088(R19)
+	FMOVQ 21056(R19), F21
+	FMOVQ 19424(R19), F26
+	WORD $0x4efbceba // fmls
 	FMOVQ 19856(R19), F27
-	WORD $0x4e75d775 // fadd
+	WORD $0x4e7ad77a // fadd
 	FMOVQ 20752(R19), F27
-	WORD $0x4e7bd6bb // fadd
-	FMOVQ 21152(R19), F21
-	WORD $0x4e75d775 // fadd
-	WORD $0x4ef9cef5 // fmls
+	WORD $0x4e7bd75b // fadd
+	FMOVQ 21152(R19), F26
+	WORD $0x4e7ad77a // fadd
+	WORD $0x4ef9cefa // fmls
 	FMOVQ 19504(R19), F27
-	WORD $0x4eeaccfb // fmls
-	FMOVQ 19840(R19), F7
-	WORD $0x4e7bd4fb // fadd
-	FMOVQ 18976(R19), F7
-	WORD $0x4e67d767 // fadd
+	WORD $0x4eeacebb // fmls
+	FMOVQ 19840(R19), F21
+	WORD $0x4e7bd6bb // fadd
+	FMOVQ 18976(R19), F21
+	WORD $0x4e75d775 // fadd
 	FMOVQ 18912(R19), F27
-	WORD $0x4e7bd4fb // fadd
+	WORD $0x4e7bd6bb // fadd
 	WORD $0x4ef1cefb // fmls
-	FMOVQ 4704(R19), F7
+	FMOVQ 4704(R19), F21
 	FMOVQ 14192(R19), F23
 	FMOVQ 19024(R19), F10
-	WORD $0x4ef7ccea // fmls
-	FMOVQ 4720(R19), F7
-	FMOVQ 14304(R19), F26
-	WORD $0x4efaccea // fmls
-	FMOVQ 4736(R19), F7
-	FMOVQ 14224(R19), F22
-	WORD $0x4e76ccea // fmla
-	FMOVQ 20304(R19), F7
-	WORD $0x4e67cd57 // fmla
-	FMOVQ 20320(R19), F7
-	WORD $0x4e67cd5a // fmla
-	FMOVQ 20384(R19), F7
-	WORD $0x4e67cd56 // fmla
-	FMOVQ 13264(R19), F7
-	WORD $0x4e77d4f7 // fadd
-	FMOVQ 13280(R19), F7
-	WORD $0x4e7ad4fa // fadd
-	FMOVQ 13328(R19), F7
-	WORD $0x4e76d4f6 // fadd
-	FMOVQ 19008(R19), F7
-	WORD $0x6e6adce7 // fmul
-	FMOVQ F7, 19024(R19)
-	FMOVQ 20336(R19), F7
-	FMOVQ 14208(R19), F18
-	WORD $0x4e67cd52 // fmla
-	FMOVQ 13376(R19), F7
-	WORD $0x4e72d4f2 // fadd
-	FMOVQ 18992(R19), F7
-	WORD $0x4ee7d647 // fsub
+	WORD $0x4ef7ceaa // fmls
+	FMOVQ 4720(R19), F21
+	FMOVQ 14304(R19), F22
+	WORD $0x4ef6ceaa // fmls
+	FMOVQ 4736(R19), F21
+	FMOVQ 14224(R19), F18
+	WORD $0x4e72ceaa // fmla
+	FMOVQ 20304(R19), F21
+	WORD $0x4e75cd57 // fmla
+	FMOVQ 20320(R19), F21
+	WORD $0x4e75cd56 // fmla
+	FMOVQ 20384(R19), F21
+	WORD $0x4e75cd52 // fmla
+	FMOVQ 13264(R19), F21
+	WORD $0x4e77d6b7 // fadd
+	FMOVQ 13280(R19), F21
+	WORD $0x4e76d6b6 // fadd
+	FMOVQ 13328(R19), F21
+	WORD $0x4e72d6b2 // fadd
+	FMOVQ 19008(R19), F21
+	WORD $0x6e6adeb5 // fmul
+	FMOVQ F21, 19024(R19)
+	FMOVQ 20336(R19), F21
+	FMOVQ 14208(R19), F7
+	WORD $0x4e75cd47 // fmla
+	FMOVQ 13376(R19), F21
+	WORD $0x4e67d6a7 // fadd
+	FMOVQ 18992(R19), F21
+	WORD $0x4ef5d4f5 // fsub
 	FMOVQ 20352(R19), F6
 	FMOVQ 14320(R19), F17
 	WORD $0x4e66cd51 // fmla
 	FMOVQ 13296(R19), F6
 	WORD $0x4e71d4d1 // fadd
 	FMOVQ 80(R20), F6
-	WORD $0x4e71ccc7 // fmla
+	WORD $0x4e71ccd5 // fmla
 	FMOVQ 20368(R19), F25
 	FMOVQ 14336(R19), F13
 	WORD $0x4e79cd4d // fmla
 	FMOVQ 13312(R19), F10
 	WORD $0x4e6dd54d // fadd
-	WORD $0x4e6dccc7 // fmla
+	WORD $0x4e6dccd5 // fmla
 	FMOVQ 20448(R19), F10
-	WORD $0x4eeaccf7 // fmls
+	WORD $0x4eeaceb7 // fmls
 	FMOVQ 20480(R19), F25
-	WORD $0x4ef9ccfa // fmls
+	WORD $0x4ef9ceb6 // fmls
 	FMOVQ 20528(R19), F25
-	WORD $0x4ef9ccf2 // fmls
+	WORD $0x4ef9cea7 // fmls
 	FMOVQ 20592(R19), F25
-	WORD $0x4ef9ccf1 // fmls
+	WORD $0x4ef9ceb1 // fmls
 	FMOVQ 20672(R19), F25
-	WORD $0x4ef9cced // fmls
+	WORD $0x4ef9cead // fmls
 	FMOVQ 20976(R19), F25
 	WORD $0x4e77d737 // fadd
 	FMOVQ 20992(R19), F25
-	WORD $0x4e7ad73a // fadd
-	WORD $0x4e72d572 // fadd
+	WORD $0x4e76d736 // fadd
+	WORD $0x4e67d567 // fadd
 	FMOVQ 19056(R19), F11
 	WORD $0x4e71d571 // fadd
 	WORD $0x4e6dd68d // fadd
 	FMOVQ 19920(R19), F11
-	WORD $0x6e67dd6b // fmul
+	WORD $0x6e75dd6b // fmul
 	FMOVQ F11, 19056(R19)
 	FMOVQ 20768(R19), F20
-	WORD $0x4ef4ccf6 // fmls
-	WORD $0x4e76d536 // fadd
-	WORD $0x6e7ddca7 // fmul
-	WORD $0x4ee7ccb3 // fmls
+	WORD $0x4ef4ceb2 // fmls
+	WORD $0x4e72d532 // fadd
+	WORD $0x6e7ddca9 // fmul
+	WORD $0x4ee9ccb3 // fmls
 	WORD $0x6e73fc53 // fdiv
-	WORD $0x6e7ddc89 // fmul
-	WORD $0x4ee9ccae // fmls
-	WORD $0x4ee9cc81 // fmls
+	WORD $0x6e7ddc95 // fmul
+	WORD $0x4ef5ccae // fmls
+	WORD $0x4ef5cc81 // fmls
 	WORD $0x6e7ddfd9 // fmul
 	WORD $0x4ef9ccaf // fmls
 	WORD $0x4ef9cc98 // fmls
-	WORD $0x4ef9cfd5 // fmls
+	WORD $0x4ef9cfda // fmls
 	WORD $0x6e7ddd14 // fmul
 	WORD $0x4ef4cca0 // fmls
 	WORD $0x4ef4cc83 // fmls
@@ -14979,7 +14983,7 @@ end11021:
 	WORD $0x4ee4cdfb // fmls
 	WORD $0x4ee4cdc3 // fmls
 	WORD $0x6e73dde0 // fmul
-	WORD $0x4ee0cdf5 // fmls
+	WORD $0x4ee0cdfa // fmls
 	WORD $0x4ee0cdd8 // fmls
 	WORD $0x6e7cfc5c // fdiv
 	WORD $0x6e73ddc5 // fmul
@@ -15017,1436 +15021,1562 @@ end11021:
 	FMOVQ 21120(R19), F6
 	WORD $0x4ee6cd0b // fmls
 	WORD $0x4e6fd6ef // fadd
-	WORD $0x4e6ad74a // fadd
-	WORD $0x4e6ed64e // fadd
+	WORD $0x4e6ad6ca // fadd
+	WORD $0x4e6ed4ee // fadd
 	WORD $0x4e7ed63e // fadd
 	WORD $0x4e6bd5ab // fadd
 	WORD $0x4ef0cdcf // fmls
 	WORD $0x4eeccdca // fmls
-	FMOVQ 21136(R19), F13
-	WORD $0x4eedcdde // fmls
-	FMOVQ 19936(R19), F17
-	WORD $0x4ef1cdcb // fmls
-	FMOVQ 20960(R19), F18
-	WORD $0x6e68de52 // fmul
-	FMOVQ 21168(R19), F23
-	FMOVQ 20944(R19), F26
-	WORD $0x4ef7cd1a // fmls
-	WORD $0x4e7ad6da // fadd
+	FMOVQ 21136(R19), F7
+	WORD $0x4ee7cdde // fmls
+	FMOVQ 19936(R19), F13
+	WORD $0x4eedcdcb // fmls
+	FMOVQ 20960(R19), F17
+	WORD $0x6e68de31 // fmul
+	FMOVQ 21168(R19), F22
+	FMOVQ 20944(R19), F23
+	WORD $0x4ef6cd17 // fmls
+	WORD $0x4e77d657 // fadd
 	FMOVQ 18944(R19), F8
-	WORD $0x4ee8cdda // fmls
-	FMOVQ 20576(R19), F22
-	WORD $0x6e76ddd6 // fmul
-	WORD $0x4ee7cd4f // fmls
-	WORD $0x4ee9cd5e // fmls
+	WORD $0x4ee8cdd7 // fmls
+	FMOVQ 20576(R19), F18
+	WORD $0x6e72ddd2 // fmul
+	WORD $0x4ee9cd4f // fmls
+	WORD $0x4ef5cd5e // fmls
 	WORD $0x4ef9cd4b // fmls
-	WORD $0x4ef4cd5a // fmls
+	WORD $0x4ef4cd57 // fmls
 	WORD $0x6e7ddd5d // fmul
 	WORD $0x4ee5cdfe // fmls
 	WORD $0x4ee0cdeb // fmls
-	WORD $0x4ee4cdfa // fmls
+	WORD $0x4ee4cdf7 // fmls
 	WORD $0x6e73ddf3 // fmul
 	WORD $0x6e7cdc6a // fmul
-	WORD $0x4eeacf5e // fmls
-	WORD $0x6e7cdf4e // fmul
+	WORD $0x4eeacefe // fmls
+	WORD $0x6e7cdeee // fmul
 	WORD $0x6e7cdf7c // fmul
-	WORD $0x4efccf4b // fmls
-	WORD $0x4efccf75 // fmls
-	WORD $0x6e75fc55 // fdiv
+	WORD $0x4efcceeb // fmls
+	WORD $0x4efccf7a // fmls
+	WORD $0x6e7afc5a // fdiv
 	WORD $0x4eeacc61 // fmls
 	WORD $0x4efccc78 // fmls
-	WORD $0x6e75df03 // fmul
-	WORD $0x6e75dd75 // fmul
+	WORD $0x6e7adf03 // fmul
+	WORD $0x6e7add7a // fmul
 	WORD $0x4ee3cd7e // fmls
 	WORD $0x4ee3cf01 // fmls
 	WORD $0x6e61fc41 // fdiv
 	WORD $0x6e61dfc1 // fmul
-	WORD $0x4ee1cc75 // fmls
+	WORD $0x4ee1cc7a // fmls
 	WORD $0x4ee1cd4e // fmls
 	WORD $0x4ee1ccb3 // fmls
-	WORD $0x4ef5cf8e // fmls
-	WORD $0x4ef5cc13 // fmls
+	WORD $0x4efacf8e // fmls
+	WORD $0x4efacc13 // fmls
 	WORD $0x4eeecc93 // fmls
 	FMOVQ 864(R20), F0
 	WORD $0x6e201c23 // eor
 	FMOVQ F3, 8032(R19)
-	WORD $0x6e201ea3 // eor
+	WORD $0x6e201f43 // eor
 	FMOVQ F3, 6192(R19)
-	WORD $0x4ef3ccfd // fmls
+	WORD $0x4ef3cd3d // fmls
 	WORD $0x6e201dc3 // eor
 	FMOVQ F3, 7040(R19)
-	WORD $0x4ee1cd3d // fmls
+	WORD $0x4ee1cebd // fmls
 	WORD $0x6e201e63 // eor
 	FMOVQ F3, 18736(R19)
-	WORD $0x4ef5cf3d // fmls
+	WORD $0x4efacf3d // fmls
 	WORD $0x4eeece9d // fmls
-	WORD $0x4ef3ce16 // fmls
-	WORD $0x4efdcd96 // fmls
+	WORD $0x4ef3ce12 // fmls
+	WORD $0x4efdcd92 // fmls
 	WORD $0x6e201fa3 // eor
 	FMOVQ F3, 18752(R19)
-	WORD $0x4ee1cdb6 // fmls
-	WORD $0x4ef5ce36 // fmls
-	WORD $0x4eeecd16 // fmls
+	WORD $0x4ee1ccf2 // fmls
+	WORD $0x4efacdb2 // fmls
+	WORD $0x4eeecd12 // fmls
 	FMOVQ 19296(R19), F3
-	WORD $0x4ef3cc72 // fmls
+	WORD $0x4ef3cc71 // fmls
 	FMOVQ 19072(R19), F3
-	WORD $0x4efdcc72 // fmls
+	WORD $0x4efdcc71 // fmls
 	FMOVQ 19568(R19), F3
-	WORD $0x4ef6cc72 // fmls
-	WORD $0x6e201ec3 // eor
+	WORD $0x4ef2cc71 // fmls
+	WORD $0x6e201e43 // eor
 	FMOVQ F3, 18768(R19)
 	FMOVQ 21088(R19), F3
-	WORD $0x4ee1cc72 // fmls
-	WORD $0x4ef5ccd2 // fmls
-	WORD $0x4eeecef2 // fmls
+	WORD $0x4ee1cc71 // fmls
+	WORD $0x4efaccd1 // fmls
+	WORD $0x4eeeced1 // fmls
 	FMOVQ 19872(R19), F3
 	FMOVQ 20400(R19), F4
 	WORD $0x4ef3cc64 // fmls
 	FMOVQ 20816(R19), F3
 	WORD $0x4efdcc64 // fmls
-	WORD $0x4e72d6c3 // fadd
+	WORD $0x4e71d643 // fadd
 	FMOVQ 80(R20), F5
 	VMOV V1.B16, V6.B16
-	WORD $0x4e72cca6 // fmla
-	VMOV V21.B16, V7.B16
-	WORD $0x4ef2cca7 // fmls
+	WORD $0x4e71cca6 // fmla
+	VMOV V26.B16, V7.B16
+	WORD $0x4ef1cca7 // fmls
 	FMOVQ 20832(R19), F8
 	WORD $0x4ee3cd04 // fmls
-	WORD $0x6e201e48 // eor
+	WORD $0x6e201e28 // eor
 	FMOVQ F8, 18784(R19)
 	FMOVQ 17952(R19), F8
-	WORD $0x6e72dd12 // fmul
-	WORD $0x6e201e52 // eor
-	FMOVQ 4080(R19), F9
-	WORD $0x6ef2e532 // fcmgt
-	FMOVQ 32(R19), F10
-	WORD $0x6e2a1e52 // eor
+	FMOVQ 19824(R19), F9
+	VMOV V9.B16, V31.B16
+	WORD $0x4e71cd1f // fmla
+	VMOV V31.B16, V17.B16
+	WORD $0x6e201e31 // eor
+	FMOVQ 4080(R19), F10
+	WORD $0x6ef1e551 // fcmgt
 	FMOVQ 20848(R19), F11
 	WORD $0x4ee6cd64 // fmls
-	FMOVQ 19824(R19), F11
-	WORD $0x4e6b1e4b // bic
-	WORD $0x6e2b1d4b // eor
-	FMOVQ F11, 32(R19)
-	FMOVQ 20272(R19), F10
-	WORD $0x4eb21d52 // orr
-	FMOVQ F18, 20272(R19)
-	FMOVQ 20864(R19), F10
-	WORD $0x4ee7cd44 // fmls
-	FMOVQ 20880(R19), F10
-	WORD $0x4eeecd44 // fmls
+	FMOVQ 32(R19), F11
+	WORD $0x6e2b1e31 // eor
+	FMOVQ 20864(R19), F12
+	WORD $0x4ee7cd84 // fmls
+	FMOVQ 19088(R19), F12
+	WORD $0x4e6c1e2c // bic
+	WORD $0x6e2c1d6c // eor
+	FMOVQ F12, 32(R19)
+	FMOVQ 20272(R19), F11
+	WORD $0x4eb11d71 // orr
+	FMOVQ F17, 20272(R19)
+	FMOVQ 20880(R19), F11
+	WORD $0x4eeecd64 // fmls
 	FMOVQ F4, 18800(R19)
-	FMOVQ 4192(R19), F10
-	VMOV V19.B16, V11.B16
-	WORD $0x4e64cd4b // fmla
-	FMOVQ 4208(R19), F12
-	VMOV V29.B16, V13.B16
-	WORD $0x4ee4cd8d // fmls
-	FMOVQ 4240(R19), F15
-	VMOV V14.B16, V16.B16
-	WORD $0x4ee4cdf0 // fmls
-	FMOVQ 6112(R19), F17
-	WORD $0x6e64de24 // fmul
-	FMOVQ 6048(R19), F18
-	WORD $0x6ee4e644 // fcmgt
-	FMOVQ 64(R19), F20
-	WORD $0x6e341c84 // eor
+	FMOVQ 4192(R19), F11
+	VMOV V19.B16, V12.B16
+	WORD $0x4e64cd6c // fmla
+	FMOVQ 4208(R19), F13
+	VMOV V29.B16, V15.B16
+	WORD $0x4ee4cdaf // fmls
+	FMOVQ 4240(R19), F16
+	VMOV V14.B16, V17.B16
+	WORD $0x4ee4ce11 // fmls
+	FMOVQ 6112(R19), F20
+	VMOV V9.B16, V31.B16
+	WORD $0x4ee4ce9f // fmls
+	VMOV V31.B16, V4.B16
+	WORD $0x6e201c84 // eor
+	FMOVQ 6048(R19), F21
+	WORD $0x6ee4e6a4 // fcmgt
+	FMOVQ 64(R19), F22
+	WORD $0x6e361c84 // eor
 	FMOVQ 20272(R19), F23
 	WORD $0x4ea41ef8 // orr
 	FMOVQ F24, 20272(R19)
 	FMOVQ 19808(R19), F24
 	WORD $0x4e371f17 // and
 	WORD $0x4e771c97 // bic
-	WORD $0x6e371e97 // eor
+	WORD $0x6e371ed7 // eor
 	FMOVQ F23, 64(R19)
 	FMOVQ 20272(R19), F4
-	WORD $0x4e241f14 // and
+	WORD $0x4e241f16 // and
 	FMOVQ 20448(R19), F23
 	FMOVQ 19056(R19), F25
 	WORD $0x4ef3cef9 // fmls
 	FMOVQ 20480(R19), F23
 	WORD $0x4efdcef9 // fmls
 	FMOVQ 20528(R19), F23
-	WORD $0x4ef6cef9 // fmls
+	WORD $0x4ef2cef9 // fmls
 	FMOVQ 20592(R19), F23
 	WORD $0x4ee1cef9 // fmls
 	FMOVQ 20672(R19), F23
-	WORD $0x4ef5cef9 // fmls
+	WORD $0x4efacef9 // fmls
 	FMOVQ 20768(R19), F23
 	WORD $0x4eeecef9 // fmls
 	FMOVQ 20304(R19), F23
-	FMOVQ 19024(R19), F26
-	WORD $0x4e73cefa // fmla
+	FMOVQ 19024(R19), F27
+	WORD $0x4e73cefb // fmla
 	FMOVQ 20320(R19), F23
-	WORD $0x4e7dcefa // fmla
-	WORD $0x4e79d6d7 // fadd
-	VMOV V1.B16, V27.B16
-	WORD $0x4e79ccbb // fmla
-	VMOV V21.B16, V28.B16
+	WORD $0x4e7dcefb // fmla
+	WORD $0x4e79d657 // fadd
+	VMOV V1.B16, V28.B16
 	WORD $0x4e79ccbc // fmla
-	FMOVQ 20336(R19), F30
-	WORD $0x4e77cfda // fmla
-	WORD $0x6e201f3e // eor
-	FMOVQ F30, 18816(R19)
-	FMOVQ 5648(R19), F30
-	WORD $0x6e79dfd9 // fmul
+	VMOV V26.B16, V30.B16
+	WORD $0x4e79ccbe // fmla
+	FMOVQ 20336(R19), F8
+	WORD $0x4e77cd1b // fmla
+	WORD $0x6e201f28 // eor
+	FMOVQ F8, 18816(R19)
+	FMOVQ 5648(R19), F8
+	VMOV V9.B16, V31.B16
+	WORD $0x4e79cd1f // fmla
+	VMOV V31.B16, V25.B16
 	WORD $0x6e201f39 // eor
-	FMOVQ 5840(R19), F2
-	WORD $0x6ef9e459 // fcmgt
-	FMOVQ 560(R19), F2
-	WORD $0x6e221f39 // eor
-	WORD $0x4e741f34 // bic
+	FMOVQ 5840(R19), F8
+	WORD $0x6ef9e519 // fcmgt
+	FMOVQ 20352(R19), F8
+	WORD $0x4e7ccd1b // fmla
+	FMOVQ 560(R19), F8
+	WORD $0x6e281f39 // eor
+	WORD $0x4e761f36 // bic
+	WORD $0x6e361d16 // eor
+	FMOVQ F22, 560(R19)
 	WORD $0x4eb91c99 // orr
-	WORD $0x6e341c54 // eor
-	FMOVQ F20, 560(R19)
 	FMOVQ F25, 20272(R19)
-	FMOVQ 20352(R19), F2
-	WORD $0x4e7bcc5a // fmla
-	FMOVQ 20368(R19), F2
-	WORD $0x4e7ccc5a // fmla
-	FMOVQ 20384(R19), F2
-	WORD $0x4e6ecc5a // fmla
-	FMOVQ F26, 18832(R19)
-	FMOVQ 4704(R19), F2
-	VMOV V19.B16, V4.B16
-	WORD $0x4efacc44 // fmls
-	FMOVQ 4720(R19), F20
+	FMOVQ 20368(R19), F4
+	WORD $0x4e7ecc9b // fmla
+	FMOVQ 20384(R19), F4
+	WORD $0x4e6ecc9b // fmla
+	FMOVQ F27, 18832(R19)
+	FMOVQ 4704(R19), F4
+	VMOV V19.B16, V8.B16
+	WORD $0x4efbcc88 // fmls
+	FMOVQ 4720(R19), F22
 	VMOV V29.B16, V25.B16
-	WORD $0x4eface99 // fmls
-	FMOVQ 4736(R19), F2
+	WORD $0x4efbced9 // fmls
+	FMOVQ 4736(R19), F4
 	VMOV V14.B16, V31.B16
-	WORD $0x4e7acc5f // fmla
-	VMOV V31.B16, V2.B16
-	FMOVQ 5824(R19), F8
-	WORD $0x6e7add1a // fmul
-	FMOVQ 8048(R19), F8
-	WORD $0x6efae51a // fcmgt
-	FMOVQ 592(R19), F8
-	WORD $0x6e281f5a // eor
-	FMOVQ 20272(R19), F9
-	WORD $0x4eba1d2a // orr
+	WORD $0x4e7bcc9f // fmla
+	VMOV V31.B16, V4.B16
+	FMOVQ F4, 20384(R19)
+	FMOVQ 5824(R19), F10
+	VMOV V9.B16, V31.B16
+	WORD $0x4efbcd5f // fmls
+	VMOV V31.B16, V27.B16
+	WORD $0x6e201f7b // eor
+	FMOVQ 8048(R19), F10
+	WORD $0x6efbe55b // fcmgt
+	FMOVQ 592(R19), F10
+	WORD $0x6e2a1f7b // eor
+	FMOVQ 20272(R19), F11
+	WORD $0x4ebb1d6d // orr
+	FMOVQ F13, 20272(R19)
+	WORD $0x4e2b1f0b // and
+	WORD $0x4e6b1f6b // bic
+	WORD $0x6e2b1d4b // eor
+	FMOVQ F11, 592(R19)
+	FMOVQ 20272(R19), F10
+	WORD $0x4e2a1f0b // and
+	FMOVQ 20912(R19), F13
+	FMOVQ 21232(R19), F27
+	WORD $0x4ef3cdbb // fmls
+	FMOVQ 20896(R19), F13
+	WORD $0x4efdcdbb // fmls
+	FMOVQ 20432(R19), F13
+	WORD $0x4ef2cdbb // fmls
+	FMOVQ 21184(R19), F13
+	WORD $0x4ee1cdbb // fmls
+	FMOVQ 21200(R19), F13
+	WORD $0x4efacdbb // fmls
+	FMOVQ 21216(R19), F13
+	WORD $0x4eeecdbb // fmls
+	FMOVQ 19120(R19), F13
+	FMOVQ 19456(R19), F16
+	WORD $0x4ef3cdb0 // fmls
+	FMOVQ 19152(R19), F13
+	WORD $0x4efdcdb0 // fmls
+	WORD $0x4e7bd64d // fadd
+	FMOVQ F13, 19152(R19)
+	VMOV V1.B16, V20.B16
+	WORD $0x4efbccb4 // fmls
+	FMOVQ F20, 19456(R19)
+	VMOV V26.B16, V21.B16
+	WORD $0x4e7bccb5 // fmla
+	FMOVQ F21, 19120(R19)
+	FMOVQ 19200(R19), F22
+	WORD $0x4eedced0 // fmls
+	WORD $0x6e201f76 // eor
+	FMOVQ F22, 18848(R19)
+	FMOVQ 6176(R19), F22
+	VMOV V9.B16, V31.B16
+	WORD $0x4e7bcedf // fmla
+	VMOV V31.B16, V27.B16
+	WORD $0x6e201f7b // eor
+	FMOVQ 7024(R19), F22
+	WORD $0x6efbe6db // fcmgt
+	FMOVQ 19264(R19), F22
+	WORD $0x4ef4ced0 // fmls
+	FMOVQ 624(R19), F22
+	WORD $0x6e361f7b // eor
+	WORD $0x4e6b1f6b // bic
+	WORD $0x6e2b1ecb // eor
+	FMOVQ F11, 624(R19)
+	WORD $0x4ebb1d5b // orr
+	FMOVQ F27, 20272(R19)
+	FMOVQ 19344(R19), F10
+	WORD $0x4ef5cd50 // fmls
+	FMOVQ 19440(R19), F10
+	WORD $0x4eeecd50 // fmls
+	FMOVQ F16, 18864(R19)
+	FMOVQ 5104(R19), F10
+	VMOV V19.B16, V11.B16
+	WORD $0x4e70cd4b // fmla
+	FMOVQ F11, 19440(R19)
+	FMOVQ 5120(R19), F22
+	VMOV V29.B16, V27.B16
+	WORD $0x4ef0cedb // fmls
+	FMOVQ F27, 19344(R19)
+	FMOVQ 5168(R19), F10
+	VMOV V14.B16, V31.B16
+	WORD $0x4e70cd5f // fmla
+	VMOV V31.B16, V10.B16
+	FMOVQ F10, 19264(R19)
+	FMOVQ 8016(R19), F22
+	VMOV V9.B16, V31.B16
+	WORD $0x4ef0cedf // fmls
+	VMOV V31.B16, V16.B16
+	WORD $0x6e201e10 // eor
+	FMOVQ 18624(R19), F22
+	WORD $0x6ef0e6d0 // fcmgt
+	FMOVQ 656(R19), F22
+	WORD $0x6e361e10 // eor
+	FMOVQ 20272(R19), F2
+	WORD $0x4eb01c4a // orr
 	FMOVQ F10, 20272(R19)
-	WORD $0x4e291f09 // and
-	WORD $0x4e691f49 // bic
-	WORD $0x6e291d09 // eor
-	FMOVQ F9, 592(R19)
-	FMOVQ 20272(R19), F8
-	WORD $0x4e281f09 // and
-	FMOVQ 20912(R19), F10
-	FMOVQ 21232(R19), F26
-	WORD $0x4ef3cd5a // fmls
-	FMOVQ 20896(R19), F10
-	WORD $0x4efdcd5a // fmls
-	FMOVQ 20432(R19), F10
-	WORD $0x4ef6cd5a // fmls
-	FMOVQ 21184(R19), F10
-	WORD $0x4ee1cd5a // fmls
-	FMOVQ 21200(R19), F10
-	WORD $0x4ef5cd5a // fmls
-	FMOVQ 21216(R19), F10
-	WORD $0x4eeecd5a // fmls
-	FMOVQ 19120(R19), F10
-	FMOVQ 19456(R19), F12
-	WORD $0x4ef3cd4c // fmls
-	FMOVQ 19152(R19), F10
-	WORD $0x4efdcd4c // fmls
-	WORD $0x4e7ad6ca // fadd
-	FMOVQ F10, 19152(R19)
-	VMOV V1.B16, V15.B16
-	WORD $0x4efaccaf // fmls
-	FMOVQ F15, 19456(R19)
-	VMOV V21.B16, V17.B16
-	WORD $0x4e7accb1 // fmla
-	FMOVQ F17, 19120(R19)
-	FMOVQ 19200(R19), F18
-	WORD $0x4eeace4c // fmls
-	WORD $0x6e201f52 // eor
-	FMOVQ F18, 18848(R19)
-	FMOVQ 6176(R19), F18
-	WORD $0x6e7ade5a // fmul
-	WORD $0x6e201f5a // eor
-	FMOVQ 7024(R19), F18
-	WORD $0x6efae65a // fcmgt
-	FMOVQ 624(R19), F18
-	WORD $0x6e321f5a // eor
-	WORD $0x4e691f49 // bic
-	WORD $0x4eba1d1a // orr
-	WORD $0x6e291e49 // eor
-	FMOVQ F9, 624(R19)
-	FMOVQ F26, 20272(R19)
-	FMOVQ 19264(R19), F8
-	WORD $0x4eefcd0c // fmls
-	FMOVQ 19344(R19), F8
-	WORD $0x4ef1cd0c // fmls
-	FMOVQ 19440(R19), F8
-	WORD $0x4eeecd0c // fmls
-	FMOVQ F12, 18864(R19)
-	FMOVQ 5104(R19), F8
-	VMOV V19.B16, V9.B16
-	WORD $0x4e6ccd09 // fmla
-	FMOVQ F9, 19440(R19)
-	FMOVQ 5120(R19), F18
-	VMOV V29.B16, V26.B16
-	WORD $0x4eecce5a // fmls
-	FMOVQ F26, 19344(R19)
-	FMOVQ 5168(R19), F8
-	VMOV V14.B16, V31.B16
-	WORD $0x4e6ccd1f // fmla
-	VMOV V31.B16, V8.B16
-	FMOVQ F8, 19264(R19)
-	FMOVQ 8016(R19), F18
-	WORD $0x6e6cde4c // fmul
-	FMOVQ 18624(R19), F18
-	WORD $0x6eece64c // fcmgt
-	FMOVQ 656(R19), F18
-	WORD $0x6e321d8c // eor
-	FMOVQ 20272(R19), F20
-	WORD $0x4eac1e9e // orr
-	FMOVQ F30, 20272(R19)
-	WORD $0x4e341f14 // and
-	WORD $0x4e741d94 // bic
-	WORD $0x6e341e54 // eor
-	FMOVQ F20, 656(R19)
-	FMOVQ 20272(R19), F12
-	WORD $0x4e2c1f12 // and
-	FMOVQ 19952(R19), F20
-	FMOVQ 20048(R19), F30
-	WORD $0x4ef3ce9e // fmls
-	FMOVQ 19968(R19), F20
-	WORD $0x4efdce9e // fmls
-	FMOVQ 19984(R19), F20
-	WORD $0x4ef6ce9e // fmls
-	FMOVQ 20000(R19), F20
-	WORD $0x4ee1ce9e // fmls
-	FMOVQ 20016(R19), F20
-	WORD $0x4ef5ce9e // fmls
-	FMOVQ 20032(R19), F20
-	WORD $0x4eeece9e // fmls
-	FMOVQ 19584(R19), F20
-	FMOVQ 19680(R19), F8
-	WORD $0x4e73ce88 // fmla
-	FMOVQ 19600(R19), F20
-	WORD $0x4e7dce88 // fmla
-	WORD $0x4e7ed6d4 // fadd
-	FMOVQ F20, 19600(R19)
-	VMOV V1.B16, V26.B16
-	WORD $0x4efeccba // fmls
-	FMOVQ F26, 19680(R19)
-	VMOV V21.B16, V31.B16
-	WORD $0x4efeccbf // fmls
+	WORD $0x4e221f02 // and
+	WORD $0x4e621e02 // bic
+	WORD $0x6e221ec2 // eor
+	FMOVQ F2, 656(R19)
+	FMOVQ 20272(R19), F2
+	WORD $0x4e221f0a // and
+	FMOVQ 19952(R19), F16
+	FMOVQ 20048(R19), F22
+	WORD $0x4ef3ce16 // fmls
+	FMOVQ 19968(R19), F16
+	WORD $0x4efdce16 // fmls
+	FMOVQ 19984(R19), F16
+	WORD $0x4ef2ce16 // fmls
+	FMOVQ 20000(R19), F16
+	WORD $0x4ee1ce16 // fmls
+	FMOVQ 20016(R19), F16
+	WORD $0x4eface16 // fmls
+	FMOVQ 20032(R19), F16
+	WORD $0x4eeece16 // fmls
+	FMOVQ 19584(R19), F16
+	FMOVQ 19680(R19), F11
+	WORD $0x4e73ce0b // fmla
+	FMOVQ 19600(R19), F16
+	WORD $0x4e7dce0b // fmla
+	WORD $0x4e76d650 // fadd
+	FMOVQ F16, 19600(R19)
+	VMOV V1.B16, V27.B16
+	WORD $0x4ef6ccbb // fmls
+	FMOVQ F27, 19680(R19)
+	VMOV V26.B16, V31.B16
+	WORD $0x4ef6ccbf // fmls
 	VMOV V31.B16, V5.B16
 	FMOVQ F5, 19584(R19)
-	WORD $0x6e201fc9 // eor
-	FMOVQ F9, 18880(R19)
-	FMOVQ 18640(R19), F9
-	WORD $0x6e7edd3e // fmul
-	WORD $0x6e201fde // eor
-	FMOVQ 19616(R19), F9
-	WORD $0x4e74cd28 // fmla
-	FMOVQ 18672(R19), F9
-	WORD $0x6efee53e // fcmgt
-	FMOVQ 688(R19), F9
-	WORD $0x6e291fde // eor
-	WORD $0x4e721fd2 // bic
-	WORD $0x4ebe1d9e // orr
-	FMOVQ F30, 20272(R19)
-	WORD $0x6e321d32 // eor
-	FMOVQ F18, 688(R19)
-	FMOVQ 19632(R19), F9
-	WORD $0x4e7acd28 // fmla
-	FMOVQ 19648(R19), F9
-	WORD $0x4e65cd28 // fmla
-	FMOVQ 19664(R19), F9
-	WORD $0x4e6ecd28 // fmla
-	FMOVQ F8, 18896(R19)
-	FMOVQ 5856(R19), F9
-	VMOV V19.B16, V12.B16
-	WORD $0x4ee8cd2c // fmls
-	FMOVQ F12, 19664(R19)
-	FMOVQ 5872(R19), F18
-	VMOV V29.B16, V30.B16
-	WORD $0x4ee8ce5e // fmls
-	FMOVQ F30, 19648(R19)
-	FMOVQ 5888(R19), F9
+	WORD $0x6e201ed5 // eor
+	FMOVQ F21, 18880(R19)
+	FMOVQ 19616(R19), F21
+	WORD $0x4e70ceab // fmla
+	FMOVQ 18640(R19), F21
+	VMOV V9.B16, V31.B16
+	WORD $0x4e76cebf // fmla
+	VMOV V31.B16, V22.B16
+	WORD $0x6e201ed6 // eor
+	FMOVQ 18672(R19), F21
+	WORD $0x6ef6e6b6 // fcmgt
+	FMOVQ 688(R19), F21
+	WORD $0x6e351ed6 // eor
+	WORD $0x4e6a1eca // bic
+	WORD $0x6e2a1eaa // eor
+	FMOVQ F10, 688(R19)
+	FMOVQ 19632(R19), F10
+	WORD $0x4e7bcd4b // fmla
+	WORD $0x4eb61c56 // orr
+	FMOVQ F22, 20272(R19)
+	FMOVQ 19648(R19), F2
+	WORD $0x4e65cc4b // fmla
+	FMOVQ 19664(R19), F2
+	WORD $0x4e6ecc4b // fmla
+	FMOVQ F11, 18896(R19)
+	FMOVQ 5856(R19), F2
+	VMOV V19.B16, V10.B16
+	WORD $0x4eebcc4a // fmls
+	FMOVQ F10, 19664(R19)
+	FMOVQ 5872(R19), F21
+	VMOV V29.B16, V22.B16
+	WORD $0x4eebceb6 // fmls
+	FMOVQ F22, 19648(R19)
+	FMOVQ 5888(R19), F2
 	VMOV V14.B16, V31.B16
-	WORD $0x4ee8cd3f // fmls
-	VMOV V31.B16, V9.B16
-	FMOVQ F9, 19632(R19)
-	FMOVQ 18688(R19), F18
-	WORD $0x6e68de48 // fmul
-	FMOVQ 18720(R19), F18
-	WORD $0x6ee8e648 // fcmgt
-	FMOVQ 720(R19), F18
-	WORD $0x6e321d08 // eor
-	FMOVQ 20272(R19), F9
-	WORD $0x4ea81d3e // orr
-	FMOVQ F30, 20272(R19)
-	WORD $0x4e291f09 // and
-	WORD $0x4e691d09 // bic
-	WORD $0x6e291e49 // eor
-	FMOVQ F9, 720(R19)
-	FMOVQ 7984(R19), F8
-	VADDP V8.D2, V8.D2, V31.D2
+	WORD $0x4eebcc5f // fmls
+	VMOV V31.B16, V2.B16
+	FMOVQ F2, 19632(R19)
+	FMOVQ 18688(R19), F21
+	VMOV V9.B16, V31.B16
+	WORD $0x4eebcebf // fmls
+	VMOV V31.B16, V11.B16
+	WORD $0x6e201d6b // eor
+	FMOVQ 18720(R19), F21
+	WORD $0x6eebe6ab // fcmgt
+	FMOVQ 720(R19), F21
+	WORD $0x6e351d6b // eor
+	FMOVQ 20272(R19), F2
+	WORD $0x4eab1c4a // orr
+	FMOVQ F10, 20272(R19)
+	WORD $0x4e221f02 // and
+	WORD $0x4e621d62 // bic
+	WORD $0x6e221ea2 // eor
+	FMOVQ F2, 720(R19)
+	FMOVQ 7984(R19), F2
+	VADDP V2.D2, V2.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end12385
-	FMOVQ 8336(R19), F9
-	VMOV V14.B16, V18.B16
-	WORD $0x4e69ce72 // fmla
-	FMOVQ 8320(R19), F30
-	WORD $0x4efecfb2 // fmls
-	VMOV V21.B16, V31.B16
-	WORD $0x4e7ecedf // fmla
-	VMOV V31.B16, V30.B16
-	FMOVQ 8352(R19), F8
-	WORD $0x4ee8ce7e // fmls
+	CBZ R21, end12390
+	FMOVQ 8336(R19), F10
+	VMOV V14.B16, V11.B16
+	WORD $0x4e6ace6b // fmla
+	FMOVQ 8320(R19), F21
+	WORD $0x4ef5cfab // fmls
+	VMOV V26.B16, V31.B16
+	WORD $0x4e75ce5f // fmla
+	VMOV V31.B16, V21.B16
+	FMOVQ 8352(R19), F2
+	WORD $0x4ee2ce75 // fmls
 	VMOV V1.B16, V31.B16
-	WORD $0x4e68cfbf // fmla
-	VMOV V31.B16, V8.B16
-	WORD $0x4ee9cec8 // fmls
-	FMOVQ 8384(R19), F9
-	WORD $0x6e69dd09 // fmul
-	FMOVQ 8400(R19), F12
-	WORD $0x4e6ccfc9 // fmla
-	FMOVQ 8416(R19), F12
-	WORD $0x4e6cce49 // fmla
-	WORD $0x6e201d29 // eor
-	FMOVQ 8432(R19), F12
-	WORD $0x6ee9e58c // fcmgt
-	FMOVQ 752(R19), F9
-	WORD $0x6e291d8c // eor
-	FMOVQ 8448(R19), F5
-	WORD $0x6e65dd05 // fmul
-	FMOVQ 8464(R19), F20
-	WORD $0x4e74cfc5 // fmla
-	FMOVQ 8480(R19), F20
-	WORD $0x4e74ce45 // fmla
-	WORD $0x6e201ca5 // eor
-	FMOVQ 8496(R19), F20
-	WORD $0x6ee5e694 // fcmgt
-	FMOVQ 768(R19), F5
-	WORD $0x6e251e94 // eor
-	FMOVQ 8512(R19), F26
-	WORD $0x6e7add1a // fmul
-	FMOVQ 8528(R19), F17
-	WORD $0x4e71cfda // fmla
-	FMOVQ 8544(R19), F17
-	WORD $0x4e71ce5a // fmla
-	WORD $0x6e201f5a // eor
-	FMOVQ 8560(R19), F17
-	WORD $0x6efae631 // fcmgt
-	FMOVQ 8576(R19), F26
-	WORD $0x6e7add1a // fmul
-	FMOVQ 8592(R19), F8
-	WORD $0x4e68cfda // fmla
-	FMOVQ 8608(R19), F8
-	WORD $0x4e68ce5a // fmla
-	WORD $0x6e201f5a // eor
-	FMOVQ 8624(R19), F8
-	WORD $0x6efae508 // fcmgt
-	FMOVQ 784(R19), F18
-	WORD $0x6e321e31 // eor
-	FMOVQ 800(R19), F26
-	WORD $0x6e3a1d08 // eor
-	FMOVQ 20272(R19), F30
-	WORD $0x4eac1fca // orr
-	WORD $0x4e3e1f1e // and
-	WORD $0x4e7e1d9e // bic
-	WORD $0x6e3e1d3e // eor
-	FMOVQ F30, 752(R19)
-	WORD $0x4eb41d49 // orr
-	WORD $0x4e2a1f0a // and
-	WORD $0x4e6a1e8a // bic
-	WORD $0x6e2a1caa // eor
-	FMOVQ F10, 768(R19)
-	WORD $0x4eb11d25 // orr
-	WORD $0x4e291f09 // and
-	WORD $0x4e691e29 // bic
-	WORD $0x6e291e49 // eor
-	FMOVQ F9, 784(R19)
-	WORD $0x4ea81ca9 // orr
-	FMOVQ F9, 20272(R19)
-	WORD $0x4e251f05 // and
-	WORD $0x4e651d05 // bic
-	WORD $0x6e251f45 // eor
-	FMOVQ F5, 800(R19)
-	FMOVQ 7904(R19), F5
-	VADDP V5.D2, V5.D2, V31.D2
-	FMOVD F31, R21
-	CBZ R21, end12461
-	FMOVQ 8672(R19), F8
-	VMOV V1.B16, V9.B16
-	WORD $0x4e68cfa9 // fmla
-	FMOVQ 8656(R19), F10
-	WORD $0x4eeacec9 // fmls
-	VMOV V14.B16, V31.B16
-	WORD $0x4e6ace7f // fmla
+	WORD $0x4e62cfbf // fmla
+	VMOV V31.B16, V2.B16
+	WORD $0x4eeace42 // fmls
+	FMOVQ 8384(R19), F10
+	VMOV V9.B16, V31.B16
+	WORD $0x4e6acc5f // fmla
 	VMOV V31.B16, V10.B16
-	FMOVQ 8640(R19), F12
-	WORD $0x4eeccfaa // fmls
-	VMOV V21.B16, V31.B16
-	WORD $0x4e6ccedf // fmla
-	VMOV V31.B16, V12.B16
-	WORD $0x4ee8ce6c // fmls
-	FMOVQ 8704(R19), F8
-	WORD $0x6e68dd28 // fmul
-	FMOVQ 8720(R19), F17
-	WORD $0x4e71cd88 // fmla
-	FMOVQ 8736(R19), F17
-	WORD $0x4e71cd48 // fmla
-	WORD $0x6e201d08 // eor
-	FMOVQ 8752(R19), F17
-	WORD $0x6ee8e631 // fcmgt
-	FMOVQ 832(R19), F8
-	WORD $0x6e281e31 // eor
-	FMOVQ 8768(R19), F18
-	WORD $0x6e72dd32 // fmul
-	FMOVQ 8784(R19), F20
-	WORD $0x4e74cd92 // fmla
-	FMOVQ 8800(R19), F20
-	WORD $0x4e74cd52 // fmla
-	WORD $0x6e201e52 // eor
-	FMOVQ 8816(R19), F20
-	WORD $0x6ef2e694 // fcmgt
-	FMOVQ 848(R19), F18
-	WORD $0x6e321e94 // eor
-	FMOVQ 8832(R19), F26
-	WORD $0x6e7add3a // fmul
-	FMOVQ 8848(R19), F30
-	WORD $0x4e7ecd9a // fmla
-	FMOVQ 8864(R19), F30
-	WORD $0x4e7ecd5a // fmla
-	WORD $0x6e201f5a // eor
-	FMOVQ 8880(R19), F30
-	WORD $0x6efae7de // fcmgt
-	FMOVQ 8896(R19), F26
-	WORD $0x6e7add3a // fmul
-	FMOVQ 8912(R19), F9
-	WORD $0x4e69cd9a // fmla
-	FMOVQ 8928(R19), F9
-	WORD $0x4e69cd5a // fmla
-	WORD $0x6e201f5a // eor
-	FMOVQ 8944(R19), F9
-	WORD $0x6efae529 // fcmgt
+	FMOVQ 8400(R19), F22
+	WORD $0x4e76ceaa // fmla
+	FMOVQ 8416(R19), F22
+	WORD $0x4e76cd6a // fmla
+	WORD $0x6e201d4a // eor
+	FMOVQ 8432(R19), F22
+	WORD $0x6eeae6d6 // fcmgt
+	FMOVQ 752(R19), F10
+	WORD $0x6e2a1ed6 // eor
+	FMOVQ 8448(R19), F5
+	VMOV V9.B16, V31.B16
+	WORD $0x4e65cc5f // fmla
+	VMOV V31.B16, V5.B16
+	FMOVQ 8464(R19), F16
+	WORD $0x4e70cea5 // fmla
+	FMOVQ 8480(R19), F16
+	WORD $0x4e70cd65 // fmla
+	WORD $0x6e201ca5 // eor
+	FMOVQ 8496(R19), F16
+	WORD $0x6ee5e610 // fcmgt
+	FMOVQ 768(R19), F5
+	WORD $0x6e251e10 // eor
+	FMOVQ 8512(R19), F27
+	VMOV V9.B16, V31.B16
+	WORD $0x4e7bcc5f // fmla
+	VMOV V31.B16, V27.B16
+	FMOVQ 8528(R19), F13
+	WORD $0x4e6dcebb // fmla
+	FMOVQ 8544(R19), F13
+	WORD $0x4e6dcd7b // fmla
+	WORD $0x6e201f7b // eor
+	FMOVQ 8560(R19), F13
+	WORD $0x6efbe5ad // fcmgt
+	FMOVQ 8576(R19), F27
+	VMOV V9.B16, V31.B16
+	WORD $0x4e7bcc5f // fmla
+	VMOV V31.B16, V27.B16
+	FMOVQ 8592(R19), F2
+	WORD $0x4e62cebb // fmla
+	FMOVQ 8608(R19), F2
+	WORD $0x4e62cd7b // fmla
+	WORD $0x6e201f7b // eor
+	FMOVQ 8624(R19), F2
+	WORD $0x6efbe442 // fcmgt
+	FMOVQ 784(R19), F11
+	WORD $0x6e2b1dad // eor
+	FMOVQ 800(R19), F21
+	WORD $0x6e351c42 // eor
+	FMOVQ 20272(R19), F27
+	WORD $0x4eb61f74 // orr
+	WORD $0x4e3b1f1b // and
+	WORD $0x4e7b1edb // bic
+	WORD $0x6e3b1d5b // eor
+	FMOVQ F27, 752(R19)
+	WORD $0x4eb01e8a // orr
+	WORD $0x4e341f14 // and
+	WORD $0x4e741e14 // bic
+	WORD $0x6e341cb4 // eor
+	FMOVQ F20, 768(R19)
+	WORD $0x4ead1d45 // orr
+	WORD $0x4e2a1f0a // and
+	WORD $0x4e6a1daa // bic
+	WORD $0x6e2a1d6a // eor
+	FMOVQ F10, 784(R19)
+	WORD $0x4ea21caa // orr
+	FMOVQ F10, 20272(R19)
+	WORD $0x4e251f05 // and
+	WORD $0x4e651c45 // bic
+	WORD $0x6e251ea5 // eor
+	FMOVQ F5, 800(R19)
+	FMOVQ 7904(R19), F2
+	VADDP V2.D2, V2.D2, V31.D2
+	FMOVD F31, R21
+	CBZ R21, end12466
+	FMOVQ 20272(R19), F5
+	WORD $0x4e251f0a // and
+	FMOVQ 8672(R19), F11
+	VMOV V1.B16, V13.B16
+	WORD $0x4e6bcfad // fmla
+	FMOVQ 8656(R19), F16
+	WORD $0x4ef0ce4d // fmls
+	VMOV V14.B16, V31.B16
+	WORD $0x4e70ce7f // fmla
+	VMOV V31.B16, V16.B16
+	FMOVQ 8640(R19), F20
+	WORD $0x4ef4cfb0 // fmls
+	VMOV V26.B16, V31.B16
+	WORD $0x4e74ce5f // fmla
+	VMOV V31.B16, V20.B16
+	WORD $0x4eebce74 // fmls
+	FMOVQ 8704(R19), F11
+	VMOV V9.B16, V31.B16
+	WORD $0x4e6bcdbf // fmla
+	VMOV V31.B16, V11.B16
+	FMOVQ 8720(R19), F21
+	WORD $0x4e75ce8b // fmla
+	FMOVQ 8736(R19), F21
+	WORD $0x4e75ce0b // fmla
+	WORD $0x6e201d6b // eor
+	FMOVQ 8752(R19), F21
+	WORD $0x6eebe6b5 // fcmgt
+	FMOVQ 832(R19), F11
+	WORD $0x6e2b1eb5 // eor
+	WORD $0x4e6a1eaa // bic
+	WORD $0x4eb51cb5 // orr
+	WORD $0x6e2a1d6a // eor
+	FMOVQ F10, 832(R19)
+	FMOVQ 8768(R19), F5
+	VMOV V9.B16, V31.B16
+	WORD $0x4e65cdbf // fmla
+	VMOV V31.B16, V5.B16
+	FMOVQ 8784(R19), F10
+	WORD $0x4e6ace85 // fmla
+	FMOVQ 8800(R19), F10
+	WORD $0x4e6ace05 // fmla
+	WORD $0x6e201ca5 // eor
+	FMOVQ 8816(R19), F10
+	WORD $0x6ee5e54a // fcmgt
+	FMOVQ 848(R19), F5
+	WORD $0x6e251d4a // eor
+	WORD $0x4eaa1eab // orr
+	WORD $0x4e351f15 // and
+	WORD $0x4e751d55 // bic
+	WORD $0x6e351cb5 // eor
+	FMOVQ F21, 848(R19)
+	WORD $0x4e2b1f05 // and
+	FMOVQ 8832(R19), F10
+	VMOV V9.B16, V31.B16
+	WORD $0x4e6acdbf // fmla
+	VMOV V31.B16, V10.B16
+	FMOVQ 8848(R19), F21
+	WORD $0x4e75ce8a // fmla
+	FMOVQ 8864(R19), F21
+	WORD $0x4e75ce0a // fmla
+	WORD $0x6e201d4a // eor
+	FMOVQ 8880(R19), F21
+	WORD $0x6eeae6b5 // fcmgt
+	FMOVQ 8896(R19), F10
+	VMOV V9.B16, V31.B16
+	WORD $0x4e6acdbf // fmla
+	VMOV V31.B16, V10.B16
+	FMOVQ 8912(R19), F13
+	WORD $0x4e6dce8a // fmla
+	FMOVQ 8928(R19), F13
+	WORD $0x4e6dce0a // fmla
+	WORD $0x6e201d4a // eor
+	FMOVQ 8944(R19), F13
+	WORD $0x6eeae5ad // fcmgt
 	FMOVQ 864(R19), F10
-	WORD $0x6e2a1fde // eor
-	FMOVQ 880(R19), F12
-	WORD $0x6e2c1d29 // eor
-	FMOVQ 20272(R19), F26
-	WORD $0x4eb11f45 // orr
-	WORD $0x4e3a1f1a // and
-	WORD $0x4e7a1e3a // bic
-	WORD $0x6e3a1d1a // eor
-	FMOVQ F26, 832(R19)
-	WORD $0x4eb41ca8 // orr
-	WORD $0x4e251f05 // and
-	WORD $0x4e651e85 // bic
-	WORD $0x6e251e45 // eor
-	FMOVQ F5, 848(R19)
-	WORD $0x4ebe1d05 // orr
-	WORD $0x4e281f08 // and
-	WORD $0x4e681fc8 // bic
-	WORD $0x6e281d48 // eor
-	FMOVQ F8, 864(R19)
-	WORD $0x4ea91ca8 // orr
-	FMOVQ F8, 20272(R19)
-	WORD $0x4e251f05 // and
-	WORD $0x4e651d25 // bic
-	WORD $0x6e251d85 // eor
-	FMOVQ F5, 880(R19)
-end12461:
+	WORD $0x6e2a1eb5 // eor
+	WORD $0x4e651ea5 // bic
+	WORD $0x6e251d45 // eor
+	FMOVQ F5, 864(R19)
+	WORD $0x4eb51d75 // orr
+	FMOVQ 880(R19), F5
+	WORD $0x6e251dad // eor
+	WORD $0x4ead1eaa // orr
+	FMOVQ F10, 20272(R19)
+	WORD $0x4e351f15 // and
+	WORD $0x4e751db5 // bic
+	WORD $0x6e351cb5 // eor
+	FMOVQ F21, 880(R19)
+end12466:
 	FMOVQ 7936(R19), F5
 	VADDP V5.D2, V5.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end12538
-	FMOVQ 8960(R19), F8
-	VMOV V21.B16, V9.B16
-	WORD $0x4e68cec9 // fmla
-	FMOVQ 8992(R19), F10
-	WORD $0x4eeace69 // fmls
+	CBZ R21, end12543
+	FMOVQ 8960(R19), F10
+	VMOV V26.B16, V11.B16
+	WORD $0x4e6ace4b // fmla
+	FMOVQ 8992(R19), F13
+	WORD $0x4eedce6b // fmls
 	VMOV V1.B16, V31.B16
-	WORD $0x4e6acfbf // fmla
-	VMOV V31.B16, V10.B16
-	FMOVQ 8976(R19), F12
-	WORD $0x4eecceca // fmls
+	WORD $0x4e6dcfbf // fmla
+	VMOV V31.B16, V13.B16
+	FMOVQ 8976(R19), F16
+	WORD $0x4ef0ce4d // fmls
 	VMOV V14.B16, V31.B16
-	WORD $0x4e6cce7f // fmla
-	VMOV V31.B16, V12.B16
-	WORD $0x4ee8cfac // fmls
-	FMOVQ 9024(R19), F8
-	WORD $0x6e68dd48 // fmul
-	FMOVQ 9040(R19), F17
-	WORD $0x4e71cd28 // fmla
-	FMOVQ 9056(R19), F17
-	WORD $0x4e71cd88 // fmla
-	WORD $0x6e201d08 // eor
-	FMOVQ 9072(R19), F17
-	WORD $0x6ee8e631 // fcmgt
-	FMOVQ 912(R19), F8
-	WORD $0x6e281e31 // eor
-	FMOVQ 9088(R19), F18
-	WORD $0x6e72dd52 // fmul
-	FMOVQ 9104(R19), F20
-	WORD $0x4e74cd32 // fmla
-	FMOVQ 9120(R19), F20
-	WORD $0x4e74cd92 // fmla
-	WORD $0x6e201e52 // eor
-	FMOVQ 9136(R19), F20
-	WORD $0x6ef2e694 // fcmgt
-	FMOVQ 928(R19), F18
-	WORD $0x6e321e94 // eor
-	FMOVQ 9152(R19), F26
-	WORD $0x6e7add5a // fmul
-	FMOVQ 9168(R19), F30
-	WORD $0x4e7ecd3a // fmla
-	FMOVQ 9184(R19), F30
-	WORD $0x4e7ecd9a // fmla
-	WORD $0x6e201f5a // eor
-	FMOVQ 9200(R19), F30
-	WORD $0x6efae7de // fcmgt
-	FMOVQ 9216(R19), F26
-	WORD $0x6e7add5a // fmul
-	FMOVQ 9232(R19), F10
-	WORD $0x4e6acd3a // fmla
-	FMOVQ 9248(R19), F9
-	WORD $0x4e69cd9a // fmla
-	WORD $0x6e201f5a // eor
-	FMOVQ 9264(R19), F9
-	WORD $0x6efae529 // fcmgt
-	FMOVQ 944(R19), F10
-	WORD $0x6e2a1fde // eor
-	FMOVQ 960(R19), F12
-	WORD $0x6e2c1d29 // eor
-	FMOVQ 20272(R19), F26
-	WORD $0x4eb11f45 // orr
-	WORD $0x4e3a1f1a // and
-	WORD $0x4e7a1e3a // bic
-	WORD $0x6e3a1d1a // eor
-	FMOVQ F26, 912(R19)
-	WORD $0x4eb41ca8 // orr
-	WORD $0x4e251f05 // and
-	WORD $0x4e651e85 // bic
-	WORD $0x6e251e45 // eor
-	FMOVQ F5, 928(R19)
-	WORD $0x4ebe1d05 // orr
-	WORD $0x4e281f08 // and
-	WORD $0x4e681fc8 // bic
-	WORD $0x6e281d48 // eor
-	FMOVQ F8, 944(R19)
-	WORD $0x4ea91ca8 // orr
-	FMOVQ F8, 20272(R19)
-	WORD $0x4e251f05 // and
-	WORD $0x4e651d25 // bic
-	WORD $0x6e251d85 // eor
-	FMOVQ F5, 960(R19)
-end12538:
-	FMOVQ 7968(R19), F5
-	VADDP V5.D2, V5.D2, V31.D2
-	FMOVD F31, R21
-	CBZ R21, end12615
-	FMOVQ 9296(R19), F8
-	VMOV V14.B16, V9.B16
-	WORD $0x4e68ce69 // fmla
-	FMOVQ 9280(R19), F10
-	WORD $0x4eeacfa9 // fmls
-	VMOV V21.B16, V31.B16
-	WORD $0x4e6acedf // fmla
+	WORD $0x4e70ce7f // fmla
+	VMOV V31.B16, V16.B16
+	WORD $0x4eeacfb0 // fmls
+	FMOVQ 9024(R19), F10
+	VMOV V9.B16, V31.B16
+	WORD $0x4e6acdbf // fmla
 	VMOV V31.B16, V10.B16
-	FMOVQ 9312(R19), F12
-	WORD $0x4eecce6a // fmls
-	VMOV V1.B16, V31.B16
-	WORD $0x4e6ccfbf // fmla
-	VMOV V31.B16, V12.B16
-	WORD $0x4ee8cecc // fmls
-	FMOVQ 9344(R19), F8
-	WORD $0x6e68dd88 // fmul
-	FMOVQ 9360(R19), F17
-	WORD $0x4e71cd48 // fmla
-	FMOVQ 9376(R19), F17
-	WORD $0x4e71cd28 // fmla
-	WORD $0x6e201d08 // eor
-	FMOVQ 9392(R19), F17
-	WORD $0x6ee8e631 // fcmgt
-	FMOVQ 992(R19), F8
-	WORD $0x6e281e31 // eor
-	FMOVQ 9408(R19), F18
-	WORD $0x6e72dd92 // fmul
-	FMOVQ 9424(R19), F20
-	WORD $0x4e74cd52 // fmla
-	FMOVQ 9440(R19), F20
-	WORD $0x4e74cd32 // fmla
-	WORD $0x6e201e52 // eor
-	FMOVQ 9456(R19), F20
-	WORD $0x6ef2e694 // fcmgt
-	FMOVQ 1008(R19), F18
-	WORD $0x6e321e94 // eor
-	FMOVQ 9472(R19), F26
-	WORD $0x6e7add9a // fmul
-	FMOVQ 9488(R19), F30
-	WORD $0x4e7ecd5a // fmla
-	FMOVQ 9504(R19), F30
-	WORD $0x4e7ecd3a // fmla
-	WORD $0x6e201f5a // eor
-	FMOVQ 9520(R19), F30
-	WORD $0x6efae7de // fcmgt
-	FMOVQ 9536(R19), F26
-	WORD $0x6e7add9a // fmul
-	FMOVQ 9552(R19), F12
-	WORD $0x4e6ccd5a // fmla
-	FMOVQ 9568(R19), F10
-	WORD $0x4e6acd3a // fmla
-	WORD $0x6e201f5a // eor
-	FMOVQ 9584(R19), F9
-	WORD $0x6efae529 // fcmgt
+	FMOVQ 9040(R19), F20
+	WORD $0x4e74cd6a // fmla
+	FMOVQ 9056(R19), F20
+	WORD $0x4e74ce0a // fmla
+	WORD $0x6e201d4a // eor
+	FMOVQ 9072(R19), F20
+	WORD $0x6eeae694 // fcmgt
+	FMOVQ 912(R19), F10
+	WORD $0x6e2a1e94 // eor
+	FMOVQ 9088(R19), F21
+	VMOV V9.B16, V31.B16
+	WORD $0x4e75cdbf // fmla
+	VMOV V31.B16, V21.B16
+	FMOVQ 9104(R19), F22
+	WORD $0x4e76cd75 // fmla
+	FMOVQ 9120(R19), F22
+	WORD $0x4e76ce15 // fmla
+	WORD $0x6e201eb5 // eor
+	FMOVQ 9136(R19), F22
+	WORD $0x6ef5e6d6 // fcmgt
+	FMOVQ 928(R19), F21
+	WORD $0x6e351ed6 // eor
+	FMOVQ 9152(R19), F27
+	VMOV V9.B16, V31.B16
+	WORD $0x4e7bcdbf // fmla
+	VMOV V31.B16, V27.B16
+	FMOVQ 9168(R19), F5
+	WORD $0x4e65cd7b // fmla
+	FMOVQ 9184(R19), F5
+	WORD $0x4e65ce1b // fmla
+	WORD $0x6e201f7b // eor
+	FMOVQ 9200(R19), F5
+	WORD $0x6efbe4a5 // fcmgt
+	FMOVQ 9216(R19), F27
+	VMOV V9.B16, V31.B16
+	WORD $0x4e7bcdbf // fmla
+	VMOV V31.B16, V27.B16
+	FMOVQ 9232(R19), F13
+	WORD $0x4e6dcd7b // fmla
+	FMOVQ 9248(R19), F11
+	WORD $0x4e6bce1b // fmla
+	WORD $0x6e201f7b // eor
+	FMOVQ 9264(R19), F11
+	WORD $0x6efbe56b // fcmgt
+	FMOVQ 944(R19), F13
+	WORD $0x6e2d1ca5 // eor
+	FMOVQ 960(R19), F16
+	WORD $0x6e301d6b // eor
+	FMOVQ 20272(R19), F27
+	WORD $0x4eb41f62 // orr
+	WORD $0x4e3b1f1b // and
+	WORD $0x4e7b1e9b // bic
+	WORD $0x6e3b1d5b // eor
+	FMOVQ F27, 912(R19)
+	WORD $0x4eb61c4a // orr
+	WORD $0x4e221f02 // and
+	WORD $0x4e621ec2 // bic
+	WORD $0x6e221ea2 // eor
+	FMOVQ F2, 928(R19)
+	WORD $0x4ea51d42 // orr
+	WORD $0x4e2a1f0a // and
+	WORD $0x4e6a1caa // bic
+	WORD $0x6e2a1daa // eor
+	FMOVQ F10, 944(R19)
+	WORD $0x4eab1c45 // orr
+	FMOVQ F5, 20272(R19)
+	WORD $0x4e221f02 // and
+	WORD $0x4e621d62 // bic
+	WORD $0x6e221e02 // eor
+	FMOVQ F2, 960(R19)
+end12543:
+	FMOVQ 7968(R19), F2
+	VADDP V2.D2, V2.D2, V31.D2
+	FMOVD F31, R21
+	CBZ R21, end12620
+	FMOVQ 20272(R19), F5
+	WORD $0x4e251f0a // and
+	FMOVQ 9312(R19), F11
+	VMOV V1.B16, V13.B16
+	WORD $0x4e6bcfad // fmla
+	FMOVQ 9296(R19), F16
+	WORD $0x4ef0ce4d // fmls
+	VMOV V14.B16, V31.B16
+	WORD $0x4e70ce7f // fmla
+	VMOV V31.B16, V16.B16
+	FMOVQ 9280(R19), F20
+	WORD $0x4ef4cfb0 // fmls
+	VMOV V26.B16, V31.B16
+	WORD $0x4e74ce5f // fmla
+	VMOV V31.B16, V20.B16
+	WORD $0x4eebce74 // fmls
+	FMOVQ 9344(R19), F11
+	VMOV V9.B16, V31.B16
+	WORD $0x4e6bcdbf // fmla
+	VMOV V31.B16, V11.B16
+	FMOVQ 9360(R19), F21
+	WORD $0x4e75ce8b // fmla
+	FMOVQ 9376(R19), F21
+	WORD $0x4e75ce0b // fmla
+	WORD $0x6e201d6b // eor
+	FMOVQ 9392(R19), F21
+	WORD $0x6eebe6b5 // fcmgt
+	FMOVQ 992(R19), F11
+	WORD $0x6e2b1eb5 // eor
+	WORD $0x4e6a1eaa // bic
+	WORD $0x4eb51cb5 // orr
+	WORD $0x6e2a1d6a // eor
+	FMOVQ F10, 992(R19)
+	FMOVQ 9408(R19), F5
+	VMOV V9.B16, V31.B16
+	WORD $0x4e65cdbf // fmla
+	VMOV V31.B16, V5.B16
+	FMOVQ 9424(R19), F10
+	WORD $0x4e6ace85 // fmla
+	FMOVQ 9440(R19), F10
+	WORD $0x4e6ace05 // fmla
+	WORD $0x6e201ca5 // eor
+	FMOVQ 9456(R19), F10
+	WORD $0x6ee5e54a // fcmgt
+	FMOVQ 1008(R19), F5
+	WORD $0x6e251d4a // eor
+	WORD $0x4eaa1eab // orr
+	WORD $0x4e351f15 // and
+	WORD $0x4e751d55 // bic
+	WORD $0x6e351cb5 // eor
+	FMOVQ F21, 1008(R19)
+	WORD $0x4e2b1f05 // and
+	FMOVQ 9472(R19), F10
+	VMOV V9.B16, V31.B16
+	WORD $0x4e6acdbf // fmla
+	VMOV V31.B16, V10.B16
+	FMOVQ 9488(R19), F21
+	WORD $0x4e75ce8a // fmla
+	FMOVQ 9504(R19), F21
+	WORD $0x4e75ce0a // fmla
+	WORD $0x6e201d4a // eor
+	FMOVQ 9520(R19), F21
+	WORD $0x6eeae6b5 // fcmgt
+	FMOVQ 9536(R19), F10
+	VMOV V9.B16, V31.B16
+	WORD $0x4e6acdbf // fmla
+	VMOV V31.B16, V10.B16
+	FMOVQ 9552(R19), F13
+	WORD $0x4e6dce8a // fmla
+	FMOVQ 9568(R19), F13
+	WORD $0x4e6dce0a // fmla
+	WORD $0x6e201d4a // eor
+	FMOVQ 9584(R19), F13
+	WORD $0x6eeae5ad // fcmgt
 	FMOVQ 1024(R19), F10
-	WORD $0x6e2a1fde // eor
-	FMOVQ 1040(R19), F12
-	WORD $0x6e2c1d29 // eor
-	FMOVQ 20272(R19), F26
-	WORD $0x4eb11f45 // orr
-	WORD $0x4e3a1f1a // and
-	WORD $0x4e7a1e3a // bic
-	WORD $0x6e3a1d1a // eor
-	FMOVQ F26, 992(R19)
-	WORD $0x4eb41ca8 // orr
-	WORD $0x4e251f05 // and
-	WORD $0x4e651e85 // bic
-	WORD $0x6e251e45 // eor
-	FMOVQ F5, 1008(R19)
-	WORD $0x4ebe1d05 // orr
-	WORD $0x4e281f08 // and
-	WORD $0x4e681fc8 // bic
-	WORD $0x6e281d48 // eor
-	FMOVQ F8, 1024(R19)
-	WORD $0x4ea91ca8 // orr
-	FMOVQ F8, 20272(R19)
-	WORD $0x4e251f05 // and
-	WORD $0x4e651d25 // bic
-	WORD $0x6e251d85 // eor
-	FMOVQ F5, 1040(R19)
-end12615:
+	WORD $0x6e2a1eb5 // eor
+	WORD $0x4e651ea5 // bic
+	WORD $0x6e251d45 // eor
+	FMOVQ F5, 1024(R19)
+	WORD $0x4eb51d75 // orr
+	FMOVQ 1040(R19), F5
+	WORD $0x6e251dad // eor
+	WORD $0x4ead1eaa // orr
+	FMOVQ F10, 20272(R19)
+	WORD $0x4e351f15 // and
+	WORD $0x4e751db5 // bic
+	WORD $0x6e351cb5 // eor
+	FMOVQ F21, 1040(R19)
+end12620:
 	FMOVQ 7744(R19), F5
 	VADDP V5.D2, V5.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end12692
-	FMOVQ 9632(R19), F8
-	VMOV V1.B16, V9.B16
-	WORD $0x4e68cfa9 // fmla
-	FMOVQ 9616(R19), F10
-	WORD $0x4eeacec9 // fmls
-	VMOV V14.B16, V31.B16
-	WORD $0x4e6ace7f // fmla
-	VMOV V31.B16, V10.B16
-	FMOVQ 9600(R19), F12
-	WORD $0x4eeccfaa // fmls
-	VMOV V21.B16, V31.B16
-	WORD $0x4e6ccedf // fmla
-	VMOV V31.B16, V12.B16
-	WORD $0x4ee8ce6c // fmls
-	FMOVQ 9664(R19), F8
-	WORD $0x6e68dd28 // fmul
-	FMOVQ 9680(R19), F17
-	WORD $0x4e71cd88 // fmla
-	FMOVQ 9696(R19), F17
-	WORD $0x4e71cd48 // fmla
-	WORD $0x6e201d08 // eor
-	FMOVQ 9712(R19), F17
-	WORD $0x6ee8e631 // fcmgt
-	FMOVQ 1072(R19), F8
-	WORD $0x6e281e31 // eor
-	FMOVQ 9728(R19), F18
-	WORD $0x6e72dd32 // fmul
-	FMOVQ 9744(R19), F20
-	WORD $0x4e74cd92 // fmla
-	FMOVQ 9760(R19), F20
-	WORD $0x4e74cd52 // fmla
-	WORD $0x6e201e52 // eor
-	FMOVQ 9776(R19), F20
-	WORD $0x6ef2e694 // fcmgt
-	FMOVQ 1088(R19), F18
-	WORD $0x6e321e94 // eor
-	FMOVQ 9792(R19), F26
-	WORD $0x6e7add3a // fmul
-	FMOVQ 9808(R19), F30
-	WORD $0x4e7ecd9a // fmla
-	FMOVQ 9824(R19), F30
-	WORD $0x4e7ecd5a // fmla
-	WORD $0x6e201f5a // eor
-	FMOVQ 9840(R19), F30
-	WORD $0x6efae7de // fcmgt
-	FMOVQ 9856(R19), F26
-	WORD $0x6e7add3a // fmul
-	FMOVQ 9872(R19), F9
-	WORD $0x4e69cd9a // fmla
-	FMOVQ 9888(R19), F9
-	WORD $0x4e69cd5a // fmla
-	WORD $0x6e201f5a // eor
-	FMOVQ 9904(R19), F9
-	WORD $0x6efae529 // fcmgt
-	FMOVQ 1104(R19), F10
-	WORD $0x6e2a1fde // eor
-	FMOVQ 1120(R19), F12
-	WORD $0x6e2c1d29 // eor
-	FMOVQ 20272(R19), F26
-	WORD $0x4eb11f45 // orr
-	WORD $0x4e3a1f1a // and
-	WORD $0x4e7a1e3a // bic
-	WORD $0x6e3a1d1a // eor
-	FMOVQ F26, 1072(R19)
-	WORD $0x4eb41ca8 // orr
-	WORD $0x4e251f05 // and
-	WORD $0x4e651e85 // bic
-	WORD $0x6e251e45 // eor
-	FMOVQ F5, 1088(R19)
-	WORD $0x4ebe1d05 // orr
-	WORD $0x4e281f08 // and
-	WORD $0x4e681fc8 // bic
-	WORD $0x6e281d48 // eor
-	FMOVQ F8, 1104(R19)
-	WORD $0x4ea91ca8 // orr
-	FMOVQ F8, 20272(R19)
-	WORD $0x4e251f05 // and
-	WORD $0x4e651d25 // bic
-	WORD $0x6e251d85 // eor
-	FMOVQ F5, 1120(R19)
-end12692:
-	FMOVQ 7776(R19), F5
-	VADDP V5.D2, V5.D2, V31.D2
-	FMOVD F31, R21
-	CBZ R21, end12769
-	FMOVQ 9920(R19), F8
-	VMOV V21.B16, V9.B16
-	WORD $0x4e68cec9 // fmla
-	FMOVQ 9952(R19), F10
-	WORD $0x4eeace69 // fmls
+	CBZ R21, end12697
+	FMOVQ 9600(R19), F10
+	VMOV V26.B16, V11.B16
+	WORD $0x4e6ace4b // fmla
+	FMOVQ 9632(R19), F13
+	WORD $0x4eedce6b // fmls
 	VMOV V1.B16, V31.B16
-	WORD $0x4e6acfbf // fmla
-	VMOV V31.B16, V10.B16
-	FMOVQ 9936(R19), F12
-	WORD $0x4eecceca // fmls
+	WORD $0x4e6dcfbf // fmla
+	VMOV V31.B16, V13.B16
+	FMOVQ 9616(R19), F16
+	WORD $0x4ef0ce4d // fmls
 	VMOV V14.B16, V31.B16
-	WORD $0x4e6cce7f // fmla
-	VMOV V31.B16, V12.B16
-	WORD $0x4ee8cfac // fmls
-	FMOVQ 9984(R19), F8
-	WORD $0x6e68dd48 // fmul
-	FMOVQ 10000(R19), F17
-	WORD $0x4e71cd28 // fmla
-	FMOVQ 10016(R19), F17
-	WORD $0x4e71cd88 // fmla
-	WORD $0x6e201d08 // eor
-	FMOVQ 10032(R19), F17
-	WORD $0x6ee8e631 // fcmgt
-	FMOVQ 1152(R19), F8
-	WORD $0x6e281e31 // eor
-	FMOVQ 10048(R19), F18
-	WORD $0x6e72dd52 // fmul
-	FMOVQ 10064(R19), F20
-	WORD $0x4e74cd32 // fmla
-	FMOVQ 10080(R19), F20
-	WORD $0x4e74cd92 // fmla
-	WORD $0x6e201e52 // eor
-	FMOVQ 10096(R19), F20
-	WORD $0x6ef2e694 // fcmgt
-	FMOVQ 1168(R19), F18
-	WORD $0x6e321e94 // eor
-	FMOVQ 10112(R19), F26
-	WORD $0x6e7add5a // fmul
-	FMOVQ 10128(R19), F30
-	WORD $0x4e7ecd3a // fmla
-	FMOVQ 10144(R19), F30
-	WORD $0x4e7ecd9a // fmla
-	WORD $0x6e201f5a // eor
-	FMOVQ 10160(R19), F30
-	WORD $0x6efae7de // fcmgt
-	FMOVQ 10176(R19), F26
-	WORD $0x6e7add5a // fmul
-	FMOVQ 10192(R19), F10
-	WORD $0x4e6acd3a // fmla
-	FMOVQ 10208(R19), F9
-	WORD $0x4e69cd9a // fmla
-	WORD $0x6e201f5a // eor
-	FMOVQ 10224(R19), F9
-	WORD $0x6efae529 // fcmgt
+	WORD $0x4e70ce7f // fmla
+	VMOV V31.B16, V16.B16
+	WORD $0x4eeacfb0 // fmls
+	FMOVQ 9664(R19), F10
+	VMOV V9.B16, V31.B16
+	WORD $0x4e6acdbf // fmla
+	VMOV V31.B16, V10.B16
+	FMOVQ 9680(R19), F20
+	WORD $0x4e74cd6a // fmla
+	FMOVQ 9696(R19), F20
+	WORD $0x4e74ce0a // fmla
+	WORD $0x6e201d4a // eor
+	FMOVQ 9712(R19), F20
+	WORD $0x6eeae694 // fcmgt
+	FMOVQ 1072(R19), F10
+	WORD $0x6e2a1e94 // eor
+	FMOVQ 9728(R19), F21
+	VMOV V9.B16, V31.B16
+	WORD $0x4e75cdbf // fmla
+	VMOV V31.B16, V21.B16
+	FMOVQ 9744(R19), F22
+	WORD $0x4e76cd75 // fmla
+	FMOVQ 9760(R19), F22
+	WORD $0x4e76ce15 // fmla
+	WORD $0x6e201eb5 // eor
+	FMOVQ 9776(R19), F22
+	WORD $0x6ef5e6d6 // fcmgt
+	FMOVQ 1088(R19), F21
+	WORD $0x6e351ed6 // eor
+	FMOVQ 9792(R19), F27
+	VMOV V9.B16, V31.B16
+	WORD $0x4e7bcdbf // fmla
+	VMOV V31.B16, V27.B16
+	FMOVQ 9808(R19), F5
+	WORD $0x4e65cd7b // fmla
+	FMOVQ 9824(R19), F5
+	WORD $0x4e65ce1b // fmla
+	WORD $0x6e201f7b // eor
+	FMOVQ 9840(R19), F5
+	WORD $0x6efbe4a5 // fcmgt
+	FMOVQ 9856(R19), F27
+	VMOV V9.B16, V31.B16
+	WORD $0x4e7bcdbf // fmla
+	VMOV V31.B16, V27.B16
+	FMOVQ 9872(R19), F13
+	WORD $0x4e6dcd7b // fmla
+	FMOVQ 9888(R19), F11
+	WORD $0x4e6bce1b // fmla
+	WORD $0x6e201f7b // eor
+	FMOVQ 9904(R19), F11
+	WORD $0x6efbe56b // fcmgt
+	FMOVQ 1104(R19), F13
+	WORD $0x6e2d1ca5 // eor
+	FMOVQ 1120(R19), F16
+	WORD $0x6e301d6b // eor
+	FMOVQ 20272(R19), F27
+	WORD $0x4eb41f62 // orr
+	WORD $0x4e3b1f1b // and
+	WORD $0x4e7b1e9b // bic
+	WORD $0x6e3b1d5b // eor
+	FMOVQ F27, 1072(R19)
+	WORD $0x4eb61c4a // orr
+	WORD $0x4e221f02 // and
+	WORD $0x4e621ec2 // bic
+	WORD $0x6e221ea2 // eor
+	FMOVQ F2, 1088(R19)
+	WORD $0x4ea51d42 // orr
+	WORD $0x4e2a1f0a // and
+	WORD $0x4e6a1caa // bic
+	WORD $0x6e2a1daa // eor
+	FMOVQ F10, 1104(R19)
+	WORD $0x4eab1c45 // orr
+	FMOVQ F5, 20272(R19)
+	WORD $0x4e221f02 // and
+	WORD $0x4e621d62 // bic
+	WORD $0x6e221e02 // eor
+	FMOVQ F2, 1120(R19)
+end12697:
+	FMOVQ 7776(R19), F2
+	VADDP V2.D2, V2.D2, V31.D2
+	FMOVD F31, R21
+	CBZ R21, end12774
+	FMOVQ 20272(R19), F5
+	WORD $0x4e251f0a // and
+	FMOVQ 9952(R19), F11
+	VMOV V1.B16, V13.B16
+	WORD $0x4e6bcfad // fmla
+	FMOVQ 9936(R19), F16
+	WORD $0x4ef0ce4d // fmls
+	VMOV V14.B16, V31.B16
+	WORD $0x4e70ce7f // fmla
+	VMOV V31.B16, V16.B16
+	FMOVQ 9920(R19), F20
+	WORD $0x4ef4cfb0 // fmls
+	VMOV V26.B16, V31.B16
+	WORD $0x4e74ce5f // fmla
+	VMOV V31.B16, V20.B16
+	WORD $0x4eebce74 // fmls
+	FMOVQ 9984(R19), F11
+	VMOV V9.B16, V31.B16
+	WORD $0x4e6bcdbf // fmla
+	VMOV V31.B16, V11.B16
+	FMOVQ 10000(R19), F21
+	WORD $0x4e75ce8b // fmla
+	FMOVQ 10016(R19), F21
+	WORD $0x4e75ce0b // fmla
+	WORD $0x6e201d6b // eor
+	FMOVQ 10032(R19), F21
+	WORD $0x6eebe6b5 // fcmgt
+	FMOVQ 1152(R19), F11
+	WORD $0x6e2b1eb5 // eor
+	WORD $0x4e6a1eaa // bic
+	WORD $0x4eb51cb5 // orr
+	WORD $0x6e2a1d6a // eor
+	FMOVQ F10, 1152(R19)
+	FMOVQ 10048(R19), F5
+	VMOV V9.B16, V31.B16
+	WORD $0x4e65cdbf // fmla
+	VMOV V31.B16, V5.B16
+	FMOVQ 10064(R19), F10
+	WORD $0x4e6ace85 // fmla
+	FMOVQ 10080(R19), F10
+	WORD $0x4e6ace05 // fmla
+	WORD $0x6e201ca5 // eor
+	FMOVQ 10096(R19), F10
+	WORD $0x6ee5e54a // fcmgt
+	FMOVQ 1168(R19), F5
+	WORD $0x6e251d4a // eor
+	WORD $0x4eaa1eab // orr
+	WORD $0x4e351f15 // and
+	WORD $0x4e751d55 // bic
+	WORD $0x6e351cb5 // eor
+	FMOVQ F21, 1168(R19)
+	WORD $0x4e2b1f05 // and
+	FMOVQ 10112(R19), F10
+	VMOV V9.B16, V31.B16
+	WORD $0x4e6acdbf // fmla
+	VMOV V31.B16, V10.B16
+	FMOVQ 10128(R19), F21
+	WORD $0x4e75ce8a // fmla
+	FMOVQ 10144(R19), F21
+	WORD $0x4e75ce0a // fmla
+	WORD $0x6e201d4a // eor
+	FMOVQ 10160(R19), F21
+	WORD $0x6eeae6b5 // fcmgt
+	FMOVQ 10176(R19), F10
+	VMOV V9.B16, V31.B16
+	WORD $0x4e6acdbf // fmla
+	VMOV V31.B16, V10.B16
+	FMOVQ 10192(R19), F13
+	WORD $0x4e6dce8a // fmla
+	FMOVQ 10208(R19), F13
+	WORD $0x4e6dce0a // fmla
+	WORD $0x6e201d4a // eor
+	FMOVQ 10224(R19), F13
+	WORD $0x6eeae5ad // fcmgt
 	FMOVQ 1184(R19), F10
-	WORD $0x6e2a1fde // eor
-	FMOVQ 1200(R19), F12
-	WORD $0x6e2c1d29 // eor
-	FMOVQ 20272(R19), F26
-	WORD $0x4eb11f4f // orr
-	WORD $0x4e3a1f1a // and
-	WORD $0x4e7a1e3a // bic
-	WORD $0x6e3a1d1a // eor
-	FMOVQ F26, 1152(R19)
-	WORD $0x4eb41de8 // orr
-	WORD $0x4e2f1f0f // and
-	WORD $0x4e6f1e8f // bic
-	WORD $0x6e2f1e4f // eor
-	FMOVQ F15, 1168(R19)
-	WORD $0x4ebe1d0f // orr
-	WORD $0x4e281f08 // and
-	WORD $0x4e681fc8 // bic
-	WORD $0x6e281d48 // eor
-	FMOVQ F8, 1184(R19)
-	WORD $0x4ea91de8 // orr
-	FMOVQ F8, 20272(R19)
-	WORD $0x4e2f1f0f // and
-	WORD $0x4e6f1d2f // bic
-	WORD $0x6e2f1d8f // eor
-	FMOVQ F15, 1200(R19)
-end12769:
-	VADDP V5.D2, V5.D2, V31.D2
+	WORD $0x6e2a1eb5 // eor
+	WORD $0x4e651ea5 // bic
+	WORD $0x6e251d45 // eor
+	FMOVQ F5, 1184(R19)
+	WORD $0x4eb51d75 // orr
+	FMOVQ 1200(R19), F5
+	WORD $0x6e251dad // eor
+	WORD $0x4ead1eaa // orr
+	FMOVQ F10, 20272(R19)
+	WORD $0x4e351f15 // and
+	WORD $0x4e751db5 // bic
+	WORD $0x6e351cb5 // eor
+	FMOVQ F21, 1200(R19)
+end12774:
+	VADDP V2.D2, V2.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end12846
-	FMOVQ 10256(R19), F8
-	VMOV V14.B16, V9.B16
-	WORD $0x4e68ce69 // fmla
-	FMOVQ 10240(R19), F10
-	WORD $0x4eeacfa9 // fmls
-	VMOV V21.B16, V31.B16
-	WORD $0x4e6acedf // fmla
-	VMOV V31.B16, V10.B16
-	FMOVQ 10272(R19), F12
-	WORD $0x4eecce6a // fmls
+	CBZ R21, end12851
+	FMOVQ 10240(R19), F5
+	VMOV V26.B16, V10.B16
+	WORD $0x4e65ce4a // fmla
+	FMOVQ 10272(R19), F11
+	WORD $0x4eebce6a // fmls
 	VMOV V1.B16, V31.B16
-	WORD $0x4e6ccfbf // fmla
-	VMOV V31.B16, V12.B16
-	WORD $0x4ee8cecc // fmls
-	FMOVQ 10304(R19), F8
-	WORD $0x6e68dd88 // fmul
-	FMOVQ 10320(R19), F15
-	WORD $0x4e6fcd48 // fmla
-	FMOVQ 10336(R19), F15
-	WORD $0x4e6fcd28 // fmla
-	WORD $0x6e201d08 // eor
-	FMOVQ 10352(R19), F15
-	WORD $0x6ee8e5ef // fcmgt
-	FMOVQ 1232(R19), F8
-	WORD $0x6e281def // eor
-	FMOVQ 10368(R19), F17
-	WORD $0x6e71dd91 // fmul
-	FMOVQ 10384(R19), F18
-	WORD $0x4e72cd51 // fmla
-	FMOVQ 10400(R19), F18
-	WORD $0x4e72cd31 // fmla
-	WORD $0x6e201e31 // eor
-	FMOVQ 10416(R19), F18
-	WORD $0x6ef1e652 // fcmgt
-	FMOVQ 1248(R19), F17
-	WORD $0x6e311e52 // eor
-	FMOVQ 10432(R19), F20
-	WORD $0x6e74dd94 // fmul
-	FMOVQ 10448(R19), F26
-	WORD $0x4e7acd54 // fmla
-	FMOVQ 10464(R19), F26
-	WORD $0x4e7acd34 // fmla
+	WORD $0x4e6bcfbf // fmla
+	VMOV V31.B16, V11.B16
+	FMOVQ 10256(R19), F13
+	WORD $0x4eedce4b // fmls
+	VMOV V14.B16, V31.B16
+	WORD $0x4e6dce7f // fmla
+	VMOV V31.B16, V13.B16
+	WORD $0x4ee5cfad // fmls
+	FMOVQ 10304(R19), F5
+	VMOV V9.B16, V31.B16
+	WORD $0x4e65cd7f // fmla
+	VMOV V31.B16, V5.B16
+	FMOVQ 10320(R19), F16
+	WORD $0x4e70cd45 // fmla
+	FMOVQ 10336(R19), F16
+	WORD $0x4e70cda5 // fmla
+	WORD $0x6e201ca5 // eor
+	FMOVQ 10352(R19), F16
+	WORD $0x6ee5e610 // fcmgt
+	FMOVQ 1232(R19), F5
+	WORD $0x6e251e10 // eor
+	FMOVQ 10368(R19), F20
+	VMOV V9.B16, V31.B16
+	WORD $0x4e74cd7f // fmla
+	VMOV V31.B16, V20.B16
+	FMOVQ 10384(R19), F21
+	WORD $0x4e75cd54 // fmla
+	FMOVQ 10400(R19), F21
+	WORD $0x4e75cdb4 // fmla
 	WORD $0x6e201e94 // eor
-	FMOVQ 10480(R19), F26
-	WORD $0x6ef4e75a // fcmgt
-	FMOVQ 10496(R19), F20
-	WORD $0x6e74dd94 // fmul
-	FMOVQ 10512(R19), F12
-	WORD $0x4e6ccd54 // fmla
+	FMOVQ 10416(R19), F21
+	WORD $0x6ef4e6b5 // fcmgt
+	FMOVQ 1248(R19), F20
+	WORD $0x6e341eb5 // eor
+	FMOVQ 10432(R19), F22
+	VMOV V9.B16, V31.B16
+	WORD $0x4e76cd7f // fmla
+	VMOV V31.B16, V22.B16
+	FMOVQ 10448(R19), F27
+	WORD $0x4e7bcd56 // fmla
+	FMOVQ 10464(R19), F27
+	WORD $0x4e7bcdb6 // fmla
+	WORD $0x6e201ed6 // eor
+	FMOVQ 10480(R19), F27
+	WORD $0x6ef6e77b // fcmgt
+	FMOVQ 10496(R19), F22
+	VMOV V9.B16, V31.B16
+	WORD $0x4e76cd7f // fmla
+	VMOV V31.B16, V22.B16
+	FMOVQ 10512(R19), F11
+	WORD $0x4e6bcd56 // fmla
 	FMOVQ 10528(R19), F10
-	WORD $0x4e6acd34 // fmla
-	WORD $0x6e201e94 // eor
-	FMOVQ 10544(R19), F9
-	WORD $0x6ef4e529 // fcmgt
-	FMOVQ 1264(R19), F10
-	WORD $0x6e2a1f5a // eor
-	FMOVQ 1280(R19), F12
-	WORD $0x6e2c1d29 // eor
-	FMOVQ 20272(R19), F20
-	WORD $0x4eaf1e9e // orr
-	WORD $0x4e341f14 // and
-	WORD $0x4e741df4 // bic
-	WORD $0x6e341d14 // eor
-	FMOVQ F20, 1232(R19)
-	WORD $0x4eb21fc8 // orr
-	WORD $0x4e3e1f1e // and
-	WORD $0x4e7e1e5e // bic
-	WORD $0x6e3e1e3e // eor
-	FMOVQ F30, 1248(R19)
-	WORD $0x4eba1d0f // orr
-	WORD $0x4e281f08 // and
-	WORD $0x4e681f48 // bic
-	WORD $0x6e281d48 // eor
-	FMOVQ F8, 1264(R19)
-	WORD $0x4ea91de8 // orr
-	FMOVQ F8, 20272(R19)
-	WORD $0x4e2f1f0f // and
-	WORD $0x4e6f1d2f // bic
-	WORD $0x6e2f1d8f // eor
-	FMOVQ F15, 1280(R19)
-end12846:
-	VADDP V5.D2, V5.D2, V31.D2
+	WORD $0x4e6acdb6 // fmla
+	WORD $0x6e201ed6 // eor
+	FMOVQ 10544(R19), F10
+	WORD $0x6ef6e54a // fcmgt
+	FMOVQ 1264(R19), F11
+	WORD $0x6e2b1f7b // eor
+	FMOVQ 1280(R19), F13
+	WORD $0x6e2d1d4a // eor
+	FMOVQ 20272(R19), F22
+	WORD $0x4eb01ec4 // orr
+	WORD $0x4e361f16 // and
+	WORD $0x4e761e16 // bic
+	WORD $0x6e361cb6 // eor
+	FMOVQ F22, 1232(R19)
+	WORD $0x4eb51c85 // orr
+	WORD $0x4e241f04 // and
+	WORD $0x4e641ea4 // bic
+	WORD $0x6e241e84 // eor
+	FMOVQ F4, 1248(R19)
+	WORD $0x4ebb1ca4 // orr
+	WORD $0x4e251f05 // and
+	WORD $0x4e651f65 // bic
+	WORD $0x6e251d65 // eor
+	FMOVQ F5, 1264(R19)
+	WORD $0x4eaa1c85 // orr
+	FMOVQ F5, 20272(R19)
+	WORD $0x4e241f04 // and
+	WORD $0x4e641d44 // bic
+	WORD $0x6e241da4 // eor
+	FMOVQ F4, 1280(R19)
+end12851:
+	VADDP V2.D2, V2.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end12923
-	FMOVQ 10592(R19), F8
-	VMOV V1.B16, V9.B16
-	WORD $0x4e68cfa9 // fmla
-	FMOVQ 10576(R19), F10
-	WORD $0x4eeacec9 // fmls
+	CBZ R21, end12928
+	FMOVQ 20272(R19), F4
+	WORD $0x4e241f05 // and
+	FMOVQ 10592(R19), F10
+	VMOV V1.B16, V11.B16
+	WORD $0x4e6acfab // fmla
+	FMOVQ 10576(R19), F13
+	WORD $0x4eedce4b // fmls
 	VMOV V14.B16, V31.B16
-	WORD $0x4e6ace7f // fmla
+	WORD $0x4e6dce7f // fmla
+	VMOV V31.B16, V13.B16
+	FMOVQ 10560(R19), F16
+	WORD $0x4ef0cfad // fmls
+	VMOV V26.B16, V31.B16
+	WORD $0x4e70ce5f // fmla
+	VMOV V31.B16, V16.B16
+	WORD $0x4eeace70 // fmls
+	FMOVQ 10624(R19), F10
+	VMOV V9.B16, V31.B16
+	WORD $0x4e6acd7f // fmla
 	VMOV V31.B16, V10.B16
-	FMOVQ 10560(R19), F12
-	WORD $0x4eeccfaa // fmls
-	VMOV V21.B16, V31.B16
-	WORD $0x4e6ccedf // fmla
-	VMOV V31.B16, V12.B16
-	WORD $0x4ee8ce6c // fmls
-	FMOVQ 10624(R19), F8
-	WORD $0x6e68dd28 // fmul
-	FMOVQ 10640(R19), F15
-	WORD $0x4e6fcd88 // fmla
-	FMOVQ 10656(R19), F15
-	WORD $0x4e6fcd48 // fmla
-	WORD $0x6e201d08 // eor
-	FMOVQ 10672(R19), F15
-	WORD $0x6ee8e5ef // fcmgt
-	FMOVQ 1312(R19), F8
-	WORD $0x6e281def // eor
-	FMOVQ 10688(R19), F17
-	WORD $0x6e71dd31 // fmul
-	FMOVQ 10704(R19), F18
-	WORD $0x4e72cd91 // fmla
-	FMOVQ 10720(R19), F18
-	WORD $0x4e72cd51 // fmla
-	WORD $0x6e201e31 // eor
-	FMOVQ 10736(R19), F18
-	WORD $0x6ef1e652 // fcmgt
-	FMOVQ 1328(R19), F17
-	WORD $0x6e311e52 // eor
-	FMOVQ 10752(R19), F20
-	WORD $0x6e74dd34 // fmul
-	FMOVQ 10768(R19), F26
-	WORD $0x4e7acd94 // fmla
-	FMOVQ 10784(R19), F26
-	WORD $0x4e7acd54 // fmla
-	WORD $0x6e201e94 // eor
-	FMOVQ 10800(R19), F26
-	WORD $0x6ef4e75a // fcmgt
-	FMOVQ 10816(R19), F20
-	WORD $0x6e74dd34 // fmul
-	FMOVQ 10832(R19), F9
-	WORD $0x4e69cd94 // fmla
-	FMOVQ 10848(R19), F9
-	WORD $0x4e69cd54 // fmla
-	WORD $0x6e201e94 // eor
-	FMOVQ 10864(R19), F9
-	WORD $0x6ef4e529 // fcmgt
-	FMOVQ 1344(R19), F10
-	WORD $0x6e2a1f5a // eor
-	FMOVQ 1360(R19), F12
-	WORD $0x6e2c1d29 // eor
-	FMOVQ 20272(R19), F20
-	WORD $0x4eaf1e9e // orr
+	FMOVQ 10640(R19), F20
+	WORD $0x4e74ce0a // fmla
+	FMOVQ 10656(R19), F20
+	WORD $0x4e74cdaa // fmla
+	WORD $0x6e201d4a // eor
+	FMOVQ 10672(R19), F20
+	WORD $0x6eeae694 // fcmgt
+	FMOVQ 1312(R19), F10
+	WORD $0x6e2a1e94 // eor
+	WORD $0x4e651e85 // bic
+	WORD $0x4eb41c94 // orr
+	WORD $0x6e251d45 // eor
+	FMOVQ F5, 1312(R19)
+	FMOVQ 10688(R19), F4
+	VMOV V9.B16, V31.B16
+	WORD $0x4e64cd7f // fmla
+	VMOV V31.B16, V4.B16
+	FMOVQ 10704(R19), F5
+	WORD $0x4e65ce04 // fmla
+	FMOVQ 10720(R19), F5
+	WORD $0x4e65cda4 // fmla
+	WORD $0x6e201c84 // eor
+	FMOVQ 10736(R19), F5
+	WORD $0x6ee4e4a5 // fcmgt
+	FMOVQ 1328(R19), F4
+	WORD $0x6e241ca5 // eor
+	WORD $0x4ea51e8a // orr
 	WORD $0x4e341f14 // and
-	WORD $0x4e741df4 // bic
-	WORD $0x6e341d14 // eor
-	FMOVQ F20, 1312(R19)
-	WORD $0x4eb21fc8 // orr
-	WORD $0x4e3e1f1e // and
-	WORD $0x4e7e1e5e // bic
-	WORD $0x6e3e1e3e // eor
-	FMOVQ F30, 1328(R19)
-	WORD $0x4eba1d0f // orr
-	WORD $0x4e281f08 // and
-	WORD $0x4e681f48 // bic
-	WORD $0x6e281d48 // eor
-	FMOVQ F8, 1344(R19)
-	WORD $0x4ea91de8 // orr
-	FMOVQ F8, 20272(R19)
-	WORD $0x4e2f1f0f // and
-	WORD $0x4e6f1d2f // bic
-	WORD $0x6e2f1d8f // eor
-	FMOVQ F15, 1360(R19)
-end12923:
-	VADDP V5.D2, V5.D2, V31.D2
+	WORD $0x4e741cb4 // bic
+	WORD $0x6e341c94 // eor
+	FMOVQ F20, 1328(R19)
+	WORD $0x4e2a1f04 // and
+	FMOVQ 10752(R19), F5
+	VMOV V9.B16, V31.B16
+	WORD $0x4e65cd7f // fmla
+	VMOV V31.B16, V5.B16
+	FMOVQ 10768(R19), F20
+	WORD $0x4e74ce05 // fmla
+	FMOVQ 10784(R19), F20
+	WORD $0x4e74cda5 // fmla
+	WORD $0x6e201ca5 // eor
+	FMOVQ 10800(R19), F20
+	WORD $0x6ee5e694 // fcmgt
+	FMOVQ 10816(R19), F5
+	VMOV V9.B16, V31.B16
+	WORD $0x4e65cd7f // fmla
+	VMOV V31.B16, V5.B16
+	FMOVQ 10832(R19), F11
+	WORD $0x4e6bce05 // fmla
+	FMOVQ 10848(R19), F11
+	WORD $0x4e6bcda5 // fmla
+	WORD $0x6e201ca5 // eor
+	FMOVQ 10864(R19), F11
+	WORD $0x6ee5e56b // fcmgt
+	FMOVQ 1344(R19), F5
+	WORD $0x6e251e94 // eor
+	WORD $0x4e641e84 // bic
+	WORD $0x6e241ca4 // eor
+	FMOVQ F4, 1344(R19)
+	WORD $0x4eb41d54 // orr
+	FMOVQ 1360(R19), F4
+	WORD $0x6e241d6b // eor
+	WORD $0x4eab1e85 // orr
+	FMOVQ F5, 20272(R19)
+	WORD $0x4e341f14 // and
+	WORD $0x4e741d74 // bic
+	WORD $0x6e341c94 // eor
+	FMOVQ F20, 1360(R19)
+end12928:
+	VADDP V2.D2, V2.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end13000
-	FMOVQ 10880(R19), F8
-	WORD $0x4e68ced5 // fmla
-	FMOVQ 10912(R19), F9
-	WORD $0x4ee9ce75 // fmls
-	WORD $0x4e69cfa1 // fmla
-	FMOVQ 10896(R19), F9
-	WORD $0x4ee9cec1 // fmls
+	CBZ R21, end13005
+	FMOVQ 10880(R19), F4
+	WORD $0x4e64ce5a // fmla
+	FMOVQ 10912(R19), F5
+	WORD $0x4ee5ce7a // fmls
+	WORD $0x4e65cfa1 // fmla
+	FMOVQ 10896(R19), F5
+	WORD $0x4ee5ce41 // fmls
 	VMOV V14.B16, V31.B16
-	WORD $0x4e69ce7f // fmla
-	VMOV V31.B16, V9.B16
-	WORD $0x4ee8cfa9 // fmls
-	FMOVQ 10944(R19), F8
-	WORD $0x6e68dc28 // fmul
+	WORD $0x4e65ce7f // fmla
+	VMOV V31.B16, V5.B16
+	WORD $0x4ee4cfa5 // fmls
+	FMOVQ 10944(R19), F4
+	VMOV V9.B16, V31.B16
+	WORD $0x4e64cc3f // fmla
+	VMOV V31.B16, V4.B16
 	FMOVQ 10960(R19), F10
-	WORD $0x4e6acea8 // fmla
+	WORD $0x4e6acf44 // fmla
 	FMOVQ 10976(R19), F10
-	WORD $0x4e6acd28 // fmla
-	WORD $0x6e201d08 // eor
+	WORD $0x4e6acca4 // fmla
+	WORD $0x6e201c84 // eor
 	FMOVQ 10992(R19), F10
-	WORD $0x6ee8e54a // fcmgt
-	FMOVQ 1392(R19), F8
-	WORD $0x6e281d4a // eor
-	FMOVQ 11008(R19), F12
-	WORD $0x6e6cdc2c // fmul
-	FMOVQ 11024(R19), F15
-	WORD $0x4e6fceac // fmla
-	FMOVQ 11040(R19), F15
-	WORD $0x4e6fcd2c // fmla
-	WORD $0x6e201d8c // eor
-	FMOVQ 11056(R19), F15
-	WORD $0x6eece5ef // fcmgt
-	FMOVQ 1408(R19), F12
-	WORD $0x6e2c1def // eor
-	FMOVQ 11072(R19), F17
-	WORD $0x6e71dc31 // fmul
+	WORD $0x6ee4e54a // fcmgt
+	FMOVQ 1392(R19), F4
+	WORD $0x6e241d4a // eor
+	FMOVQ 11008(R19), F11
+	VMOV V9.B16, V31.B16
+	WORD $0x4e6bcc3f // fmla
+	VMOV V31.B16, V11.B16
+	FMOVQ 11024(R19), F13
+	WORD $0x4e6dcf4b // fmla
+	FMOVQ 11040(R19), F13
+	WORD $0x4e6dccab // fmla
+	WORD $0x6e201d6b // eor
+	FMOVQ 11056(R19), F13
+	WORD $0x6eebe5ad // fcmgt
+	FMOVQ 1408(R19), F11
+	WORD $0x6e2b1dad // eor
+	FMOVQ 11072(R19), F16
+	VMOV V9.B16, V31.B16
+	WORD $0x4e70cc3f // fmla
+	VMOV V31.B16, V16.B16
 	FMOVQ 11088(R19), F18
-	WORD $0x4e72ceb1 // fmla
+	WORD $0x4e72cf50 // fmla
 	FMOVQ 11104(R19), F18
-	WORD $0x4e72cd31 // fmla
-	WORD $0x6e201e31 // eor
+	WORD $0x4e72ccb0 // fmla
+	WORD $0x6e201e10 // eor
 	FMOVQ 11120(R19), F18
-	WORD $0x6ef1e652 // fcmgt
-	FMOVQ 11136(R19), F17
-	WORD $0x6e71dc31 // fmul
+	WORD $0x6ef0e652 // fcmgt
+	FMOVQ 11136(R19), F16
+	VMOV V9.B16, V31.B16
+	WORD $0x4e70cc3f // fmla
+	VMOV V31.B16, V16.B16
 	FMOVQ 11152(R19), F1
-	WORD $0x4e61ceb1 // fmla
+	WORD $0x4e61cf50 // fmla
 	FMOVQ 11168(R19), F1
-	WORD $0x4e61cd31 // fmla
-	WORD $0x6e201e31 // eor
+	WORD $0x4e61ccb0 // fmla
+	WORD $0x6e201e10 // eor
 	FMOVQ 11184(R19), F1
-	WORD $0x6ef1e421 // fcmgt
-	FMOVQ 1424(R19), F9
-	WORD $0x6e291e52 // eor
-	FMOVQ 1440(R19), F17
-	WORD $0x6e311c21 // eor
+	WORD $0x6ef0e421 // fcmgt
+	FMOVQ 1424(R19), F5
+	WORD $0x6e251e52 // eor
+	FMOVQ 1440(R19), F16
+	WORD $0x6e301c21 // eor
 	FMOVQ 20272(R19), F20
 	WORD $0x4eaa1e95 // orr
 	WORD $0x4e341f14 // and
 	WORD $0x4e741d54 // bic
-	WORD $0x6e341d14 // eor
+	WORD $0x6e341c94 // eor
 	FMOVQ F20, 1392(R19)
-	WORD $0x4eaf1ea8 // orr
+	WORD $0x4ead1ea4 // orr
 	WORD $0x4e351f15 // and
-	WORD $0x4e751df5 // bic
-	WORD $0x6e351d95 // eor
+	WORD $0x4e751db5 // bic
+	WORD $0x6e351d75 // eor
 	FMOVQ F21, 1408(R19)
-	WORD $0x4eb21d0a // orr
-	WORD $0x4e281f08 // and
-	WORD $0x4e681e48 // bic
-	WORD $0x6e281d28 // eor
-	FMOVQ F8, 1424(R19)
-	WORD $0x4ea11d48 // orr
-	FMOVQ F8, 20272(R19)
+	WORD $0x4eb21c8a // orr
+	WORD $0x4e241f04 // and
+	WORD $0x4e641e44 // bic
+	WORD $0x6e241ca4 // eor
+	FMOVQ F4, 1424(R19)
+	WORD $0x4ea11d44 // orr
+	FMOVQ F4, 20272(R19)
 	WORD $0x4e2a1f0a // and
 	WORD $0x4e6a1c2a // bic
-	WORD $0x6e2a1e2a // eor
+	WORD $0x6e2a1e0a // eor
 	FMOVQ F10, 1440(R19)
-end13000:
-end12385:
+end13005:
+end12390:
 	FMOVQ 4128(R19), F1
 	VADDP V1.D2, V1.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end13078
-	FMOVQ 11600(R19), F5
-	VMOV V14.B16, V8.B16
-	WORD $0x4e65ce68 // fmla
-	FMOVQ 4112(R19), F9
-	WORD $0x4ee9cfa8 // fmls
+	CBZ R21, end13083
+	FMOVQ 20272(R19), F2
+	WORD $0x4e221f04 // and
+	FMOVQ 11616(R19), F5
+	VMOV V6.B16, V10.B16
+	WORD $0x4e65cfaa // fmla
+	FMOVQ 11600(R19), F11
+	WORD $0x4eebcc6a // fmls
+	VMOV V14.B16, V31.B16
+	WORD $0x4e6bce7f // fmla
+	VMOV V31.B16, V11.B16
+	FMOVQ 4112(R19), F13
+	WORD $0x4eedcfab // fmls
 	VMOV V7.B16, V31.B16
-	WORD $0x4e69cc7f // fmla
-	VMOV V31.B16, V9.B16
-	FMOVQ 11616(R19), F10
-	WORD $0x4eeace69 // fmls
+	WORD $0x4e6dcc7f // fmla
+	VMOV V31.B16, V13.B16
+	WORD $0x4ee5ce6d // fmls
+	FMOVQ 11648(R19), F5
+	VMOV V9.B16, V31.B16
+	WORD $0x4e65cd5f // fmla
+	VMOV V31.B16, V5.B16
+	FMOVQ 11664(R19), F16
+	WORD $0x4e70cda5 // fmla
+	FMOVQ 11680(R19), F16
+	WORD $0x4e70cd65 // fmla
+	WORD $0x6e201ca5 // eor
+	FMOVQ 11696(R19), F16
+	WORD $0x6ee5e610 // fcmgt
+	FMOVQ 1472(R19), F5
+	WORD $0x6e251e10 // eor
+	WORD $0x4e641e04 // bic
+	WORD $0x4eb01c50 // orr
+	WORD $0x6e241ca4 // eor
+	FMOVQ F4, 1472(R19)
+	FMOVQ 11712(R19), F2
+	VMOV V9.B16, V31.B16
+	WORD $0x4e62cd5f // fmla
+	VMOV V31.B16, V2.B16
+	FMOVQ 11728(R19), F4
+	WORD $0x4e64cda2 // fmla
+	FMOVQ 11744(R19), F4
+	WORD $0x4e64cd62 // fmla
+	WORD $0x6e201c42 // eor
+	FMOVQ 11760(R19), F4
+	WORD $0x6ee2e484 // fcmgt
+	FMOVQ 1488(R19), F2
+	WORD $0x6e221c84 // eor
+	WORD $0x4ea41e05 // orr
+	WORD $0x4e301f10 // and
+	WORD $0x4e701c90 // bic
+	WORD $0x6e301c50 // eor
+	FMOVQ F16, 1488(R19)
+	WORD $0x4e251f02 // and
+	FMOVQ 11776(R19), F4
+	VMOV V9.B16, V31.B16
+	WORD $0x4e64cd5f // fmla
+	VMOV V31.B16, V4.B16
+	FMOVQ 11792(R19), F16
+	WORD $0x4e70cda4 // fmla
+	FMOVQ 11808(R19), F16
+	WORD $0x4e70cd64 // fmla
+	WORD $0x6e201c84 // eor
+	FMOVQ 11824(R19), F16
+	WORD $0x6ee4e610 // fcmgt
+	FMOVQ 11840(R19), F4
+	VMOV V9.B16, V31.B16
+	WORD $0x4e64cd5f // fmla
+	VMOV V31.B16, V4.B16
+	FMOVQ 11856(R19), F10
+	WORD $0x4e6acda4 // fmla
+	FMOVQ 11872(R19), F10
+	WORD $0x4e6acd64 // fmla
+	WORD $0x6e201c84 // eor
+	FMOVQ 11888(R19), F10
+	WORD $0x6ee4e54a // fcmgt
+	FMOVQ 1504(R19), F4
+	WORD $0x6e241e10 // eor
+	WORD $0x4e621e02 // bic
+	WORD $0x6e221c82 // eor
+	FMOVQ F2, 1504(R19)
+	WORD $0x4eb01cb0 // orr
+	FMOVQ 1520(R19), F2
+	WORD $0x6e221d4a // eor
+	WORD $0x4eaa1e04 // orr
+	FMOVQ F4, 20272(R19)
+	WORD $0x4e301f10 // and
+	WORD $0x4e701d50 // bic
+	WORD $0x6e301c50 // eor
+	FMOVQ F16, 1520(R19)
+	FMOVQ 7872(R19), F2
+	VADDP V2.D2, V2.D2, V31.D2
+	FMOVD F31, R21
+	CBZ R21, end13159
+	FMOVQ 11904(R19), F4
+	VMOV V7.B16, V5.B16
+	WORD $0x4e64cc65 // fmla
+	FMOVQ 11936(R19), F10
+	WORD $0x4eeace65 // fmls
 	VMOV V6.B16, V31.B16
 	WORD $0x4e6acfbf // fmla
 	VMOV V31.B16, V10.B16
-	WORD $0x4ee5cc6a // fmls
-	FMOVQ 11648(R19), F5
-	WORD $0x6e65dd45 // fmul
-	FMOVQ 11664(R19), F12
-	WORD $0x4e6ccd25 // fmla
-	FMOVQ 11680(R19), F12
-	WORD $0x4e6ccd05 // fmla
-	WORD $0x6e201ca5 // eor
-	FMOVQ 11696(R19), F12
-	WORD $0x6ee5e58c // fcmgt
-	FMOVQ 1472(R19), F5
-	WORD $0x6e251d8c // eor
-	FMOVQ 11712(R19), F15
-	WORD $0x6e6fdd4f // fmul
-	FMOVQ 11728(R19), F17
-	WORD $0x4e71cd2f // fmla
-	FMOVQ 11744(R19), F17
-	WORD $0x4e71cd0f // fmla
-	WORD $0x6e201def // eor
-	FMOVQ 11760(R19), F17
-	WORD $0x6eefe631 // fcmgt
-	FMOVQ 1488(R19), F15
-	WORD $0x6e2f1e31 // eor
-	FMOVQ 11776(R19), F18
-	WORD $0x6e72dd52 // fmul
-	FMOVQ 11792(R19), F20
-	WORD $0x4e74cd32 // fmla
-	FMOVQ 11808(R19), F20
-	WORD $0x4e74cd12 // fmla
-	WORD $0x6e201e52 // eor
-	FMOVQ 11824(R19), F20
-	WORD $0x6ef2e694 // fcmgt
-	FMOVQ 11840(R19), F18
-	WORD $0x6e72dd52 // fmul
-	FMOVQ 11856(R19), F10
-	WORD $0x4e6acd32 // fmla
-	FMOVQ 11872(R19), F9
-	WORD $0x4e69cd12 // fmla
-	WORD $0x6e201e52 // eor
-	FMOVQ 11888(R19), F8
-	WORD $0x6ef2e508 // fcmgt
-	FMOVQ 1504(R19), F9
-	WORD $0x6e291e94 // eor
-	FMOVQ 1520(R19), F10
-	WORD $0x6e2a1d08 // eor
-	FMOVQ 20272(R19), F18
-	WORD $0x4eac1e55 // orr
-	WORD $0x4e321f12 // and
-	WORD $0x4e721d92 // bic
-	WORD $0x6e321cb2 // eor
-	FMOVQ F18, 1472(R19)
-	WORD $0x4eb11ea5 // orr
-	WORD $0x4e351f15 // and
-	WORD $0x4e751e35 // bic
-	WORD $0x6e351df5 // eor
-	FMOVQ F21, 1488(R19)
-	WORD $0x4eb41cac // orr
-	WORD $0x4e251f05 // and
-	WORD $0x4e651e85 // bic
-	WORD $0x6e251d25 // eor
-	FMOVQ F5, 1504(R19)
-	WORD $0x4ea81d85 // orr
-	FMOVQ F5, 20272(R19)
-	WORD $0x4e2c1f0c // and
-	WORD $0x4e6c1d0c // bic
-	WORD $0x6e2c1d4c // eor
-	FMOVQ F12, 1520(R19)
-	FMOVQ 7872(R19), F5
-	VADDP V5.D2, V5.D2, V31.D2
-	FMOVD F31, R21
-	CBZ R21, end13154
-	FMOVQ 11936(R19), F8
-	VMOV V6.B16, V9.B16
-	WORD $0x4e68cfa9 // fmla
-	FMOVQ 11920(R19), F10
-	WORD $0x4eeacc69 // fmls
+	FMOVQ 11920(R19), F11
+	WORD $0x4eebcc6a // fmls
 	VMOV V14.B16, V31.B16
-	WORD $0x4e6ace7f // fmla
-	VMOV V31.B16, V10.B16
-	FMOVQ 11904(R19), F12
-	WORD $0x4eeccfaa // fmls
-	VMOV V7.B16, V31.B16
-	WORD $0x4e6ccc7f // fmla
-	VMOV V31.B16, V12.B16
-	WORD $0x4ee8ce6c // fmls
-	FMOVQ 11968(R19), F8
-	WORD $0x6e68dd28 // fmul
-	FMOVQ 11984(R19), F15
-	WORD $0x4e6fcd88 // fmla
-	FMOVQ 12000(R19), F15
-	WORD $0x4e6fcd48 // fmla
-	WORD $0x6e201d08 // eor
-	FMOVQ 12016(R19), F15
-	WORD $0x6ee8e5ef // fcmgt
-	FMOVQ 1552(R19), F8
-	WORD $0x6e281def // eor
-	FMOVQ 12032(R19), F17
-	WORD $0x6e71dd31 // fmul
+	WORD $0x4e6bce7f // fmla
+	VMOV V31.B16, V11.B16
+	WORD $0x4ee4cfab // fmls
+	FMOVQ 11968(R19), F4
+	VMOV V9.B16, V31.B16
+	WORD $0x4e64cd5f // fmla
+	VMOV V31.B16, V4.B16
+	FMOVQ 11984(R19), F13
+	WORD $0x4e6dcca4 // fmla
+	FMOVQ 12000(R19), F13
+	WORD $0x4e6dcd64 // fmla
+	WORD $0x6e201c84 // eor
+	FMOVQ 12016(R19), F13
+	WORD $0x6ee4e5ad // fcmgt
+	FMOVQ 1552(R19), F4
+	WORD $0x6e241dad // eor
+	FMOVQ 12032(R19), F16
+	VMOV V9.B16, V31.B16
+	WORD $0x4e70cd5f // fmla
+	VMOV V31.B16, V16.B16
 	FMOVQ 12048(R19), F18
-	WORD $0x4e72cd91 // fmla
+	WORD $0x4e72ccb0 // fmla
 	FMOVQ 12064(R19), F18
-	WORD $0x4e72cd51 // fmla
-	WORD $0x6e201e31 // eor
+	WORD $0x4e72cd70 // fmla
+	WORD $0x6e201e10 // eor
 	FMOVQ 12080(R19), F18
-	WORD $0x6ef1e652 // fcmgt
-	FMOVQ 1568(R19), F17
-	WORD $0x6e311e52 // eor
+	WORD $0x6ef0e652 // fcmgt
+	FMOVQ 1568(R19), F16
+	WORD $0x6e301e52 // eor
 	FMOVQ 12096(R19), F20
-	WORD $0x6e74dd34 // fmul
+	VMOV V9.B16, V31.B16
+	WORD $0x4e74cd5f // fmla
+	VMOV V31.B16, V20.B16
 	FMOVQ 12112(R19), F21
-	WORD $0x4e75cd94 // fmla
+	WORD $0x4e75ccb4 // fmla
 	FMOVQ 12128(R19), F21
-	WORD $0x4e75cd54 // fmla
+	WORD $0x4e75cd74 // fmla
 	WORD $0x6e201e94 // eor
 	FMOVQ 12144(R19), F21
 	WORD $0x6ef4e6b5 // fcmgt
 	FMOVQ 12160(R19), F20
-	WORD $0x6e74dd34 // fmul
-	FMOVQ 12176(R19), F9
-	WORD $0x4e69cd94 // fmla
-	FMOVQ 12192(R19), F9
-	WORD $0x4e69cd54 // fmla
+	VMOV V9.B16, V31.B16
+	WORD $0x4e74cd5f // fmla
+	VMOV V31.B16, V20.B16
+	FMOVQ 12176(R19), F10
+	WORD $0x4e6accb4 // fmla
+	FMOVQ 12192(R19), F5
+	WORD $0x4e65cd74 // fmla
 	WORD $0x6e201e94 // eor
-	FMOVQ 12208(R19), F9
-	WORD $0x6ef4e529 // fcmgt
+	FMOVQ 12208(R19), F5
+	WORD $0x6ef4e4a5 // fcmgt
 	FMOVQ 1584(R19), F10
 	WORD $0x6e2a1eb5 // eor
-	FMOVQ 1600(R19), F12
-	WORD $0x6e2c1d29 // eor
+	FMOVQ 1600(R19), F11
+	WORD $0x6e2b1ca5 // eor
 	FMOVQ 20272(R19), F20
-	WORD $0x4eaf1e96 // orr
+	WORD $0x4ead1e96 // orr
 	WORD $0x4e341f14 // and
-	WORD $0x4e741df4 // bic
-	WORD $0x6e341d14 // eor
+	WORD $0x4e741db4 // bic
+	WORD $0x6e341c94 // eor
 	FMOVQ F20, 1552(R19)
-	WORD $0x4eb21ec8 // orr
+	WORD $0x4eb21ec4 // orr
 	WORD $0x4e361f16 // and
 	WORD $0x4e761e56 // bic
-	WORD $0x6e361e36 // eor
+	WORD $0x6e361e16 // eor
 	FMOVQ F22, 1568(R19)
-	WORD $0x4eb51d0f // orr
-	WORD $0x4e281f08 // and
-	WORD $0x4e681ea8 // bic
-	WORD $0x6e281d48 // eor
-	FMOVQ F8, 1584(R19)
-	WORD $0x4ea91de8 // orr
-	FMOVQ F8, 20272(R19)
-	WORD $0x4e2f1f0f // and
-	WORD $0x4e6f1d2f // bic
-	WORD $0x6e2f1d8f // eor
-	FMOVQ F15, 1600(R19)
-end13154:
-end13078:
-	FMOVQ 12592(R19), F5
-	VADDP V5.D2, V5.D2, V31.D2
+	WORD $0x4eb51c8d // orr
+	WORD $0x4e241f04 // and
+	WORD $0x4e641ea4 // bic
+	WORD $0x6e241d44 // eor
+	FMOVQ F4, 1584(R19)
+	WORD $0x4ea51da4 // orr
+	FMOVQ F4, 20272(R19)
+	WORD $0x4e2d1f0d // and
+	WORD $0x4e6d1cad // bic
+	WORD $0x6e2d1d6d // eor
+	FMOVQ F13, 1600(R19)
+end13159:
+end13083:
+	FMOVQ 12592(R19), F2
+	VADDP V2.D2, V2.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end13232
-	FMOVQ 12608(R19), F8
-	VMOV V7.B16, V9.B16
-	WORD $0x4e68cc69 // fmla
+	CBZ R21, end13237
+	FMOVQ 20272(R19), F4
+	WORD $0x4e241f05 // and
 	FMOVQ 12640(R19), F10
-	WORD $0x4eeacd69 // fmls
-	VMOV V6.B16, V31.B16
-	WORD $0x4e6acdbf // fmla
+	VMOV V6.B16, V11.B16
+	WORD $0x4e6acdeb // fmla
+	FMOVQ 12624(R19), F13
+	WORD $0x4eedcc6b // fmls
+	VMOV V17.B16, V31.B16
+	WORD $0x4e6dcd9f // fmla
+	VMOV V31.B16, V13.B16
+	FMOVQ 12608(R19), F16
+	WORD $0x4ef0cded // fmls
+	VMOV V7.B16, V31.B16
+	WORD $0x4e70cc7f // fmla
+	VMOV V31.B16, V16.B16
+	WORD $0x4eeacd90 // fmls
+	FMOVQ 12672(R19), F10
+	VMOV V9.B16, V31.B16
+	WORD $0x4e6acd7f // fmla
 	VMOV V31.B16, V10.B16
-	FMOVQ 12624(R19), F12
-	WORD $0x4eeccc6a // fmls
-	VMOV V16.B16, V31.B16
-	WORD $0x4e6ccd7f // fmla
-	VMOV V31.B16, V12.B16
-	WORD $0x4ee8cdac // fmls
-	FMOVQ 12672(R19), F8
-	WORD $0x6e68dd48 // fmul
-	FMOVQ 12688(R19), F15
-	WORD $0x4e6fcd28 // fmla
-	FMOVQ 12704(R19), F15
-	WORD $0x4e6fcd88 // fmla
-	WORD $0x6e201d08 // eor
-	FMOVQ 12720(R19), F15
-	WORD $0x6ee8e5ef // fcmgt
-	FMOVQ 1632(R19), F8
-	WORD $0x6e281def // eor
-	FMOVQ 12736(R19), F17
-	WORD $0x6e71dd51 // fmul
-	FMOVQ 12752(R19), F18
-	WORD $0x4e72cd31 // fmla
-	FMOVQ 12768(R19), F18
-	WORD $0x4e72cd91 // fmla
-	WORD $0x6e201e31 // eor
-	FMOVQ 12784(R19), F18
-	WORD $0x6ef1e652 // fcmgt
-	FMOVQ 1648(R19), F17
-	WORD $0x6e311e52 // eor
-	FMOVQ 12800(R19), F20
-	WORD $0x6e74dd54 // fmul
-	FMOVQ 12816(R19), F21
-	WORD $0x4e75cd34 // fmla
-	FMOVQ 12832(R19), F21
-	WORD $0x4e75cd94 // fmla
-	WORD $0x6e201e94 // eor
-	FMOVQ 12848(R19), F21
-	WORD $0x6ef4e6b5 // fcmgt
-	FMOVQ 12864(R19), F20
-	WORD $0x6e74dd54 // fmul
-	FMOVQ 12880(R19), F10
-	WORD $0x4e6acd34 // fmla
-	FMOVQ 12896(R19), F9
-	WORD $0x4e69cd94 // fmla
-	WORD $0x6e201e94 // eor
-	FMOVQ 12912(R19), F9
-	WORD $0x6ef4e529 // fcmgt
-	FMOVQ 1664(R19), F10
-	WORD $0x6e2a1eb5 // eor
-	FMOVQ 1680(R19), F12
-	WORD $0x6e2c1d29 // eor
-	FMOVQ 20272(R19), F20
-	WORD $0x4eaf1e96 // orr
-	WORD $0x4e341f14 // and
-	WORD $0x4e741df4 // bic
-	WORD $0x6e341d14 // eor
-	FMOVQ F20, 1632(R19)
-	WORD $0x4eb21ec8 // orr
-	WORD $0x4e361f16 // and
-	WORD $0x4e761e56 // bic
-	WORD $0x6e361e36 // eor
-	FMOVQ F22, 1648(R19)
-	WORD $0x4eb51d0f // orr
-	WORD $0x4e281f08 // and
-	WORD $0x4e681ea8 // bic
-	WORD $0x6e281d48 // eor
-	FMOVQ F8, 1664(R19)
-	WORD $0x4ea91de8 // orr
-	FMOVQ F8, 20272(R19)
-	WORD $0x4e2f1f0f // and
-	WORD $0x4e6f1d2f // bic
-	WORD $0x6e2f1d8f // eor
-	FMOVQ F15, 1680(R19)
-	FMOVQ 12560(R19), F8
-	VADDP V8.D2, V8.D2, V31.D2
+	FMOVQ 12688(R19), F18
+	WORD $0x4e72ce0a // fmla
+	FMOVQ 12704(R19), F18
+	WORD $0x4e72cdaa // fmla
+	WORD $0x6e201d4a // eor
+	FMOVQ 12720(R19), F18
+	WORD $0x6eeae652 // fcmgt
+	FMOVQ 1632(R19), F10
+	WORD $0x6e2a1e52 // eor
+	WORD $0x4e651e45 // bic
+	WORD $0x4eb21c92 // orr
+	WORD $0x6e251d45 // eor
+	FMOVQ F5, 1632(R19)
+	FMOVQ 12736(R19), F4
+	VMOV V9.B16, V31.B16
+	WORD $0x4e64cd7f // fmla
+	VMOV V31.B16, V4.B16
+	FMOVQ 12752(R19), F5
+	WORD $0x4e65ce04 // fmla
+	FMOVQ 12768(R19), F5
+	WORD $0x4e65cda4 // fmla
+	WORD $0x6e201c84 // eor
+	FMOVQ 12784(R19), F5
+	WORD $0x6ee4e4a5 // fcmgt
+	FMOVQ 1648(R19), F4
+	WORD $0x6e241ca5 // eor
+	WORD $0x4ea51e4a // orr
+	WORD $0x4e321f12 // and
+	WORD $0x4e721cb2 // bic
+	WORD $0x6e321c92 // eor
+	FMOVQ F18, 1648(R19)
+	WORD $0x4e2a1f04 // and
+	FMOVQ 12800(R19), F5
+	VMOV V9.B16, V31.B16
+	WORD $0x4e65cd7f // fmla
+	VMOV V31.B16, V5.B16
+	FMOVQ 12816(R19), F18
+	WORD $0x4e72ce05 // fmla
+	FMOVQ 12832(R19), F18
+	WORD $0x4e72cda5 // fmla
+	WORD $0x6e201ca5 // eor
+	FMOVQ 12848(R19), F18
+	WORD $0x6ee5e652 // fcmgt
+	FMOVQ 12864(R19), F5
+	VMOV V9.B16, V31.B16
+	WORD $0x4e65cd7f // fmla
+	VMOV V31.B16, V5.B16
+	FMOVQ 12880(R19), F11
+	WORD $0x4e6bce05 // fmla
+	FMOVQ 12896(R19), F11
+	WORD $0x4e6bcda5 // fmla
+	WORD $0x6e201ca5 // eor
+	FMOVQ 12912(R19), F11
+	WORD $0x6ee5e56b // fcmgt
+	FMOVQ 1664(R19), F5
+	WORD $0x6e251e52 // eor
+	WORD $0x4e641e44 // bic
+	WORD $0x6e241ca4 // eor
+	FMOVQ F4, 1664(R19)
+	WORD $0x4eb21d52 // orr
+	FMOVQ 1680(R19), F4
+	WORD $0x6e241d6b // eor
+	WORD $0x4eab1e45 // orr
+	FMOVQ F5, 20272(R19)
+	WORD $0x4e321f12 // and
+	WORD $0x4e721d72 // bic
+	WORD $0x6e321c92 // eor
+	FMOVQ F18, 1680(R19)
+	FMOVQ 12560(R19), F4
+	VADDP V4.D2, V4.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end13308
-	FMOVQ 12944(R19), F9
-	WORD $0x4e69cd70 // fmla
-	FMOVQ 12928(R19), F10
-	WORD $0x4eeacdb0 // fmls
-	FMOVQ 12960(R19), F12
-	WORD $0x4e6ccda6 // fmla
-	WORD $0x4ee9cc66 // fmls
-	WORD $0x4e6acc67 // fmla
-	WORD $0x4eeccd67 // fmls
+	CBZ R21, end13313
+	FMOVQ 12928(R19), F5
+	WORD $0x4e65cc67 // fmla
+	FMOVQ 12960(R19), F10
+	WORD $0x4eeacd87 // fmls
+	FMOVQ 12944(R19), F11
+	WORD $0x4e6bcd91 // fmla
+	WORD $0x4ee5cdf1 // fmls
+	WORD $0x4e6acde6 // fmla
+	WORD $0x4eebcc66 // fmls
 	FMOVQ 12992(R19), F3
-	WORD $0x6e63dcc3 // fmul
-	FMOVQ 13008(R19), F9
-	WORD $0x4e69cce3 // fmla
-	FMOVQ 13024(R19), F9
-	WORD $0x4e69ce03 // fmla
+	VMOV V9.B16, V31.B16
+	WORD $0x4e63ccdf // fmla
+	VMOV V31.B16, V3.B16
+	FMOVQ 13008(R19), F5
+	WORD $0x4e65cce3 // fmla
+	FMOVQ 13024(R19), F5
+	WORD $0x4e65ce23 // fmla
 	WORD $0x6e201c63 // eor
-	FMOVQ 13040(R19), F9
-	WORD $0x6ee3e529 // fcmgt
+	FMOVQ 13040(R19), F5
+	WORD $0x6ee3e4a5 // fcmgt
 	FMOVQ 1712(R19), F3
-	WORD $0x6e231d29 // eor
+	WORD $0x6e231ca5 // eor
 	FMOVQ 13056(R19), F10
-	WORD $0x6e6adcca // fmul
+	VMOV V9.B16, V31.B16
+	WORD $0x4e6accdf // fmla
+	VMOV V31.B16, V10.B16
 	FMOVQ 13072(R19), F11
 	WORD $0x4e6bccea // fmla
 	FMOVQ 13088(R19), F11
-	WORD $0x4e6bce0a // fmla
+	WORD $0x4e6bce2a // fmla
 	WORD $0x6e201d4a // eor
 	FMOVQ 13104(R19), F11
 	WORD $0x6eeae56b // fcmgt
 	FMOVQ 1728(R19), F10
 	WORD $0x6e2a1d6b // eor
 	FMOVQ 13120(R19), F12
-	WORD $0x6e6cdccc // fmul
+	VMOV V9.B16, V31.B16
+	WORD $0x4e6cccdf // fmla
+	VMOV V31.B16, V12.B16
 	FMOVQ 13136(R19), F13
 	WORD $0x4e6dccec // fmla
 	FMOVQ 13152(R19), F13
-	WORD $0x4e6dce0c // fmla
+	WORD $0x4e6dce2c // fmla
 	WORD $0x6e201d8c // eor
 	FMOVQ 13168(R19), F13
 	WORD $0x6eece5ad // fcmgt
 	FMOVQ 13184(R19), F12
-	WORD $0x6e6cdccc // fmul
+	VMOV V9.B16, V31.B16
+	WORD $0x4e6cccdf // fmla
+	VMOV V31.B16, V12.B16
 	FMOVQ 13200(R19), F6
 	WORD $0x4e66ccec // fmla
 	FMOVQ 13216(R19), F6
-	WORD $0x4e66ce0c // fmla
+	WORD $0x4e66ce2c // fmla
 	WORD $0x6e201d8c // eor
 	FMOVQ 13232(R19), F6
 	WORD $0x6eece4c6 // fcmgt
@@ -16455,9 +16585,9 @@ end13078:
 	FMOVQ 1760(R19), F12
 	WORD $0x6e2c1cc6 // eor
 	FMOVQ 20272(R19), F15
-	WORD $0x4ea91df0 // orr
+	WORD $0x4ea51df0 // orr
 	WORD $0x4e2f1f0f // and
-	WORD $0x4e6f1d2f // bic
+	WORD $0x4e6f1caf // bic
 	WORD $0x6e2f1c6f // eor
 	FMOVQ F15, 1712(R19)
 	WORD $0x4eab1e03 // orr
@@ -16465,1554 +16595,1663 @@ end13078:
 	WORD $0x4e701d70 // bic
 	WORD $0x6e301d50 // eor
 	FMOVQ F16, 1728(R19)
-	WORD $0x4ead1c69 // orr
+	WORD $0x4ead1c65 // orr
 	WORD $0x4e231f03 // and
 	WORD $0x4e631da3 // bic
 	WORD $0x6e231ce3 // eor
 	FMOVQ F3, 1744(R19)
-	WORD $0x4ea61d23 // orr
+	WORD $0x4ea61ca3 // orr
 	FMOVQ F3, 20272(R19)
-	WORD $0x4e291f09 // and
-	WORD $0x4e691cc9 // bic
-	WORD $0x6e291d89 // eor
-	FMOVQ F9, 1760(R19)
-end13308:
-end13232:
+	WORD $0x4e251f05 // and
+	WORD $0x4e651cc5 // bic
+	WORD $0x6e251d85 // eor
+	FMOVQ F5, 1760(R19)
+end13313:
+end13237:
 	FMOVQ 4624(R19), F3
 	VADDP V3.D2, V3.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end13386
-	FMOVQ 20272(R19), F6
-	WORD $0x4e261f07 // and
-	FMOVQ 13408(R19), F8
-	VMOV V27.B16, V9.B16
-	WORD $0x4e68cfa9 // fmla
+	CBZ R21, end13391
+	FMOVQ 20272(R19), F4
+	WORD $0x4e241f05 // and
+	FMOVQ 13408(R19), F6
+	VMOV V28.B16, V7.B16
+	WORD $0x4e66cfa7 // fmla
 	FMOVQ 13392(R19), F10
-	WORD $0x4eeacee9 // fmls
+	WORD $0x4eeacee7 // fmls
 	VMOV V14.B16, V31.B16
 	WORD $0x4e6ace7f // fmla
 	VMOV V31.B16, V10.B16
 	FMOVQ 4608(R19), F11
 	WORD $0x4eebcfaa // fmls
-	VMOV V28.B16, V31.B16
+	VMOV V30.B16, V31.B16
 	WORD $0x4e6bceff // fmla
 	VMOV V31.B16, V11.B16
-	WORD $0x4ee8ce6b // fmls
-	FMOVQ 13440(R19), F8
-	WORD $0x6e68dd28 // fmul
+	WORD $0x4ee6ce6b // fmls
+	FMOVQ 13440(R19), F6
+	VMOV V9.B16, V31.B16
+	WORD $0x4e66ccff // fmla
+	VMOV V31.B16, V6.B16
 	FMOVQ 13456(R19), F12
-	WORD $0x4e6ccd68 // fmla
+	WORD $0x4e6ccd66 // fmla
 	FMOVQ 13472(R19), F12
-	WORD $0x4e6ccd48 // fmla
-	WORD $0x6e201d08 // eor
+	WORD $0x4e6ccd46 // fmla
+	WORD $0x6e201cc6 // eor
 	FMOVQ 13488(R19), F12
-	WORD $0x6ee8e58c // fcmgt
-	FMOVQ 1792(R19), F8
-	WORD $0x6e281d8c // eor
-	WORD $0x4e671d87 // bic
-	WORD $0x4eac1ccc // orr
-	WORD $0x6e271d07 // eor
-	FMOVQ F7, 1792(R19)
-	WORD $0x4e2c1f06 // and
-	FMOVQ 13504(R19), F7
-	WORD $0x6e67dd27 // fmul
-	FMOVQ 13520(R19), F8
-	WORD $0x4e68cd67 // fmla
-	FMOVQ 13536(R19), F8
-	WORD $0x4e68cd47 // fmla
-	WORD $0x6e201ce7 // eor
-	FMOVQ 13552(R19), F8
-	WORD $0x6ee7e508 // fcmgt
-	FMOVQ 1808(R19), F7
-	WORD $0x6e271d08 // eor
-	WORD $0x4e661d06 // bic
-	WORD $0x6e261ce6 // eor
-	FMOVQ F6, 1808(R19)
-	WORD $0x4ea81d88 // orr
-	WORD $0x4e281f06 // and
-	FMOVQ 13568(R19), F7
-	WORD $0x6e67dd27 // fmul
-	FMOVQ 13584(R19), F12
-	WORD $0x4e6ccd67 // fmla
-	FMOVQ 13600(R19), F12
-	WORD $0x4e6ccd47 // fmla
-	WORD $0x6e201ce7 // eor
-	FMOVQ 13616(R19), F12
-	WORD $0x6ee7e58c // fcmgt
-	FMOVQ 13632(R19), F7
-	WORD $0x6e67dd27 // fmul
-	FMOVQ 13648(R19), F9
-	WORD $0x4e69cd67 // fmla
-	FMOVQ 13664(R19), F9
-	WORD $0x4e69cd47 // fmla
-	WORD $0x6e201ce7 // eor
-	FMOVQ 13680(R19), F9
-	WORD $0x6ee7e529 // fcmgt
-	FMOVQ 1824(R19), F7
-	WORD $0x6e271d8c // eor
-	WORD $0x4e661d86 // bic
-	WORD $0x6e261ce6 // eor
-	FMOVQ F6, 1824(R19)
-	WORD $0x4eac1d0c // orr
-	FMOVQ 1840(R19), F6
-	WORD $0x6e261d29 // eor
-	WORD $0x4ea91d87 // orr
-	FMOVQ F7, 20272(R19)
+	WORD $0x6ee6e58c // fcmgt
+	FMOVQ 1792(R19), F6
+	WORD $0x6e261d8c // eor
+	WORD $0x4e651d85 // bic
+	WORD $0x4eac1c8c // orr
+	WORD $0x6e251cc5 // eor
+	FMOVQ F5, 1792(R19)
+	FMOVQ 13504(R19), F4
+	VMOV V9.B16, V31.B16
+	WORD $0x4e64ccff // fmla
+	VMOV V31.B16, V4.B16
+	FMOVQ 13520(R19), F5
+	WORD $0x4e65cd64 // fmla
+	FMOVQ 13536(R19), F5
+	WORD $0x4e65cd44 // fmla
+	WORD $0x6e201c84 // eor
+	FMOVQ 13552(R19), F5
+	WORD $0x6ee4e4a5 // fcmgt
+	FMOVQ 1808(R19), F4
+	WORD $0x6e241ca5 // eor
+	WORD $0x4ea51d86 // orr
 	WORD $0x4e2c1f0c // and
-	WORD $0x4e6c1d2c // bic
-	WORD $0x6e2c1ccc // eor
+	WORD $0x4e6c1cac // bic
+	WORD $0x6e2c1c8c // eor
+	FMOVQ F12, 1808(R19)
+	WORD $0x4e261f04 // and
+	FMOVQ 13568(R19), F5
+	VMOV V9.B16, V31.B16
+	WORD $0x4e65ccff // fmla
+	VMOV V31.B16, V5.B16
+	FMOVQ 13584(R19), F12
+	WORD $0x4e6ccd65 // fmla
+	FMOVQ 13600(R19), F12
+	WORD $0x4e6ccd45 // fmla
+	WORD $0x6e201ca5 // eor
+	FMOVQ 13616(R19), F12
+	WORD $0x6ee5e58c // fcmgt
+	FMOVQ 13632(R19), F5
+	VMOV V9.B16, V31.B16
+	WORD $0x4e65ccff // fmla
+	VMOV V31.B16, V5.B16
+	FMOVQ 13648(R19), F7
+	WORD $0x4e67cd65 // fmla
+	FMOVQ 13664(R19), F7
+	WORD $0x4e67cd45 // fmla
+	WORD $0x6e201ca5 // eor
+	FMOVQ 13680(R19), F7
+	WORD $0x6ee5e4e7 // fcmgt
+	FMOVQ 1824(R19), F5
+	WORD $0x6e251d8c // eor
+	WORD $0x4e641d84 // bic
+	WORD $0x6e241ca4 // eor
+	FMOVQ F4, 1824(R19)
+	WORD $0x4eac1ccc // orr
+	FMOVQ 1840(R19), F4
+	WORD $0x6e241ce7 // eor
+	WORD $0x4ea71d85 // orr
+	FMOVQ F5, 20272(R19)
+	WORD $0x4e2c1f0c // and
+	WORD $0x4e6c1cec // bic
+	WORD $0x6e2c1c8c // eor
 	FMOVQ F12, 1840(R19)
-	FMOVQ 7904(R19), F6
-	VADDP V6.D2, V6.D2, V31.D2
+	FMOVQ 7904(R19), F4
+	VADDP V4.D2, V4.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end13462
+	CBZ R21, end13467
+	FMOVQ 13696(R19), F5
+	VMOV V30.B16, V6.B16
+	WORD $0x4e65cee6 // fmla
 	FMOVQ 13728(R19), F7
-	VMOV V27.B16, V8.B16
-	WORD $0x4e67cfa8 // fmla
-	FMOVQ 13712(R19), F9
-	WORD $0x4ee9cee8 // fmls
-	VMOV V14.B16, V31.B16
-	WORD $0x4e69ce7f // fmla
-	VMOV V31.B16, V9.B16
-	FMOVQ 13696(R19), F10
-	WORD $0x4eeacfa9 // fmls
+	WORD $0x4ee7ce66 // fmls
 	VMOV V28.B16, V31.B16
-	WORD $0x4e6aceff // fmla
+	WORD $0x4e67cfbf // fmla
+	VMOV V31.B16, V7.B16
+	FMOVQ 13712(R19), F10
+	WORD $0x4eeacee7 // fmls
+	VMOV V14.B16, V31.B16
+	WORD $0x4e6ace7f // fmla
 	VMOV V31.B16, V10.B16
-	WORD $0x4ee7ce6a // fmls
-	FMOVQ 13760(R19), F7
-	WORD $0x6e67dd07 // fmul
+	WORD $0x4ee5cfaa // fmls
+	FMOVQ 13760(R19), F5
+	VMOV V9.B16, V31.B16
+	WORD $0x4e65ccff // fmla
+	VMOV V31.B16, V5.B16
 	FMOVQ 13776(R19), F11
-	WORD $0x4e6bcd47 // fmla
+	WORD $0x4e6bccc5 // fmla
 	FMOVQ 13792(R19), F11
-	WORD $0x4e6bcd27 // fmla
-	WORD $0x6e201ce7 // eor
+	WORD $0x4e6bcd45 // fmla
+	WORD $0x6e201ca5 // eor
 	FMOVQ 13808(R19), F11
-	WORD $0x6ee7e56b // fcmgt
-	FMOVQ 1872(R19), F7
-	WORD $0x6e271d6b // eor
+	WORD $0x6ee5e56b // fcmgt
+	FMOVQ 1872(R19), F5
+	WORD $0x6e251d6b // eor
 	FMOVQ 13824(R19), F12
-	WORD $0x6e6cdd0c // fmul
+	VMOV V9.B16, V31.B16
+	WORD $0x4e6cccff // fmla
+	VMOV V31.B16, V12.B16
 	FMOVQ 13840(R19), F13
-	WORD $0x4e6dcd4c // fmla
+	WORD $0x4e6dcccc // fmla
 	FMOVQ 13856(R19), F13
-	WORD $0x4e6dcd2c // fmla
+	WORD $0x4e6dcd4c // fmla
 	WORD $0x6e201d8c // eor
 	FMOVQ 13872(R19), F13
 	WORD $0x6eece5ad // fcmgt
 	FMOVQ 1888(R19), F12
 	WORD $0x6e2c1dad // eor
 	FMOVQ 13888(R19), F15
-	WORD $0x6e6fdd0f // fmul
+	VMOV V9.B16, V31.B16
+	WORD $0x4e6fccff // fmla
+	VMOV V31.B16, V15.B16
 	FMOVQ 13904(R19), F16
-	WORD $0x4e70cd4f // fmla
+	WORD $0x4e70cccf // fmla
 	FMOVQ 13920(R19), F16
-	WORD $0x4e70cd2f // fmla
+	WORD $0x4e70cd4f // fmla
 	WORD $0x6e201def // eor
 	FMOVQ 13936(R19), F16
 	WORD $0x6eefe610 // fcmgt
 	FMOVQ 13952(R19), F15
-	WORD $0x6e6fdd0f // fmul
-	FMOVQ 13968(R19), F8
-	WORD $0x4e68cd4f // fmla
-	FMOVQ 13984(R19), F8
-	WORD $0x4e68cd2f // fmla
+	VMOV V9.B16, V31.B16
+	WORD $0x4e6fccff // fmla
+	VMOV V31.B16, V15.B16
+	FMOVQ 13968(R19), F7
+	WORD $0x4e67cccf // fmla
+	FMOVQ 13984(R19), F6
+	WORD $0x4e66cd4f // fmla
 	WORD $0x6e201def // eor
-	FMOVQ 14000(R19), F8
-	WORD $0x6eefe508 // fcmgt
-	FMOVQ 1904(R19), F9
-	WORD $0x6e291e10 // eor
+	FMOVQ 14000(R19), F6
+	WORD $0x6eefe4c6 // fcmgt
+	FMOVQ 1904(R19), F7
+	WORD $0x6e271e10 // eor
 	FMOVQ 1920(R19), F10
-	WORD $0x6e2a1d08 // eor
+	WORD $0x6e2a1cc6 // eor
 	FMOVQ 20272(R19), F15
 	WORD $0x4eab1df1 // orr
 	WORD $0x4e2f1f0f // and
 	WORD $0x4e6f1d6f // bic
-	WORD $0x6e2f1cef // eor
+	WORD $0x6e2f1caf // eor
 	FMOVQ F15, 1872(R19)
-	WORD $0x4ead1e27 // orr
+	WORD $0x4ead1e25 // orr
 	WORD $0x4e311f11 // and
 	WORD $0x4e711db1 // bic
 	WORD $0x6e311d91 // eor
 	FMOVQ F17, 1888(R19)
-	WORD $0x4eb01ceb // orr
-	WORD $0x4e271f07 // and
-	WORD $0x4e671e07 // bic
-	WORD $0x6e271d27 // eor
-	FMOVQ F7, 1904(R19)
-	WORD $0x4ea81d67 // orr
-	FMOVQ F7, 20272(R19)
+	WORD $0x4eb01cab // orr
+	WORD $0x4e251f05 // and
+	WORD $0x4e651e05 // bic
+	WORD $0x6e251ce5 // eor
+	FMOVQ F5, 1904(R19)
+	WORD $0x4ea61d65 // orr
+	FMOVQ F5, 20272(R19)
 	WORD $0x4e2b1f0b // and
-	WORD $0x4e6b1d0b // bic
+	WORD $0x4e6b1ccb // bic
 	WORD $0x6e2b1d4b // eor
 	FMOVQ F11, 1920(R19)
-end13462:
-end13386:
-	FMOVQ 14384(R19), F6
-	VADDP V6.D2, V6.D2, V31.D2
+end13467:
+end13391:
+	FMOVQ 14384(R19), F4
+	VADDP V4.D2, V4.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end13540
-	FMOVQ 14400(R19), F7
-	VMOV V28.B16, V8.B16
-	WORD $0x4e67cee8 // fmla
-	FMOVQ 14432(R19), F9
-	WORD $0x4ee9cc88 // fmls
-	VMOV V27.B16, V31.B16
-	WORD $0x4e69cf3f // fmla
-	VMOV V31.B16, V9.B16
-	FMOVQ 14416(R19), F10
-	WORD $0x4eeacee9 // fmls
-	VMOV V2.B16, V31.B16
-	WORD $0x4e6acc9f // fmla
-	VMOV V31.B16, V10.B16
-	WORD $0x4ee7cf2a // fmls
-	FMOVQ 14464(R19), F7
-	WORD $0x6e67dd27 // fmul
-	FMOVQ 14480(R19), F11
-	WORD $0x4e6bcd07 // fmla
-	FMOVQ 14496(R19), F11
-	WORD $0x4e6bcd47 // fmla
-	WORD $0x6e201ce7 // eor
-	FMOVQ 14512(R19), F11
-	WORD $0x6ee7e56b // fcmgt
-	FMOVQ 1952(R19), F7
-	WORD $0x6e271d6b // eor
-	FMOVQ 14528(R19), F12
-	WORD $0x6e6cdd2c // fmul
-	FMOVQ 14544(R19), F13
-	WORD $0x4e6dcd0c // fmla
-	FMOVQ 14560(R19), F13
-	WORD $0x4e6dcd4c // fmla
-	WORD $0x6e201d8c // eor
-	FMOVQ 14576(R19), F13
-	WORD $0x6eece5ad // fcmgt
-	FMOVQ 1968(R19), F12
-	WORD $0x6e2c1dad // eor
-	FMOVQ 14592(R19), F15
-	WORD $0x6e6fdd2f // fmul
-	FMOVQ 14608(R19), F16
-	WORD $0x4e70cd0f // fmla
-	FMOVQ 14624(R19), F16
-	WORD $0x4e70cd4f // fmla
-	WORD $0x6e201def // eor
-	FMOVQ 14640(R19), F16
-	WORD $0x6eefe610 // fcmgt
-	FMOVQ 14656(R19), F15
-	WORD $0x6e6fdd2f // fmul
-	FMOVQ 14672(R19), F9
-	WORD $0x4e69cd0f // fmla
-	FMOVQ 14688(R19), F8
-	WORD $0x4e68cd4f // fmla
-	WORD $0x6e201def // eor
-	FMOVQ 14704(R19), F8
-	WORD $0x6eefe508 // fcmgt
-	FMOVQ 1984(R19), F9
-	WORD $0x6e291e10 // eor
-	FMOVQ 2000(R19), F10
-	WORD $0x6e2a1d08 // eor
-	FMOVQ 20272(R19), F15
-	WORD $0x4eab1df1 // orr
-	WORD $0x4e2f1f0f // and
-	WORD $0x4e6f1d6f // bic
-	WORD $0x6e2f1cef // eor
-	FMOVQ F15, 1952(R19)
-	WORD $0x4ead1e27 // orr
-	WORD $0x4e311f11 // and
-	WORD $0x4e711db1 // bic
-	WORD $0x6e311d91 // eor
-	FMOVQ F17, 1968(R19)
-	WORD $0x4eb01ceb // orr
-	WORD $0x4e271f07 // and
-	WORD $0x4e671e07 // bic
-	WORD $0x6e271d27 // eor
-	FMOVQ F7, 1984(R19)
-	WORD $0x4ea81d67 // orr
-	FMOVQ F7, 20272(R19)
-	WORD $0x4e2b1f0b // and
-	WORD $0x4e6b1d0b // bic
-	WORD $0x6e2b1d4b // eor
-	FMOVQ F11, 2000(R19)
-	FMOVQ 14352(R19), F7
-	VADDP V7.D2, V7.D2, V31.D2
-	FMOVD F31, R21
-	CBZ R21, end13616
-	FMOVQ 14736(R19), F8
-	WORD $0x4e68cc82 // fmla
-	FMOVQ 14720(R19), F9
-	WORD $0x4ee9cf22 // fmls
-	FMOVQ 14752(R19), F10
-	WORD $0x4e6acf3b // fmla
-	WORD $0x4ee8cefb // fmls
-	WORD $0x4e69cefc // fmla
-	WORD $0x4eeacc9c // fmls
-	FMOVQ 14784(R19), F4
-	WORD $0x6e64df64 // fmul
-	FMOVQ 14800(R19), F8
-	WORD $0x4e68cf84 // fmla
-	FMOVQ 14816(R19), F8
-	WORD $0x4e68cc44 // fmla
-	WORD $0x6e201c84 // eor
-	FMOVQ 14832(R19), F8
-	WORD $0x6ee4e508 // fcmgt
-	FMOVQ 2032(R19), F4
-	WORD $0x6e241d08 // eor
-	FMOVQ 14848(R19), F9
-	WORD $0x6e69df69 // fmul
-	FMOVQ 14864(R19), F10
-	WORD $0x4e6acf89 // fmla
-	FMOVQ 14880(R19), F10
-	WORD $0x4e6acc49 // fmla
-	WORD $0x6e201d29 // eor
-	FMOVQ 14896(R19), F10
-	WORD $0x6ee9e54a // fcmgt
-	FMOVQ 2048(R19), F9
-	WORD $0x6e291d4a // eor
-	FMOVQ 14912(R19), F11
-	WORD $0x6e6bdf6b // fmul
-	FMOVQ 14928(R19), F12
-	WORD $0x4e6ccf8b // fmla
-	FMOVQ 14944(R19), F12
-	WORD $0x4e6ccc4b // fmla
-	WORD $0x6e201d6b // eor
-	FMOVQ 14960(R19), F12
-	WORD $0x6eebe58c // fcmgt
-	FMOVQ 14976(R19), F11
-	WORD $0x6e6bdf6b // fmul
-	FMOVQ 14992(R19), F13
-	WORD $0x4e6dcf8b // fmla
-	FMOVQ 15008(R19), F13
-	WORD $0x4e6dcc4b // fmla
-	WORD $0x6e201d6b // eor
-	FMOVQ 15024(R19), F2
-	WORD $0x6eebe442 // fcmgt
-	FMOVQ 2064(R19), F11
-	WORD $0x6e2b1d8c // eor
-	FMOVQ 2080(R19), F13
-	WORD $0x6e2d1c42 // eor
-	FMOVQ 20272(R19), F15
-	WORD $0x4ea81df0 // orr
-	WORD $0x4e2f1f0f // and
-	WORD $0x4e6f1d0f // bic
-	WORD $0x6e2f1c8f // eor
-	FMOVQ F15, 2032(R19)
-	WORD $0x4eaa1e04 // orr
-	WORD $0x4e301f10 // and
-	WORD $0x4e701d50 // bic
-	WORD $0x6e301d30 // eor
-	FMOVQ F16, 2048(R19)
-	WORD $0x4eac1c88 // orr
-	WORD $0x4e241f04 // and
-	WORD $0x4e641d84 // bic
-	WORD $0x6e241d64 // eor
-	FMOVQ F4, 2064(R19)
-	WORD $0x4ea21d04 // orr
-	FMOVQ F4, 20272(R19)
-	WORD $0x4e281f08 // and
-	WORD $0x4e681c48 // bic
-	WORD $0x6e281da8 // eor
-	FMOVQ F8, 2080(R19)
-end13616:
-end13540:
-	FMOVQ 5056(R19), F2
-	VADDP V2.D2, V2.D2, V31.D2
-	FMOVD F31, R21
-	CBZ R21, end13694
-	FMOVQ 20272(R19), F4
-	WORD $0x4e241f07 // and
-	FMOVQ 15200(R19), F8
-	FMOVQ 19456(R19), F9
-	VMOV V9.B16, V10.B16
-	WORD $0x4e68cfaa // fmla
-	FMOVQ 19152(R19), F11
-	FMOVQ 15184(R19), F12
-	WORD $0x4eeccd6a // fmls
-	VMOV V14.B16, V31.B16
-	WORD $0x4e6cce7f // fmla
-	VMOV V31.B16, V12.B16
-	FMOVQ 5040(R19), F13
-	WORD $0x4eedcfac // fmls
-	FMOVQ 19120(R19), F15
-	VMOV V15.B16, V31.B16
-	WORD $0x4e6dcd7f // fmla
+	CBZ R21, end13545
+	FMOVQ 20272(R19), F5
+	WORD $0x4e251f06 // and
+	FMOVQ 14432(R19), F7
+	VMOV V28.B16, V10.B16
+	WORD $0x4e67cf2a // fmla
+	FMOVQ 14416(R19), F11
+	WORD $0x4eebceea // fmls
+	FMOVQ 20384(R19), F12
+	VMOV V12.B16, V31.B16
+	WORD $0x4e6bcd1f // fmla
+	VMOV V31.B16, V11.B16
+	FMOVQ 14400(R19), F13
+	WORD $0x4eedcf2b // fmls
+	VMOV V30.B16, V31.B16
+	WORD $0x4e6dceff // fmla
 	VMOV V31.B16, V13.B16
-	WORD $0x4ee8ce6d // fmls
-	FMOVQ 15232(R19), F8
-	WORD $0x6e68dd48 // fmul
-	FMOVQ 15248(R19), F16
-	WORD $0x4e70cda8 // fmla
-	FMOVQ 15264(R19), F16
-	WORD $0x4e70cd88 // fmla
+	WORD $0x4ee7cd0d // fmls
+	FMOVQ 14464(R19), F7
+	VMOV V9.B16, V31.B16
+	WORD $0x4e67cd5f // fmla
+	VMOV V31.B16, V7.B16
+	FMOVQ 14480(R19), F15
+	WORD $0x4e6fcda7 // fmla
+	FMOVQ 14496(R19), F15
+	WORD $0x4e6fcd67 // fmla
+	WORD $0x6e201ce7 // eor
+	FMOVQ 14512(R19), F15
+	WORD $0x6ee7e5ef // fcmgt
+	FMOVQ 1952(R19), F7
+	WORD $0x6e271def // eor
+	WORD $0x4e661de6 // bic
+	WORD $0x4eaf1caf // orr
+	WORD $0x6e261ce6 // eor
+	FMOVQ F6, 1952(R19)
+	FMOVQ 14528(R19), F5
+	VMOV V9.B16, V31.B16
+	WORD $0x4e65cd5f // fmla
+	VMOV V31.B16, V5.B16
+	FMOVQ 14544(R19), F6
+	WORD $0x4e66cda5 // fmla
+	FMOVQ 14560(R19), F6
+	WORD $0x4e66cd65 // fmla
+	WORD $0x6e201ca5 // eor
+	FMOVQ 14576(R19), F6
+	WORD $0x6ee5e4c6 // fcmgt
+	FMOVQ 1968(R19), F5
+	WORD $0x6e251cc6 // eor
+	WORD $0x4ea61de7 // orr
+	WORD $0x4e2f1f0f // and
+	WORD $0x4e6f1ccf // bic
+	WORD $0x6e2f1caf // eor
+	FMOVQ F15, 1968(R19)
+	WORD $0x4e271f05 // and
+	FMOVQ 14592(R19), F6
+	VMOV V9.B16, V31.B16
+	WORD $0x4e66cd5f // fmla
+	VMOV V31.B16, V6.B16
+	FMOVQ 14608(R19), F15
+	WORD $0x4e6fcda6 // fmla
+	FMOVQ 14624(R19), F15
+	WORD $0x4e6fcd66 // fmla
+	WORD $0x6e201cc6 // eor
+	FMOVQ 14640(R19), F15
+	WORD $0x6ee6e5ef // fcmgt
+	FMOVQ 14656(R19), F6
+	VMOV V9.B16, V31.B16
+	WORD $0x4e66cd5f // fmla
+	VMOV V31.B16, V6.B16
+	FMOVQ 14672(R19), F10
+	WORD $0x4e6acda6 // fmla
+	FMOVQ 14688(R19), F10
+	WORD $0x4e6acd66 // fmla
+	WORD $0x6e201cc6 // eor
+	FMOVQ 14704(R19), F10
+	WORD $0x6ee6e54a // fcmgt
+	FMOVQ 1984(R19), F6
+	WORD $0x6e261def // eor
+	WORD $0x4e651de5 // bic
+	WORD $0x6e251cc5 // eor
+	FMOVQ F5, 1984(R19)
+	WORD $0x4eaf1cef // orr
+	FMOVQ 2000(R19), F5
+	WORD $0x6e251d4a // eor
+	WORD $0x4eaa1de6 // orr
+	FMOVQ F6, 20272(R19)
+	WORD $0x4e2f1f0f // and
+	WORD $0x4e6f1d4f // bic
+	WORD $0x6e2f1caf // eor
+	FMOVQ F15, 2000(R19)
+	FMOVQ 14352(R19), F5
+	VADDP V5.D2, V5.D2, V31.D2
+	FMOVD F31, R21
+	CBZ R21, end13621
+	FMOVQ 14720(R19), F6
+	WORD $0x4e66cefe // fmla
+	FMOVQ 14752(R19), F7
+	WORD $0x4ee7cd1e // fmls
+	FMOVQ 14736(R19), F10
+	WORD $0x4e6acd0c // fmla
+	WORD $0x4ee6cf2c // fmls
+	WORD $0x4e67cf3c // fmla
+	WORD $0x4eeacefc // fmls
+	FMOVQ 14784(R19), F6
+	VMOV V9.B16, V31.B16
+	WORD $0x4e66cf9f // fmla
+	VMOV V31.B16, V6.B16
+	FMOVQ 14800(R19), F7
+	WORD $0x4e67cfc6 // fmla
+	FMOVQ 14816(R19), F7
+	WORD $0x4e67cd86 // fmla
+	WORD $0x6e201cc6 // eor
+	FMOVQ 14832(R19), F7
+	WORD $0x6ee6e4e7 // fcmgt
+	FMOVQ 2032(R19), F6
+	WORD $0x6e261ce7 // eor
+	FMOVQ 14848(R19), F8
+	VMOV V9.B16, V31.B16
+	WORD $0x4e68cf9f // fmla
+	VMOV V31.B16, V8.B16
+	FMOVQ 14864(R19), F10
+	WORD $0x4e6acfc8 // fmla
+	FMOVQ 14880(R19), F10
+	WORD $0x4e6acd88 // fmla
 	WORD $0x6e201d08 // eor
-	FMOVQ 15280(R19), F16
-	WORD $0x6ee8e610 // fcmgt
-	FMOVQ 2112(R19), F8
-	WORD $0x6e281e10 // eor
-	WORD $0x4e671e07 // bic
-	WORD $0x4eb01c90 // orr
-	WORD $0x6e271d07 // eor
-	FMOVQ F7, 2112(R19)
-	WORD $0x4e301f04 // and
-	FMOVQ 15296(R19), F7
-	WORD $0x6e67dd47 // fmul
-	FMOVQ 15312(R19), F8
-	WORD $0x4e68cda7 // fmla
-	FMOVQ 15328(R19), F8
-	WORD $0x4e68cd87 // fmla
-	WORD $0x6e201ce7 // eor
-	FMOVQ 15344(R19), F8
-	WORD $0x6ee7e508 // fcmgt
-	FMOVQ 2128(R19), F7
-	WORD $0x6e271d08 // eor
-	WORD $0x4e641d04 // bic
-	WORD $0x6e241ce4 // eor
-	FMOVQ F4, 2128(R19)
-	WORD $0x4ea81e08 // orr
-	WORD $0x4e281f04 // and
-	FMOVQ 15360(R19), F7
-	WORD $0x6e67dd47 // fmul
-	FMOVQ 15376(R19), F16
-	WORD $0x4e70cda7 // fmla
-	FMOVQ 15392(R19), F16
-	WORD $0x4e70cd87 // fmla
-	WORD $0x6e201ce7 // eor
-	FMOVQ 15408(R19), F16
-	WORD $0x6ee7e610 // fcmgt
-	FMOVQ 15424(R19), F7
-	WORD $0x6e67dd47 // fmul
-	FMOVQ 15440(R19), F10
-	WORD $0x4e6acda7 // fmla
-	FMOVQ 15456(R19), F10
-	WORD $0x4e6acd87 // fmla
-	WORD $0x6e201ce7 // eor
-	FMOVQ 15472(R19), F10
-	WORD $0x6ee7e54a // fcmgt
-	FMOVQ 2144(R19), F7
-	WORD $0x6e271e10 // eor
-	WORD $0x4e641e04 // bic
-	WORD $0x6e241ce4 // eor
-	FMOVQ F4, 2144(R19)
-	WORD $0x4eb01d10 // orr
-	FMOVQ 2160(R19), F4
-	WORD $0x6e241d4a // eor
-	WORD $0x4eaa1e07 // orr
-	FMOVQ F7, 20272(R19)
-	WORD $0x4e301f10 // and
-	WORD $0x4e701d50 // bic
-	WORD $0x6e301c90 // eor
-	FMOVQ F16, 2160(R19)
-	FMOVQ 7936(R19), F4
-	VADDP V4.D2, V4.D2, V31.D2
-	FMOVD F31, R21
-	CBZ R21, end13770
-	FMOVQ 15520(R19), F7
-	VMOV V9.B16, V8.B16
-	WORD $0x4e67cfa8 // fmla
-	FMOVQ 15504(R19), F10
-	WORD $0x4eeacd68 // fmls
-	VMOV V14.B16, V31.B16
-	WORD $0x4e6ace7f // fmla
-	VMOV V31.B16, V10.B16
-	FMOVQ 15488(R19), F12
-	WORD $0x4eeccfaa // fmls
-	VMOV V15.B16, V31.B16
-	WORD $0x4e6ccd7f // fmla
-	VMOV V31.B16, V12.B16
-	WORD $0x4ee7ce6c // fmls
-	FMOVQ 15552(R19), F7
-	WORD $0x6e67dd07 // fmul
-	FMOVQ 15568(R19), F13
-	WORD $0x4e6dcd87 // fmla
-	FMOVQ 15584(R19), F13
-	WORD $0x4e6dcd47 // fmla
-	WORD $0x6e201ce7 // eor
-	FMOVQ 15600(R19), F13
-	WORD $0x6ee7e5ad // fcmgt
-	FMOVQ 2192(R19), F7
-	WORD $0x6e271dad // eor
-	FMOVQ 15616(R19), F16
-	WORD $0x6e70dd10 // fmul
-	FMOVQ 15632(R19), F17
-	WORD $0x4e71cd90 // fmla
-	FMOVQ 15648(R19), F17
-	WORD $0x4e71cd50 // fmla
-	WORD $0x6e201e10 // eor
-	FMOVQ 15664(R19), F17
-	WORD $0x6ef0e631 // fcmgt
-	FMOVQ 2208(R19), F16
-	WORD $0x6e301e31 // eor
-	FMOVQ 15680(R19), F18
-	WORD $0x6e72dd12 // fmul
-	FMOVQ 15696(R19), F20
-	WORD $0x4e74cd92 // fmla
-	FMOVQ 15712(R19), F20
-	WORD $0x4e74cd52 // fmla
-	WORD $0x6e201e52 // eor
-	FMOVQ 15728(R19), F20
-	WORD $0x6ef2e694 // fcmgt
-	FMOVQ 15744(R19), F18
-	WORD $0x6e72dd12 // fmul
-	FMOVQ 15760(R19), F8
-	WORD $0x4e68cd92 // fmla
-	FMOVQ 15776(R19), F8
-	WORD $0x4e68cd52 // fmla
-	WORD $0x6e201e52 // eor
-	FMOVQ 15792(R19), F8
-	WORD $0x6ef2e508 // fcmgt
-	FMOVQ 2224(R19), F10
-	WORD $0x6e2a1e94 // eor
-	FMOVQ 2240(R19), F12
-	WORD $0x6e2c1d08 // eor
-	FMOVQ 20272(R19), F18
-	WORD $0x4ead1e55 // orr
-	WORD $0x4e321f12 // and
-	WORD $0x4e721db2 // bic
-	WORD $0x6e321cf2 // eor
-	FMOVQ F18, 2192(R19)
-	WORD $0x4eb11ea7 // orr
-	WORD $0x4e351f15 // and
-	WORD $0x4e751e35 // bic
-	WORD $0x6e351e15 // eor
-	FMOVQ F21, 2208(R19)
-	WORD $0x4eb41ced // orr
-	WORD $0x4e271f07 // and
-	WORD $0x4e671e87 // bic
-	WORD $0x6e271d47 // eor
-	FMOVQ F7, 2224(R19)
-	WORD $0x4ea81da7 // orr
-	FMOVQ F7, 20272(R19)
-	WORD $0x4e2d1f0d // and
-	WORD $0x4e6d1d0d // bic
-	WORD $0x6e2d1d8d // eor
-	FMOVQ F13, 2240(R19)
-end13770:
-end13694:
-	FMOVQ 16176(R19), F4
-	VADDP V4.D2, V4.D2, V31.D2
-	FMOVD F31, R21
-	CBZ R21, end13848
-	FMOVQ 19152(R19), F7
-	FMOVQ 16192(R19), F8
-	FMOVQ 19120(R19), F9
-	VMOV V9.B16, V10.B16
-	WORD $0x4e68ccea // fmla
-	FMOVQ 19440(R19), F11
-	FMOVQ 16224(R19), F12
-	WORD $0x4eeccd6a // fmls
-	FMOVQ 19344(R19), F13
-	FMOVQ 19456(R19), F15
-	VMOV V15.B16, V31.B16
-	WORD $0x4e6ccdbf // fmla
-	VMOV V31.B16, V12.B16
-	FMOVQ 16208(R19), F16
-	WORD $0x4ef0ccec // fmls
-	FMOVQ 19264(R19), F17
-	VMOV V17.B16, V31.B16
-	WORD $0x4e70cd7f // fmla
-	VMOV V31.B16, V16.B16
-	WORD $0x4ee8cdb0 // fmls
-	FMOVQ 16256(R19), F8
-	WORD $0x6e68dd88 // fmul
-	FMOVQ 16272(R19), F18
-	WORD $0x4e72cd48 // fmla
-	FMOVQ 16288(R19), F18
-	WORD $0x4e72ce08 // fmla
-	WORD $0x6e201d08 // eor
-	FMOVQ 16304(R19), F18
-	WORD $0x6ee8e652 // fcmgt
-	FMOVQ 2272(R19), F8
-	WORD $0x6e281e52 // eor
-	FMOVQ 16320(R19), F20
-	WORD $0x6e74dd94 // fmul
-	FMOVQ 16336(R19), F21
-	WORD $0x4e75cd54 // fmla
-	FMOVQ 16352(R19), F21
-	WORD $0x4e75ce14 // fmla
-	WORD $0x6e201e94 // eor
-	FMOVQ 16368(R19), F21
-	WORD $0x6ef4e6b5 // fcmgt
-	FMOVQ 2288(R19), F20
-	WORD $0x6e341eb5 // eor
-	FMOVQ 16384(R19), F22
-	WORD $0x6e76dd96 // fmul
-	FMOVQ 16400(R19), F23
-	WORD $0x4e77cd56 // fmla
-	FMOVQ 16416(R19), F23
-	WORD $0x4e77ce16 // fmla
-	WORD $0x6e201ed6 // eor
-	FMOVQ 16432(R19), F23
-	WORD $0x6ef6e6f7 // fcmgt
-	FMOVQ 16448(R19), F22
-	WORD $0x6e76dd96 // fmul
-	FMOVQ 16464(R19), F12
-	WORD $0x4e6ccd56 // fmla
-	FMOVQ 16480(R19), F10
-	WORD $0x4e6ace16 // fmla
-	WORD $0x6e201ed6 // eor
-	FMOVQ 16496(R19), F10
-	WORD $0x6ef6e54a // fcmgt
-	FMOVQ 2304(R19), F12
-	WORD $0x6e2c1ef7 // eor
-	FMOVQ 2320(R19), F16
-	WORD $0x6e301d4a // eor
-	FMOVQ 20272(R19), F22
-	WORD $0x4eb21ed9 // orr
-	WORD $0x4e361f16 // and
-	WORD $0x4e761e56 // bic
-	WORD $0x6e361d16 // eor
-	FMOVQ F22, 2272(R19)
-	WORD $0x4eb51f28 // orr
-	WORD $0x4e391f19 // and
-	WORD $0x4e791eb9 // bic
-	WORD $0x6e391e99 // eor
-	FMOVQ F25, 2288(R19)
-	WORD $0x4eb71d12 // orr
-	WORD $0x4e281f08 // and
-	WORD $0x4e681ee8 // bic
-	WORD $0x6e281d88 // eor
-	FMOVQ F8, 2304(R19)
-	WORD $0x4eaa1e48 // orr
-	FMOVQ F8, 20272(R19)
-	WORD $0x4e321f12 // and
-	WORD $0x4e721d52 // bic
-	WORD $0x6e321e12 // eor
-	FMOVQ F18, 2320(R19)
-	FMOVQ 16144(R19), F8
-	VADDP V8.D2, V8.D2, V31.D2
-	FMOVD F31, R21
-	CBZ R21, end13924
-	FMOVQ 16528(R19), F10
-	WORD $0x4e6acd71 // fmla
-	FMOVQ 16512(R19), F12
-	WORD $0x4eeccdb1 // fmls
-	FMOVQ 16544(R19), F16
-	WORD $0x4e70cdaf // fmla
-	WORD $0x4eeaccef // fmls
-	WORD $0x4e6ccce9 // fmla
-	WORD $0x4ef0cd69 // fmls
-	FMOVQ 16576(R19), F7
-	WORD $0x6e67dde7 // fmul
-	FMOVQ 16592(R19), F10
-	WORD $0x4e6acd27 // fmla
-	FMOVQ 16608(R19), F10
-	WORD $0x4e6ace27 // fmla
-	WORD $0x6e201ce7 // eor
-	FMOVQ 16624(R19), F10
-	WORD $0x6ee7e54a // fcmgt
-	FMOVQ 2352(R19), F7
-	WORD $0x6e271d4a // eor
-	FMOVQ 16640(R19), F11
-	WORD $0x6e6bddeb // fmul
-	FMOVQ 16656(R19), F12
-	WORD $0x4e6ccd2b // fmla
-	FMOVQ 16672(R19), F12
-	WORD $0x4e6cce2b // fmla
+	FMOVQ 14896(R19), F10
+	WORD $0x6ee8e54a // fcmgt
+	FMOVQ 2048(R19), F8
+	WORD $0x6e281d4a // eor
+	FMOVQ 14912(R19), F11
+	VMOV V9.B16, V31.B16
+	WORD $0x4e6bcf9f // fmla
+	VMOV V31.B16, V11.B16
+	FMOVQ 14928(R19), F13
+	WORD $0x4e6dcfcb // fmla
+	FMOVQ 14944(R19), F13
+	WORD $0x4e6dcd8b // fmla
 	WORD $0x6e201d6b // eor
-	FMOVQ 16688(R19), F12
+	FMOVQ 14960(R19), F13
+	WORD $0x6eebe5ad // fcmgt
+	FMOVQ 14976(R19), F11
+	VMOV V9.B16, V31.B16
+	WORD $0x4e6bcf9f // fmla
+	VMOV V31.B16, V11.B16
+	FMOVQ 14992(R19), F15
+	WORD $0x4e6fcfcb // fmla
+	FMOVQ 15008(R19), F15
+	WORD $0x4e6fcd8b // fmla
+	WORD $0x6e201d6b // eor
+	FMOVQ 15024(R19), F12
 	WORD $0x6eebe58c // fcmgt
-	FMOVQ 2368(R19), F11
-	WORD $0x6e2b1d8c // eor
-	FMOVQ 16704(R19), F13
-	WORD $0x6e6ddded // fmul
-	FMOVQ 16720(R19), F16
-	WORD $0x4e70cd2d // fmla
-	FMOVQ 16736(R19), F16
-	WORD $0x4e70ce2d // fmla
-	WORD $0x6e201dad // eor
-	FMOVQ 16752(R19), F16
-	WORD $0x6eede610 // fcmgt
-	FMOVQ 16768(R19), F13
-	WORD $0x6e6ddded // fmul
-	FMOVQ 16784(R19), F15
-	WORD $0x4e6fcd2d // fmla
-	FMOVQ 16800(R19), F9
-	WORD $0x4e69ce2d // fmla
-	WORD $0x6e201dad // eor
-	FMOVQ 16816(R19), F9
-	WORD $0x6eede529 // fcmgt
-	FMOVQ 2384(R19), F13
-	WORD $0x6e2d1e10 // eor
-	FMOVQ 2400(R19), F15
-	WORD $0x6e2f1d29 // eor
-	FMOVQ 20272(R19), F17
-	WORD $0x4eaa1e32 // orr
+	FMOVQ 2064(R19), F11
+	WORD $0x6e2b1dad // eor
+	FMOVQ 2080(R19), F15
+	WORD $0x6e2f1d8c // eor
+	FMOVQ 20272(R19), F16
+	WORD $0x4ea71e11 // orr
+	WORD $0x4e301f10 // and
+	WORD $0x4e701cf0 // bic
+	WORD $0x6e301cd0 // eor
+	FMOVQ F16, 2032(R19)
+	WORD $0x4eaa1e26 // orr
 	WORD $0x4e311f11 // and
 	WORD $0x4e711d51 // bic
-	WORD $0x6e311cf1 // eor
-	FMOVQ F17, 2352(R19)
-	WORD $0x4eac1e47 // orr
-	WORD $0x4e321f12 // and
-	WORD $0x4e721d92 // bic
-	WORD $0x6e321d72 // eor
-	FMOVQ F18, 2368(R19)
-	WORD $0x4eb01cea // orr
+	WORD $0x6e311d11 // eor
+	FMOVQ F17, 2048(R19)
+	WORD $0x4ead1cc7 // orr
+	WORD $0x4e261f06 // and
+	WORD $0x4e661da6 // bic
+	WORD $0x6e261d66 // eor
+	FMOVQ F6, 2064(R19)
+	WORD $0x4eac1ce6 // orr
+	FMOVQ F6, 20272(R19)
 	WORD $0x4e271f07 // and
-	WORD $0x4e671e07 // bic
-	WORD $0x6e271da7 // eor
-	FMOVQ F7, 2384(R19)
-	WORD $0x4ea91d47 // orr
+	WORD $0x4e671d87 // bic
+	WORD $0x6e271de7 // eor
+	FMOVQ F7, 2080(R19)
+end13621:
+end13545:
+	FMOVQ 5056(R19), F5
+	VADDP V5.D2, V5.D2, V31.D2
+	FMOVD F31, R21
+	CBZ R21, end13699
+	FMOVQ 20272(R19), F6
+	WORD $0x4e261f07 // and
+	FMOVQ 15200(R19), F8
+	FMOVQ 19456(R19), F10
+	VMOV V10.B16, V11.B16
+	WORD $0x4e68cfab // fmla
+	FMOVQ 19152(R19), F12
+	FMOVQ 15184(R19), F13
+	WORD $0x4eedcd8b // fmls
+	VMOV V14.B16, V31.B16
+	WORD $0x4e6dce7f // fmla
+	VMOV V31.B16, V13.B16
+	FMOVQ 5040(R19), F15
+	WORD $0x4eefcfad // fmls
+	FMOVQ 19120(R19), F16
+	VMOV V16.B16, V31.B16
+	WORD $0x4e6fcd9f // fmla
+	VMOV V31.B16, V15.B16
+	WORD $0x4ee8ce6f // fmls
+	FMOVQ 15232(R19), F8
+	VMOV V9.B16, V31.B16
+	WORD $0x4e68cd7f // fmla
+	VMOV V31.B16, V8.B16
+	FMOVQ 15248(R19), F17
+	WORD $0x4e71cde8 // fmla
+	FMOVQ 15264(R19), F17
+	WORD $0x4e71cda8 // fmla
+	WORD $0x6e201d08 // eor
+	FMOVQ 15280(R19), F17
+	WORD $0x6ee8e631 // fcmgt
+	FMOVQ 2112(R19), F8
+	WORD $0x6e281e31 // eor
+	WORD $0x4e671e27 // bic
+	WORD $0x4eb11cd1 // orr
+	WORD $0x6e271d07 // eor
+	FMOVQ F7, 2112(R19)
+	FMOVQ 15296(R19), F6
+	VMOV V9.B16, V31.B16
+	WORD $0x4e66cd7f // fmla
+	VMOV V31.B16, V6.B16
+	FMOVQ 15312(R19), F7
+	WORD $0x4e67cde6 // fmla
+	FMOVQ 15328(R19), F7
+	WORD $0x4e67cda6 // fmla
+	WORD $0x6e201cc6 // eor
+	FMOVQ 15344(R19), F7
+	WORD $0x6ee6e4e7 // fcmgt
+	FMOVQ 2128(R19), F6
+	WORD $0x6e261ce7 // eor
+	WORD $0x4ea71e28 // orr
+	WORD $0x4e311f11 // and
+	WORD $0x4e711cf1 // bic
+	WORD $0x6e311cd1 // eor
+	FMOVQ F17, 2128(R19)
+	WORD $0x4e281f06 // and
+	FMOVQ 15360(R19), F7
+	VMOV V9.B16, V31.B16
+	WORD $0x4e67cd7f // fmla
+	VMOV V31.B16, V7.B16
+	FMOVQ 15376(R19), F17
+	WORD $0x4e71cde7 // fmla
+	FMOVQ 15392(R19), F17
+	WORD $0x4e71cda7 // fmla
+	WORD $0x6e201ce7 // eor
+	FMOVQ 15408(R19), F17
+	WORD $0x6ee7e631 // fcmgt
+	FMOVQ 15424(R19), F7
+	VMOV V9.B16, V31.B16
+	WORD $0x4e67cd7f // fmla
+	VMOV V31.B16, V7.B16
+	FMOVQ 15440(R19), F11
+	WORD $0x4e6bcde7 // fmla
+	FMOVQ 15456(R19), F11
+	WORD $0x4e6bcda7 // fmla
+	WORD $0x6e201ce7 // eor
+	FMOVQ 15472(R19), F11
+	WORD $0x6ee7e56b // fcmgt
+	FMOVQ 2144(R19), F7
+	WORD $0x6e271e31 // eor
+	WORD $0x4e661e26 // bic
+	WORD $0x6e261ce6 // eor
+	FMOVQ F6, 2144(R19)
+	WORD $0x4eb11d11 // orr
+	FMOVQ 2160(R19), F6
+	WORD $0x6e261d6b // eor
+	WORD $0x4eab1e27 // orr
 	FMOVQ F7, 20272(R19)
+	WORD $0x4e311f11 // and
+	WORD $0x4e711d71 // bic
+	WORD $0x6e311cd1 // eor
+	FMOVQ F17, 2160(R19)
+	FMOVQ 7936(R19), F6
+	VADDP V6.D2, V6.D2, V31.D2
+	FMOVD F31, R21
+	CBZ R21, end13775
+	FMOVQ 15488(R19), F7
+	VMOV V16.B16, V8.B16
+	WORD $0x4e67cd88 // fmla
+	FMOVQ 15520(R19), F11
+	WORD $0x4eebce68 // fmls
+	VMOV V10.B16, V31.B16
+	WORD $0x4e6bcfbf // fmla
+	VMOV V31.B16, V11.B16
+	FMOVQ 15504(R19), F13
+	WORD $0x4eedcd8b // fmls
+	VMOV V14.B16, V31.B16
+	WORD $0x4e6dce7f // fmla
+	VMOV V31.B16, V13.B16
+	WORD $0x4ee7cfad // fmls
+	FMOVQ 15552(R19), F7
+	VMOV V9.B16, V31.B16
+	WORD $0x4e67cd7f // fmla
+	VMOV V31.B16, V7.B16
+	FMOVQ 15568(R19), F15
+	WORD $0x4e6fcd07 // fmla
+	FMOVQ 15584(R19), F15
+	WORD $0x4e6fcda7 // fmla
+	WORD $0x6e201ce7 // eor
+	FMOVQ 15600(R19), F15
+	WORD $0x6ee7e5ef // fcmgt
+	FMOVQ 2192(R19), F7
+	WORD $0x6e271def // eor
+	FMOVQ 15616(R19), F17
+	VMOV V9.B16, V31.B16
+	WORD $0x4e71cd7f // fmla
+	VMOV V31.B16, V17.B16
+	FMOVQ 15632(R19), F18
+	WORD $0x4e72cd11 // fmla
+	FMOVQ 15648(R19), F18
+	WORD $0x4e72cdb1 // fmla
+	WORD $0x6e201e31 // eor
+	FMOVQ 15664(R19), F18
+	WORD $0x6ef1e652 // fcmgt
+	FMOVQ 2208(R19), F17
+	WORD $0x6e311e52 // eor
+	FMOVQ 15680(R19), F20
+	VMOV V9.B16, V31.B16
+	WORD $0x4e74cd7f // fmla
+	VMOV V31.B16, V20.B16
+	FMOVQ 15696(R19), F21
+	WORD $0x4e75cd14 // fmla
+	FMOVQ 15712(R19), F21
+	WORD $0x4e75cdb4 // fmla
+	WORD $0x6e201e94 // eor
+	FMOVQ 15728(R19), F21
+	WORD $0x6ef4e6b5 // fcmgt
+	FMOVQ 15744(R19), F20
+	VMOV V9.B16, V31.B16
+	WORD $0x4e74cd7f // fmla
+	VMOV V31.B16, V20.B16
+	FMOVQ 15760(R19), F11
+	WORD $0x4e6bcd14 // fmla
+	FMOVQ 15776(R19), F8
+	WORD $0x4e68cdb4 // fmla
+	WORD $0x6e201e94 // eor
+	FMOVQ 15792(R19), F8
+	WORD $0x6ef4e508 // fcmgt
+	FMOVQ 2224(R19), F11
+	WORD $0x6e2b1eb5 // eor
+	FMOVQ 2240(R19), F13
+	WORD $0x6e2d1d08 // eor
+	FMOVQ 20272(R19), F20
+	WORD $0x4eaf1e96 // orr
+	WORD $0x4e341f14 // and
+	WORD $0x4e741df4 // bic
+	WORD $0x6e341cf4 // eor
+	FMOVQ F20, 2192(R19)
+	WORD $0x4eb21ec7 // orr
+	WORD $0x4e361f16 // and
+	WORD $0x4e761e56 // bic
+	WORD $0x6e361e36 // eor
+	FMOVQ F22, 2208(R19)
+	WORD $0x4eb51cef // orr
+	WORD $0x4e271f07 // and
+	WORD $0x4e671ea7 // bic
+	WORD $0x6e271d67 // eor
+	FMOVQ F7, 2224(R19)
+	WORD $0x4ea81de7 // orr
+	FMOVQ F7, 20272(R19)
+	WORD $0x4e2f1f0f // and
+	WORD $0x4e6f1d0f // bic
+	WORD $0x6e2f1daf // eor
+	FMOVQ F15, 2240(R19)
+end13775:
+end13699:
+	FMOVQ 16176(R19), F6
+	VADDP V6.D2, V6.D2, V31.D2
+	FMOVD F31, R21
+	CBZ R21, end13853
+	FMOVQ 20272(R19), F7
+	WORD $0x4e271f08 // and
+	FMOVQ 19344(R19), F10
+	FMOVQ 16224(R19), F11
+	FMOVQ 19456(R19), F12
+	VMOV V12.B16, V13.B16
+	WORD $0x4e6bcd4d // fmla
+	FMOVQ 19152(R19), F15
+	FMOVQ 16208(R19), F16
+	WORD $0x4ef0cded // fmls
+	FMOVQ 19440(R19), F17
+	FMOVQ 19264(R19), F18
+	VMOV V18.B16, V31.B16
+	WORD $0x4e70ce3f // fmla
+	VMOV V31.B16, V16.B16
+	FMOVQ 16192(R19), F20
+	WORD $0x4ef4cd50 // fmls
+	FMOVQ 19120(R19), F21
+	VMOV V21.B16, V31.B16
+	WORD $0x4e74cdff // fmla
+	VMOV V31.B16, V20.B16
+	WORD $0x4eebce34 // fmls
+	FMOVQ 16256(R19), F11
+	VMOV V9.B16, V31.B16
+	WORD $0x4e6bcdbf // fmla
+	VMOV V31.B16, V11.B16
+	FMOVQ 16272(R19), F22
+	WORD $0x4e76ce8b // fmla
+	FMOVQ 16288(R19), F22
+	WORD $0x4e76ce0b // fmla
+	WORD $0x6e201d6b // eor
+	FMOVQ 16304(R19), F22
+	WORD $0x6eebe6d6 // fcmgt
+	FMOVQ 2272(R19), F11
+	WORD $0x6e2b1ed6 // eor
+	WORD $0x4e681ec8 // bic
+	WORD $0x4eb61cf6 // orr
+	WORD $0x6e281d68 // eor
+	FMOVQ F8, 2272(R19)
+	FMOVQ 16320(R19), F7
+	VMOV V9.B16, V31.B16
+	WORD $0x4e67cdbf // fmla
+	VMOV V31.B16, V7.B16
+	FMOVQ 16336(R19), F8
+	WORD $0x4e68ce87 // fmla
+	FMOVQ 16352(R19), F8
+	WORD $0x4e68ce07 // fmla
+	WORD $0x6e201ce7 // eor
+	FMOVQ 16368(R19), F8
+	WORD $0x6ee7e508 // fcmgt
+	FMOVQ 2288(R19), F7
+	WORD $0x6e271d08 // eor
+	WORD $0x4ea81ecb // orr
+	WORD $0x4e361f16 // and
+	WORD $0x4e761d16 // bic
+	WORD $0x6e361cf6 // eor
+	FMOVQ F22, 2288(R19)
+	WORD $0x4e2b1f07 // and
+	FMOVQ 16384(R19), F8
+	VMOV V9.B16, V31.B16
+	WORD $0x4e68cdbf // fmla
+	VMOV V31.B16, V8.B16
+	FMOVQ 16400(R19), F22
+	WORD $0x4e76ce88 // fmla
+	FMOVQ 16416(R19), F22
+	WORD $0x4e76ce08 // fmla
+	WORD $0x6e201d08 // eor
+	FMOVQ 16432(R19), F22
+	WORD $0x6ee8e6d6 // fcmgt
+	FMOVQ 16448(R19), F8
+	VMOV V9.B16, V31.B16
+	WORD $0x4e68cdbf // fmla
+	VMOV V31.B16, V8.B16
+	FMOVQ 16464(R19), F13
+	WORD $0x4e6dce88 // fmla
+	FMOVQ 16480(R19), F13
+	WORD $0x4e6dce08 // fmla
+	WORD $0x6e201d08 // eor
+	FMOVQ 16496(R19), F13
+	WORD $0x6ee8e5ad // fcmgt
+	FMOVQ 2304(R19), F8
+	WORD $0x6e281ed6 // eor
+	WORD $0x4e671ec7 // bic
+	WORD $0x6e271d07 // eor
+	FMOVQ F7, 2304(R19)
+	WORD $0x4eb61d76 // orr
+	FMOVQ 2320(R19), F7
+	WORD $0x6e271dad // eor
+	WORD $0x4ead1ec8 // orr
+	FMOVQ F8, 20272(R19)
+	WORD $0x4e361f16 // and
+	WORD $0x4e761db6 // bic
+	WORD $0x6e361cf6 // eor
+	FMOVQ F22, 2320(R19)
+	FMOVQ 16144(R19), F7
+	VADDP V7.D2, V7.D2, V31.D2
+	FMOVD F31, R21
+	CBZ R21, end13929
+	FMOVQ 16512(R19), F8
+	WORD $0x4e68cdf5 // fmla
+	FMOVQ 16544(R19), F11
+	WORD $0x4eebce35 // fmls
+	FMOVQ 16528(R19), F13
+	WORD $0x4e6dce32 // fmla
+	WORD $0x4ee8cd52 // fmls
+	WORD $0x4e6bcd4c // fmla
+	WORD $0x4eedcdec // fmls
+	FMOVQ 16576(R19), F8
+	VMOV V9.B16, V31.B16
+	WORD $0x4e68cd9f // fmla
+	VMOV V31.B16, V8.B16
+	FMOVQ 16592(R19), F10
+	WORD $0x4e6acea8 // fmla
+	FMOVQ 16608(R19), F10
+	WORD $0x4e6ace48 // fmla
+	WORD $0x6e201d08 // eor
+	FMOVQ 16624(R19), F10
+	WORD $0x6ee8e54a // fcmgt
+	FMOVQ 2352(R19), F8
+	WORD $0x6e281d4a // eor
+	FMOVQ 16640(R19), F11
+	VMOV V9.B16, V31.B16
+	WORD $0x4e6bcd9f // fmla
+	VMOV V31.B16, V11.B16
+	FMOVQ 16656(R19), F13
+	WORD $0x4e6dceab // fmla
+	FMOVQ 16672(R19), F13
+	WORD $0x4e6dce4b // fmla
+	WORD $0x6e201d6b // eor
+	FMOVQ 16688(R19), F13
+	WORD $0x6eebe5ad // fcmgt
+	FMOVQ 2368(R19), F11
+	WORD $0x6e2b1dad // eor
+	FMOVQ 16704(R19), F15
+	VMOV V9.B16, V31.B16
+	WORD $0x4e6fcd9f // fmla
+	VMOV V31.B16, V15.B16
+	FMOVQ 16720(R19), F16
+	WORD $0x4e70ceaf // fmla
+	FMOVQ 16736(R19), F16
+	WORD $0x4e70ce4f // fmla
+	WORD $0x6e201def // eor
+	FMOVQ 16752(R19), F16
+	WORD $0x6eefe610 // fcmgt
+	FMOVQ 16768(R19), F15
+	VMOV V9.B16, V31.B16
+	WORD $0x4e6fcd9f // fmla
+	VMOV V31.B16, V15.B16
+	FMOVQ 16784(R19), F12
+	WORD $0x4e6cceaf // fmla
+	FMOVQ 16800(R19), F12
+	WORD $0x4e6cce4f // fmla
+	WORD $0x6e201def // eor
+	FMOVQ 16816(R19), F12
+	WORD $0x6eefe58c // fcmgt
+	FMOVQ 2384(R19), F15
+	WORD $0x6e2f1e10 // eor
+	FMOVQ 2400(R19), F17
+	WORD $0x6e311d8c // eor
+	FMOVQ 20272(R19), F18
+	WORD $0x4eaa1e54 // orr
+	WORD $0x4e321f12 // and
+	WORD $0x4e721d52 // bic
+	WORD $0x6e321d12 // eor
+	FMOVQ F18, 2352(R19)
+	WORD $0x4ead1e88 // orr
+	WORD $0x4e341f14 // and
+	WORD $0x4e741db4 // bic
+	WORD $0x6e341d74 // eor
+	FMOVQ F20, 2368(R19)
+	WORD $0x4eb01d0a // orr
+	WORD $0x4e281f08 // and
+	WORD $0x4e681e08 // bic
+	WORD $0x6e281de8 // eor
+	FMOVQ F8, 2384(R19)
+	WORD $0x4eac1d48 // orr
+	FMOVQ F8, 20272(R19)
 	WORD $0x4e2a1f0a // and
-	WORD $0x4e6a1d2a // bic
-	WORD $0x6e2a1dea // eor
+	WORD $0x4e6a1d8a // bic
+	WORD $0x6e2a1e2a // eor
 	FMOVQ F10, 2400(R19)
-end13924:
-end13848:
+end13929:
+end13853:
 	FMOVQ 5744(R19), F7
 	VADDP V7.D2, V7.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end14002
+	CBZ R21, end14007
 	FMOVQ 20272(R19), F8
-	WORD $0x4e281f09 // and
-	FMOVQ 16992(R19), F10
-	FMOVQ 19680(R19), F11
-	VMOV V11.B16, V12.B16
-	WORD $0x4e6acfac // fmla
-	FMOVQ 19600(R19), F13
-	FMOVQ 16976(R19), F15
-	WORD $0x4eefcdac // fmls
+	WORD $0x4e281f0a // and
+	FMOVQ 16992(R19), F11
+	FMOVQ 19680(R19), F12
+	VMOV V12.B16, V13.B16
+	WORD $0x4e6bcfad // fmla
+	FMOVQ 19600(R19), F15
+	FMOVQ 16976(R19), F16
+	WORD $0x4ef0cded // fmls
 	VMOV V14.B16, V31.B16
-	WORD $0x4e6fce7f // fmla
-	VMOV V31.B16, V15.B16
-	FMOVQ 5728(R19), F16
-	WORD $0x4ef0cfaf // fmls
-	FMOVQ 19584(R19), F17
-	VMOV V17.B16, V31.B16
-	WORD $0x4e70cdbf // fmla
+	WORD $0x4e70ce7f // fmla
 	VMOV V31.B16, V16.B16
-	WORD $0x4eeace70 // fmls
-	FMOVQ 17024(R19), F10
-	WORD $0x6e6add8a // fmul
-	FMOVQ 17040(R19), F18
-	WORD $0x4e72ce0a // fmla
-	FMOVQ 17056(R19), F18
-	WORD $0x4e72cdea // fmla
-	WORD $0x6e201d4a // eor
-	FMOVQ 17072(R19), F18
-	WORD $0x6eeae652 // fcmgt
-	FMOVQ 2432(R19), F10
-	WORD $0x6e2a1e52 // eor
-	WORD $0x4e691e49 // bic
-	WORD $0x4eb21d12 // orr
-	WORD $0x6e291d49 // eor
-	FMOVQ F9, 2432(R19)
-	WORD $0x4e321f08 // and
-	FMOVQ 17088(R19), F9
-	WORD $0x6e69dd89 // fmul
+	FMOVQ 5728(R19), F17
+	WORD $0x4ef1cfb0 // fmls
+	FMOVQ 19584(R19), F18
+	VMOV V18.B16, V31.B16
+	WORD $0x4e71cdff // fmla
+	VMOV V31.B16, V17.B16
+	WORD $0x4eebce71 // fmls
+	FMOVQ 17024(R19), F11
+	VMOV V9.B16, V31.B16
+	WORD $0x4e6bcdbf // fmla
+	VMOV V31.B16, V11.B16
+	FMOVQ 17040(R19), F20
+	WORD $0x4e74ce2b // fmla
+	FMOVQ 17056(R19), F20
+	WORD $0x4e74ce0b // fmla
+	WORD $0x6e201d6b // eor
+	FMOVQ 17072(R19), F20
+	WORD $0x6eebe694 // fcmgt
+	FMOVQ 2432(R19), F11
+	WORD $0x6e2b1e94 // eor
+	WORD $0x4e6a1e8a // bic
+	WORD $0x4eb41d14 // orr
+	WORD $0x6e2a1d6a // eor
+	FMOVQ F10, 2432(R19)
+	FMOVQ 17088(R19), F8
+	VMOV V9.B16, V31.B16
+	WORD $0x4e68cdbf // fmla
+	VMOV V31.B16, V8.B16
 	FMOVQ 17104(R19), F10
-	WORD $0x4e6ace09 // fmla
+	WORD $0x4e6ace28 // fmla
 	FMOVQ 17120(R19), F10
-	WORD $0x4e6acde9 // fmla
-	WORD $0x6e201d29 // eor
+	WORD $0x4e6ace08 // fmla
+	WORD $0x6e201d08 // eor
 	FMOVQ 17136(R19), F10
-	WORD $0x6ee9e54a // fcmgt
-	FMOVQ 2448(R19), F9
-	WORD $0x6e291d4a // eor
-	WORD $0x4e681d48 // bic
-	WORD $0x6e281d28 // eor
-	FMOVQ F8, 2448(R19)
-	WORD $0x4eaa1e4a // orr
-	WORD $0x4e2a1f08 // and
-	FMOVQ 17152(R19), F9
-	WORD $0x6e69dd89 // fmul
-	FMOVQ 17168(R19), F18
-	WORD $0x4e72ce09 // fmla
-	FMOVQ 17184(R19), F18
-	WORD $0x4e72cde9 // fmla
-	WORD $0x6e201d29 // eor
-	FMOVQ 17200(R19), F18
-	WORD $0x6ee9e652 // fcmgt
-	FMOVQ 17216(R19), F9
-	WORD $0x6e69dd89 // fmul
-	FMOVQ 17232(R19), F12
-	WORD $0x4e6cce09 // fmla
-	FMOVQ 17248(R19), F12
-	WORD $0x4e6ccde9 // fmla
-	WORD $0x6e201d29 // eor
-	FMOVQ 17264(R19), F12
-	WORD $0x6ee9e58c // fcmgt
-	FMOVQ 2464(R19), F9
-	WORD $0x6e291e52 // eor
-	WORD $0x4e681e48 // bic
-	WORD $0x6e281d28 // eor
+	WORD $0x6ee8e54a // fcmgt
+	FMOVQ 2448(R19), F8
+	WORD $0x6e281d4a // eor
+	WORD $0x4eaa1e8b // orr
+	WORD $0x4e341f14 // and
+	WORD $0x4e741d54 // bic
+	WORD $0x6e341d14 // eor
+	FMOVQ F20, 2448(R19)
+	WORD $0x4e2b1f08 // and
+	FMOVQ 17152(R19), F10
+	VMOV V9.B16, V31.B16
+	WORD $0x4e6acdbf // fmla
+	VMOV V31.B16, V10.B16
+	FMOVQ 17168(R19), F20
+	WORD $0x4e74ce2a // fmla
+	FMOVQ 17184(R19), F20
+	WORD $0x4e74ce0a // fmla
+	WORD $0x6e201d4a // eor
+	FMOVQ 17200(R19), F20
+	WORD $0x6eeae694 // fcmgt
+	FMOVQ 17216(R19), F10
+	VMOV V9.B16, V31.B16
+	WORD $0x4e6acdbf // fmla
+	VMOV V31.B16, V10.B16
+	FMOVQ 17232(R19), F13
+	WORD $0x4e6dce2a // fmla
+	FMOVQ 17248(R19), F13
+	WORD $0x4e6dce0a // fmla
+	WORD $0x6e201d4a // eor
+	FMOVQ 17264(R19), F13
+	WORD $0x6eeae5ad // fcmgt
+	FMOVQ 2464(R19), F10
+	WORD $0x6e2a1e94 // eor
+	WORD $0x4e681e88 // bic
+	WORD $0x6e281d48 // eor
 	FMOVQ F8, 2464(R19)
-	WORD $0x4eb21d52 // orr
+	WORD $0x4eb41d74 // orr
 	FMOVQ 2480(R19), F8
-	WORD $0x6e281d8c // eor
-	WORD $0x4eac1e49 // orr
-	FMOVQ F9, 20272(R19)
-	WORD $0x4e321f12 // and
-	WORD $0x4e721d92 // bic
-	WORD $0x6e321d12 // eor
-	FMOVQ F18, 2480(R19)
+	WORD $0x6e281dad // eor
+	WORD $0x4ead1e8a // orr
+	FMOVQ F10, 20272(R19)
+	WORD $0x4e341f14 // and
+	WORD $0x4e741db4 // bic
+	WORD $0x6e341d14 // eor
+	FMOVQ F20, 2480(R19)
 	FMOVQ 7968(R19), F8
 	VADDP V8.D2, V8.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end14078
-	FMOVQ 17296(R19), F9
-	WORD $0x4e69ce6e // fmla
-	FMOVQ 17280(R19), F10
-	WORD $0x4eeacfae // fmls
-	VMOV V17.B16, V31.B16
+	CBZ R21, end14083
+	FMOVQ 17296(R19), F10
+	WORD $0x4e6ace6e // fmla
+	FMOVQ 17280(R19), F11
+	WORD $0x4eebcfae // fmls
+	VMOV V18.B16, V31.B16
+	WORD $0x4e6bcdff // fmla
+	VMOV V31.B16, V11.B16
+	FMOVQ 17312(R19), F13
+	WORD $0x4eedce6b // fmls
+	VMOV V12.B16, V31.B16
+	WORD $0x4e6dcfbf // fmla
+	VMOV V31.B16, V13.B16
+	WORD $0x4eeacded // fmls
+	FMOVQ 17344(R19), F10
+	VMOV V9.B16, V31.B16
 	WORD $0x4e6acdbf // fmla
 	VMOV V31.B16, V10.B16
-	FMOVQ 17312(R19), F12
-	WORD $0x4eecce6a // fmls
-	VMOV V11.B16, V31.B16
-	WORD $0x4e6ccfbf // fmla
-	VMOV V31.B16, V12.B16
-	WORD $0x4ee9cdac // fmls
-	FMOVQ 17344(R19), F9
-	WORD $0x6e69dd89 // fmul
-	FMOVQ 17360(R19), F15
-	WORD $0x4e6fcd49 // fmla
-	FMOVQ 17376(R19), F15
-	WORD $0x4e6fcdc9 // fmla
-	WORD $0x6e201d29 // eor
-	FMOVQ 17392(R19), F15
-	WORD $0x6ee9e5ef // fcmgt
-	FMOVQ 2512(R19), F9
-	WORD $0x6e291def // eor
-	FMOVQ 17408(R19), F16
-	WORD $0x6e70dd90 // fmul
-	FMOVQ 17424(R19), F18
-	WORD $0x4e72cd50 // fmla
-	FMOVQ 17440(R19), F18
-	WORD $0x4e72cdd0 // fmla
-	WORD $0x6e201e10 // eor
-	FMOVQ 17456(R19), F18
-	WORD $0x6ef0e652 // fcmgt
-	FMOVQ 2528(R19), F16
-	WORD $0x6e301e52 // eor
-	FMOVQ 17472(R19), F19
-	WORD $0x6e73dd93 // fmul
-	FMOVQ 17488(R19), F20
-	WORD $0x4e74cd53 // fmla
-	FMOVQ 17504(R19), F20
-	WORD $0x4e74cdd3 // fmla
-	WORD $0x6e201e73 // eor
-	FMOVQ 17520(R19), F20
-	WORD $0x6ef3e694 // fcmgt
-	FMOVQ 17536(R19), F19
-	WORD $0x6e73dd93 // fmul
-	FMOVQ 17552(R19), F12
-	WORD $0x4e6ccd53 // fmla
-	FMOVQ 17568(R19), F10
-	WORD $0x4e6acdd3 // fmla
-	WORD $0x6e201e73 // eor
-	FMOVQ 17584(R19), F10
-	WORD $0x6ef3e54a // fcmgt
-	FMOVQ 2544(R19), F12
-	WORD $0x6e2c1e94 // eor
-	FMOVQ 2560(R19), F14
-	WORD $0x6e2e1d4a // eor
-	FMOVQ 20272(R19), F19
-	WORD $0x4eaf1e75 // orr
-	WORD $0x4e331f13 // and
-	WORD $0x4e731df3 // bic
-	WORD $0x6e331d33 // eor
-	FMOVQ F19, 2512(R19)
-	WORD $0x4eb21ea9 // orr
+	FMOVQ 17360(R19), F16
+	WORD $0x4e70cd6a // fmla
+	FMOVQ 17376(R19), F16
+	WORD $0x4e70cdca // fmla
+	WORD $0x6e201d4a // eor
+	FMOVQ 17392(R19), F16
+	WORD $0x6eeae610 // fcmgt
+	FMOVQ 2512(R19), F10
+	WORD $0x6e2a1e10 // eor
+	FMOVQ 17408(R19), F17
+	VMOV V9.B16, V31.B16
+	WORD $0x4e71cdbf // fmla
+	VMOV V31.B16, V17.B16
+	FMOVQ 17424(R19), F19
+	WORD $0x4e73cd71 // fmla
+	FMOVQ 17440(R19), F19
+	WORD $0x4e73cdd1 // fmla
+	WORD $0x6e201e31 // eor
+	FMOVQ 17456(R19), F19
+	WORD $0x6ef1e673 // fcmgt
+	FMOVQ 2528(R19), F17
+	WORD $0x6e311e73 // eor
+	FMOVQ 17472(R19), F20
+	VMOV V9.B16, V31.B16
+	WORD $0x4e74cdbf // fmla
+	VMOV V31.B16, V20.B16
+	FMOVQ 17488(R19), F21
+	WORD $0x4e75cd74 // fmla
+	FMOVQ 17504(R19), F21
+	WORD $0x4e75cdd4 // fmla
+	WORD $0x6e201e94 // eor
+	FMOVQ 17536(R19), F21
+	VMOV V9.B16, V31.B16
+	WORD $0x4e75cdbf // fmla
+	VMOV V31.B16, V21.B16
+	FMOVQ 17552(R19), F13
+	WORD $0x4e6dcd75 // fmla
+	FMOVQ 17568(R19), F11
+	WORD $0x4e6bcdd5 // fmla
+	WORD $0x6e201eb5 // eor
+	FMOVQ 17520(R19), F11
+	WORD $0x6ef4e56b // fcmgt
+	FMOVQ 17584(R19), F13
+	WORD $0x6ef5e5ad // fcmgt
+	FMOVQ 2544(R19), F14
+	WORD $0x6e2e1d6b // eor
+	FMOVQ 2560(R19), F20
+	WORD $0x6e341dad // eor
+	FMOVQ 20272(R19), F21
+	WORD $0x4eb01eb6 // orr
 	WORD $0x4e351f15 // and
-	WORD $0x4e751e55 // bic
-	WORD $0x6e351e15 // eor
-	FMOVQ F21, 2528(R19)
-	WORD $0x4eb41d2f // orr
-	WORD $0x4e291f09 // and
-	WORD $0x4e691e89 // bic
-	WORD $0x6e291d89 // eor
-	FMOVQ F9, 2544(R19)
-	WORD $0x4eaa1de9 // orr
-	FMOVQ F9, 20272(R19)
-	WORD $0x4e2f1f0f // and
-	WORD $0x4e6f1d4f // bic
-	WORD $0x6e2f1dcf // eor
-	FMOVQ F15, 2560(R19)
-end14078:
-end14002:
+	WORD $0x4e751e15 // bic
+	WORD $0x6e351d55 // eor
+	FMOVQ F21, 2512(R19)
+	WORD $0x4eb31eca // orr
+	WORD $0x4e361f16 // and
+	WORD $0x4e761e76 // bic
+	WORD $0x6e361e36 // eor
+	FMOVQ F22, 2528(R19)
+	WORD $0x4eab1d50 // orr
+	WORD $0x4e2a1f0a // and
+	WORD $0x4e6a1d6a // bic
+	WORD $0x6e2a1dca // eor
+	FMOVQ F10, 2544(R19)
+	WORD $0x4ead1e0a // orr
+	FMOVQ F10, 20272(R19)
+	WORD $0x4e301f10 // and
+	WORD $0x4e701db0 // bic
+	WORD $0x6e301e90 // eor
+	FMOVQ F16, 2560(R19)
+end14083:
+end14007:
 	FMOVQ 17968(R19), F8
 	VADDP V8.D2, V8.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end14156
-	FMOVQ 19600(R19), F9
-	FMOVQ 17984(R19), F10
-	FMOVQ 19584(R19), F11
-	VMOV V11.B16, V12.B16
-	WORD $0x4e6acd2c // fmla
-	FMOVQ 19664(R19), F13
-	FMOVQ 18016(R19), F14
-	WORD $0x4eeecdac // fmls
-	FMOVQ 19648(R19), F15
-	FMOVQ 19680(R19), F16
-	VMOV V16.B16, V31.B16
-	WORD $0x4e6ecdff // fmla
-	VMOV V31.B16, V14.B16
+	CBZ R21, end14161
+	FMOVQ 20272(R19), F10
+	WORD $0x4e2a1f0b // and
+	FMOVQ 19648(R19), F12
+	FMOVQ 18016(R19), F13
+	FMOVQ 19680(R19), F14
+	VMOV V14.B16, V15.B16
+	WORD $0x4e6dcd8f // fmla
+	FMOVQ 19600(R19), F16
 	FMOVQ 18000(R19), F17
-	WORD $0x4ef1cd2e // fmls
-	FMOVQ 19632(R19), F18
-	VMOV V18.B16, V31.B16
-	WORD $0x4e71cdbf // fmla
+	WORD $0x4ef1ce0f // fmls
+	FMOVQ 19664(R19), F18
+	FMOVQ 19632(R19), F19
+	VMOV V19.B16, V31.B16
+	WORD $0x4e71ce5f // fmla
 	VMOV V31.B16, V17.B16
-	WORD $0x4eeacdf1 // fmls
-	FMOVQ 18048(R19), F10
-	WORD $0x6e6addca // fmul
-	FMOVQ 18064(R19), F19
-	WORD $0x4e73cd8a // fmla
-	FMOVQ 18080(R19), F19
-	WORD $0x4e73ce2a // fmla
+	FMOVQ 17984(R19), F20
+	WORD $0x4ef4cd91 // fmls
+	FMOVQ 19584(R19), F21
+	VMOV V21.B16, V31.B16
+	WORD $0x4e74ce1f // fmla
+	VMOV V31.B16, V20.B16
+	WORD $0x4eedce54 // fmls
+	FMOVQ 18048(R19), F13
+	VMOV V9.B16, V31.B16
+	WORD $0x4e6dcdff // fmla
+	VMOV V31.B16, V13.B16
+	FMOVQ 18064(R19), F22
+	WORD $0x4e76ce8d // fmla
+	FMOVQ 18080(R19), F22
+	WORD $0x4e76ce2d // fmla
+	WORD $0x6e201dad // eor
+	FMOVQ 18096(R19), F22
+	WORD $0x6eede6d6 // fcmgt
+	FMOVQ 2592(R19), F13
+	WORD $0x6e2d1ed6 // eor
+	WORD $0x4e6b1ecb // bic
+	WORD $0x4eb61d56 // orr
+	WORD $0x6e2b1dab // eor
+	FMOVQ F11, 2592(R19)
+	FMOVQ 18112(R19), F10
+	VMOV V9.B16, V31.B16
+	WORD $0x4e6acdff // fmla
+	VMOV V31.B16, V10.B16
+	FMOVQ 18128(R19), F11
+	WORD $0x4e6bce8a // fmla
+	FMOVQ 18144(R19), F11
+	WORD $0x4e6bce2a // fmla
 	WORD $0x6e201d4a // eor
-	FMOVQ 18096(R19), F19
-	WORD $0x6eeae673 // fcmgt
-	FMOVQ 2592(R19), F10
-	WORD $0x6e2a1e73 // eor
-	FMOVQ 18112(R19), F20
-	WORD $0x6e74ddd4 // fmul
-	FMOVQ 18128(R19), F21
-	WORD $0x4e75cd94 // fmla
-	FMOVQ 18144(R19), F21
-	WORD $0x4e75ce34 // fmla
-	WORD $0x6e201e94 // eor
-	FMOVQ 18160(R19), F21
-	WORD $0x6ef4e6b5 // fcmgt
-	FMOVQ 2608(R19), F20
-	WORD $0x6e341eb5 // eor
-	FMOVQ 18176(R19), F22
-	WORD $0x6e76ddd6 // fmul
-	FMOVQ 18192(R19), F23
-	WORD $0x4e77cd96 // fmla
-	FMOVQ 18208(R19), F23
-	WORD $0x4e77ce36 // fmla
-	WORD $0x6e201ed6 // eor
-	FMOVQ 18224(R19), F23
-	WORD $0x6ef6e6f7 // fcmgt
-	FMOVQ 18240(R19), F22
-	WORD $0x6e76ddd6 // fmul
-	FMOVQ 18256(R19), F14
-	WORD $0x4e6ecd96 // fmla
-	FMOVQ 18272(R19), F12
-	WORD $0x4e6cce36 // fmla
-	WORD $0x6e201ed6 // eor
-	FMOVQ 18288(R19), F12
-	WORD $0x6ef6e58c // fcmgt
-	FMOVQ 2624(R19), F14
-	WORD $0x6e2e1ef7 // eor
-	FMOVQ 2640(R19), F17
-	WORD $0x6e311d8c // eor
-	FMOVQ 20272(R19), F22
-	WORD $0x4eb31ed9 // orr
+	FMOVQ 18160(R19), F11
+	WORD $0x6eeae56b // fcmgt
+	FMOVQ 2608(R19), F10
+	WORD $0x6e2a1d6b // eor
+	WORD $0x4eab1ecd // orr
 	WORD $0x4e361f16 // and
-	WORD $0x4e761e76 // bic
+	WORD $0x4e761d76 // bic
 	WORD $0x6e361d56 // eor
-	FMOVQ F22, 2592(R19)
-	WORD $0x4eb51f2a // orr
-	WORD $0x4e391f19 // and
-	WORD $0x4e791eb9 // bic
-	WORD $0x6e391e99 // eor
-	FMOVQ F25, 2608(R19)
-	WORD $0x4eb71d53 // orr
-	WORD $0x4e2a1f0a // and
-	WORD $0x4e6a1eea // bic
-	WORD $0x6e2a1dca // eor
+	FMOVQ F22, 2608(R19)
+	WORD $0x4e2d1f0a // and
+	FMOVQ 18176(R19), F11
+	VMOV V9.B16, V31.B16
+	WORD $0x4e6bcdff // fmla
+	VMOV V31.B16, V11.B16
+	FMOVQ 18192(R19), F22
+	WORD $0x4e76ce8b // fmla
+	FMOVQ 18208(R19), F22
+	WORD $0x4e76ce2b // fmla
+	WORD $0x6e201d6b // eor
+	FMOVQ 18240(R19), F22
+	VMOV V9.B16, V31.B16
+	WORD $0x4e76cdff // fmla
+	VMOV V31.B16, V22.B16
+	FMOVQ 18256(R19), F15
+	WORD $0x4e6fce96 // fmla
+	FMOVQ 18272(R19), F15
+	WORD $0x4e6fce36 // fmla
+	WORD $0x6e201ed6 // eor
+	FMOVQ 18224(R19), F15
+	WORD $0x6eebe5ef // fcmgt
+	FMOVQ 18288(R19), F11
+	WORD $0x6ef6e56b // fcmgt
+	FMOVQ 2624(R19), F17
+	WORD $0x6e311def // eor
+	WORD $0x4e6a1dea // bic
+	WORD $0x6e2a1e2a // eor
 	FMOVQ F10, 2624(R19)
-	WORD $0x4eac1e6a // orr
-	FMOVQ F10, 20272(R19)
-	WORD $0x4e331f13 // and
-	WORD $0x4e731d93 // bic
-	WORD $0x6e331e33 // eor
-	FMOVQ F19, 2640(R19)
+	WORD $0x4eaf1daf // orr
+	FMOVQ 2640(R19), F10
+	WORD $0x6e2a1d6b // eor
+	WORD $0x4eab1ded // orr
+	FMOVQ F13, 20272(R19)
+	WORD $0x4e2f1f0f // and
+	WORD $0x4e6f1d6f // bic
+	WORD $0x6e2f1d4f // eor
+	FMOVQ F15, 2640(R19)
 	FMOVQ 17936(R19), F10
 	VADDP V10.D2, V10.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end14232
-	FMOVQ 18320(R19), F12
-	WORD $0x4e6ccdb2 // fmla
-	FMOVQ 18304(R19), F14
-	WORD $0x4eeecdf2 // fmls
-	FMOVQ 18336(R19), F17
-	WORD $0x4e71cdf0 // fmla
-	WORD $0x4eeccd30 // fmls
-	WORD $0x4e6ecd2b // fmla
-	WORD $0x4ef1cdab // fmls
-	FMOVQ 18368(R19), F9
-	WORD $0x6e69de09 // fmul
+	CBZ R21, end14237
+	FMOVQ 18304(R19), F11
+	WORD $0x4e6bce15 // fmla
+	FMOVQ 18336(R19), F13
+	WORD $0x4eedce55 // fmls
+	FMOVQ 18320(R19), F15
+	WORD $0x4e6fce53 // fmla
+	WORD $0x4eebcd93 // fmls
+	WORD $0x4e6dcd8e // fmla
+	WORD $0x4eefce0e // fmls
+	FMOVQ 18368(R19), F11
+	VMOV V9.B16, V31.B16
+	WORD $0x4e6bcddf // fmla
+	VMOV V31.B16, V11.B16
 	FMOVQ 18384(R19), F12
-	WORD $0x4e6ccd69 // fmla
+	WORD $0x4e6cceab // fmla
 	FMOVQ 18400(R19), F12
-	WORD $0x4e6cce49 // fmla
+	WORD $0x4e6cce6b // fmla
+	FMOVQ 18432(R19), F12
+	VMOV V9.B16, V31.B16
+	WORD $0x4e6ccddf // fmla
+	VMOV V31.B16, V12.B16
+	FMOVQ 18448(R19), F13
+	WORD $0x4e6dceac // fmla
+	FMOVQ 18464(R19), F13
+	WORD $0x4e6dce6c // fmla
+	WORD $0x6e201d6b // eor
+	WORD $0x6e201d8c // eor
+	FMOVQ 18416(R19), F13
+	WORD $0x6eebe5ad // fcmgt
+	FMOVQ 18480(R19), F11
+	WORD $0x6eece56b // fcmgt
+	FMOVQ 2672(R19), F12
+	WORD $0x6e2c1dad // eor
+	FMOVQ 2688(R19), F15
+	WORD $0x6e2f1d6b // eor
+	FMOVQ 18496(R19), F16
+	VMOV V9.B16, V31.B16
+	WORD $0x4e70cddf // fmla
+	VMOV V31.B16, V16.B16
+	FMOVQ 18560(R19), F17
+	WORD $0x4e71cdc9 // fmla
+	FMOVQ 18512(R19), F14
+	WORD $0x4e6eceb0 // fmla
+	FMOVQ 18576(R19), F14
+	WORD $0x4e6ecea9 // fmla
+	FMOVQ 18528(R19), F14
+	WORD $0x4e6ece70 // fmla
+	FMOVQ 18592(R19), F14
+	WORD $0x4e6ece69 // fmla
+	WORD $0x6e201e10 // eor
 	WORD $0x6e201d29 // eor
-	FMOVQ 18416(R19), F12
-	WORD $0x6ee9e58c // fcmgt
-	FMOVQ 2672(R19), F9
-	WORD $0x6e291d8c // eor
-	FMOVQ 18432(R19), F13
-	WORD $0x6e6dde0d // fmul
-	FMOVQ 18448(R19), F14
-	WORD $0x4e6ecd6d // fmla
-	FMOVQ 18464(R19), F14
-	WORD $0x4e6ece4d // fmla
-	WORD $0x6e201dad // eor
-	FMOVQ 18480(R19), F14
-	WORD $0x6eede5ce // fcmgt
-	FMOVQ 2688(R19), F13
-	WORD $0x6e2d1dce // eor
-	FMOVQ 18496(R19), F15
-	WORD $0x6e6fde0f // fmul
-	FMOVQ 18512(R19), F17
-	WORD $0x4e71cd6f // fmla
-	FMOVQ 18528(R19), F17
-	WORD $0x4e71ce4f // fmla
-	WORD $0x6e201def // eor
-	FMOVQ 18544(R19), F17
-	WORD $0x6eefe631 // fcmgt
-	FMOVQ 18560(R19), F15
-	WORD $0x6e6fde0f // fmul
-	FMOVQ 18576(R19), F16
-	WORD $0x4e70cd6f // fmla
-	FMOVQ 18592(R19), F11
-	WORD $0x4e6bce4f // fmla
-	WORD $0x6e201def // eor
-	FMOVQ 18608(R19), F11
-	WORD $0x6eefe56b // fcmgt
-	FMOVQ 2704(R19), F15
-	WORD $0x6e2f1e31 // eor
-	FMOVQ 2720(R19), F16
-	WORD $0x6e301d6b // eor
+	FMOVQ 18544(R19), F14
+	WORD $0x6ef0e5ce // fcmgt
+	FMOVQ 18608(R19), F16
+	WORD $0x6ee9e610 // fcmgt
+	FMOVQ 2704(R19), F9
+	WORD $0x6e291dce // eor
+	FMOVQ 2720(R19), F17
+	WORD $0x6e311e10 // eor
 	FMOVQ 20272(R19), F18
-	WORD $0x4eac1e53 // orr
+	WORD $0x4ead1e53 // orr
 	WORD $0x4e321f12 // and
-	WORD $0x4e721d92 // bic
-	WORD $0x6e321d32 // eor
+	WORD $0x4e721db2 // bic
+	WORD $0x6e321d92 // eor
 	FMOVQ F18, 2672(R19)
-	WORD $0x4e331f09 // and
-	WORD $0x4e691dc9 // bic
-	WORD $0x6e291da9 // eor
-	FMOVQ F9, 2688(R19)
-	WORD $0x4eae1e6e // orr
-	WORD $0x4e2e1f09 // and
-	WORD $0x4e691e29 // bic
-	WORD $0x6e291de9 // eor
-	FMOVQ F9, 2704(R19)
-	WORD $0x4eb11dd1 // orr
-	WORD $0x4e311f18 // and
-	WORD $0x4e781d78 // bic
-	WORD $0x6e381e18 // eor
+	WORD $0x4e331f0c // and
+	WORD $0x4e6c1d6c // bic
+	WORD $0x6e2c1dec // eor
+	FMOVQ F12, 2688(R19)
+	WORD $0x4eab1e6b // orr
+	WORD $0x4e2b1f0c // and
+	WORD $0x4e6c1dcc // bic
+	WORD $0x6e2c1d2c // eor
+	FMOVQ F12, 2704(R19)
+	WORD $0x4eae1d6e // orr
+	WORD $0x4e2e1f18 // and
+	WORD $0x4e781e18 // bic
+	WORD $0x6e381e38 // eor
 	FMOVQ F24, 2720(R19)
-	WORD $0x4eab1e2b // orr
-	FMOVQ F11, 20272(R19)
-end14232:
-end14156:
-	FMOVQ 20736(R19), F9
-	FMOVQ 1104(R20), F10
-	WORD $0x6ee9e549 // fcmgt
-	FMOVQ 20272(R19), F11
-	WORD $0x4e291d69 // and
-	VADDP V9.D2, V9.D2, V31.D2
+	WORD $0x4eb01dd0 // orr
+	FMOVQ F16, 20272(R19)
+end14237:
+end14161:
+	FMOVQ 32(R20), F9
+	FMOVQ 20736(R19), F10
+	WORD $0x4e6ad52b // fadd
+	FMOVQ 20272(R19), F12
+	VMOV V12.B16, V31.B16
+	WORD $0x6e6a1d7f // bsl
+	VMOV V31.B16, V11.B16
+	FMOVQ F11, 4096(R19)
+	FMOVQ 1120(R20), F11
+	WORD $0x6eeae56a // fcmgt
+	FMOVQ 20272(R19), F12
+	WORD $0x4e2a1d8a // and
+	VADDP V10.D2, V10.D2, V31.D2
 	FMOVD F31, R21
-	CBNZ R21, loop6728
+	CBNZ R21, loop6729
+	FMOVQ 4096(R19), F0
+	FMOVQ 1120(R20), F1
+	WORD $0x6ee0e420 // fcmgt
+	FMOVQ 8032(R19), F2
+	FMOVQ 128(R20), F3
+	VMOV V0.B16, V31.B16
+	WORD $0x6e631c5f // bsl
+	VMOV V31.B16, V2.B16
 	FMOVQ 64(R20), F0
-	FMOVQ 3328(R19), F1
-	WORD $0x6ee0e422 // fcmgt
-	FMOVQ 32(R20), F3
-	WORD $0x6ee1e464 // fcmgt
-	WORD $0x4ea41c44 // orr
-	FMOVQ 464(R20), F5
-	FMOVQ 1120(R20), F6
-	WORD $0x6e661ca4 // bsl
-	WORD $0x6ee1e407 // fcmgt
-	FMOVQ 800(R20), F8
+	FMOVQ 3328(R19), F4
+	WORD $0x6ee0e485 // fcmgt
+	FMOVQ 32(R20), F6
+	WORD $0x6ee4e4c7 // fcmgt
+	WORD $0x4ea71ca7 // orr
+	FMOVQ 464(R20), F8
 	FMOVQ 1136(R20), F9
 	WORD $0x6e691d07 // bsl
-	WORD $0x4e61d461 // fadd
-	FMOVQ F1, 3328(R19)
-	FMOVQ 320(R19), F1
-	FMOVQ 2880(R19), F10
-	WORD $0x4e61cc8a // fmla
-	FMOVQ F10, 2880(R19)
+	WORD $0x6ee4e40a // fcmgt
+	FMOVQ 800(R20), F11
+	FMOVQ 1152(R20), F12
+	WORD $0x6e6c1d6a // bsl
+	WORD $0x4e64d4c4 // fadd
+	FMOVQ F4, 3328(R19)
+	FMOVQ 3872(R19), F4
+	WORD $0x6e62dc84 // fmul
+	FMOVQ 3920(R19), F13
+	FMOVQ 6192(R19), F14
+	WORD $0x4e6ecda4 // fmla
+	FMOVQ 4000(R19), F13
+	FMOVQ 7040(R19), F15
+	WORD $0x4e6fcda4 // fmla
+	FMOVQ 3104(R19), F13
+	WORD $0x4e64cced // fmla
+	FMOVQ F13, 3104(R19)
+	VMOV V5.B16, V31.B16
+	WORD $0x6e641dbf // bsl
+	VMOV V31.B16, V4.B16
+	FMOVQ 3584(R19), F13
+	VMOV V13.B16, V31.B16
+	WORD $0x4e64cd5f // fmla
+	VMOV V31.B16, V4.B16
+	FMOVQ 320(R19), F16
+	FMOVQ F4, 320(R19)
+	FMOVQ 3936(R19), F4
+	WORD $0x6e62dc84 // fmul
+	FMOVQ 3888(R19), F17
+	WORD $0x4e6ece24 // fmla
+	FMOVQ 3952(R19), F17
+	WORD $0x4e6fce24 // fmla
+	FMOVQ 3984(R19), F17
+	WORD $0x6e62de22 // fmul
+	FMOVQ 3968(R19), F17
+	WORD $0x4e6ece22 // fmla
+	FMOVQ 3904(R19), F14
+	WORD $0x4e6fcdc2 // fmla
+	FMOVQ 3120(R19), F14
+	WORD $0x4e64ccee // fmla
+	VMOV V5.B16, V31.B16
+	WORD $0x6e641ddf // bsl
+	VMOV V31.B16, V4.B16
+	FMOVQ F14, 3120(R19)
+	FMOVQ 3600(R19), F14
+	VMOV V14.B16, V31.B16
+	WORD $0x4e64cd5f // fmla
+	VMOV V31.B16, V4.B16
+	FMOVQ 336(R19), F15
+	FMOVQ F4, 336(R19)
+	FMOVQ 3136(R19), F4
+	WORD $0x4e62cce4 // fmla
+	VMOV V5.B16, V31.B16
+	WORD $0x6e621c9f // bsl
+	VMOV V31.B16, V2.B16
+	FMOVQ F4, 3136(R19)
+	FMOVQ 3616(R19), F4
+	VMOV V4.B16, V31.B16
+	WORD $0x4e62cd5f // fmla
+	VMOV V31.B16, V2.B16
+	FMOVQ 352(R19), F17
+	FMOVQ F2, 352(R19)
+	FMOVQ 2880(R19), F2
+	WORD $0x4e70cce2 // fmla
+	FMOVQ F2, 2880(R19)
+	VMOV V5.B16, V31.B16
+	WORD $0x6e701c5f // bsl
+	VMOV V31.B16, V16.B16
+	FMOVQ 3408(R19), F2
 	VMOV V2.B16, V31.B16
-	WORD $0x6e611d5f // bsl
-	VMOV V31.B16, V1.B16
-	FMOVQ 3408(R19), F10
-	VMOV V10.B16, V31.B16
-	WORD $0x4e61ccff // fmla
-	VMOV V31.B16, V1.B16
-	FMOVQ F1, 80(R19)
-	FMOVQ 336(R19), F1
-	FMOVQ 2896(R19), F11
-	WORD $0x4e61cc8b // fmla
-	FMOVQ F11, 2896(R19)
-	VMOV V2.B16, V31.B16
-	WORD $0x6e611d7f // bsl
-	VMOV V31.B16, V1.B16
-	FMOVQ 3424(R19), F11
-	VMOV V11.B16, V31.B16
-	WORD $0x4e61ccff // fmla
-	VMOV V31.B16, V1.B16
-	FMOVQ F1, 96(R19)
-	FMOVQ 352(R19), F1
-	FMOVQ 2912(R19), F12
-	WORD $0x4e61cc8c // fmla
-	FMOVQ F12, 2912(R19)
-	VMOV V2.B16, V31.B16
-	WORD $0x6e611d9f // bsl
-	VMOV V31.B16, V1.B16
-	FMOVQ 3440(R19), F12
-	VMOV V12.B16, V31.B16
-	WORD $0x4e61ccff // fmla
-	VMOV V31.B16, V1.B16
-	FMOVQ F1, 112(R19)
-	FMOVQ 368(R19), F1
-	FMOVQ 2928(R19), F13
-	WORD $0x4e61cc8d // fmla
-	FMOVQ F13, 2928(R19)
-	VMOV V2.B16, V31.B16
-	WORD $0x6e611dbf // bsl
-	VMOV V31.B16, V1.B16
-	WORD $0x6e61dc2d // fmul
-	FMOVQ 384(R19), F14
-	FMOVQ 2944(R19), F15
-	WORD $0x4e6ecc8f // fmla
-	FMOVQ F15, 2944(R19)
-	VMOV V2.B16, V31.B16
-	WORD $0x6e6e1dff // bsl
-	VMOV V31.B16, V14.B16
-	WORD $0x4e6ecdcd // fmla
-	FMOVQ 400(R19), F15
-	FMOVQ 2960(R19), F16
-	WORD $0x4e6fcc90 // fmla
-	FMOVQ F16, 2960(R19)
-	VMOV V2.B16, V31.B16
+	WORD $0x4e70cd5f // fmla
+	VMOV V31.B16, V16.B16
+	FMOVQ F16, 80(R19)
+	FMOVQ 2896(R19), F16
+	WORD $0x4e6fccf0 // fmla
+	FMOVQ F16, 2896(R19)
+	VMOV V5.B16, V31.B16
 	WORD $0x6e6f1e1f // bsl
 	VMOV V31.B16, V15.B16
-	WORD $0x4e6fcded // fmla
-	WORD $0x6ee1f9ad // fsqrt
-	FMOVQ 416(R19), F16
-	FMOVQ 2976(R19), F17
-	WORD $0x4e70cc91 // fmla
-	FMOVQ F17, 2976(R19)
-	VMOV V2.B16, V31.B16
-	WORD $0x6e701e3f // bsl
-	VMOV V31.B16, V16.B16
-	FMOVQ 3456(R19), F17
-	VMOV V17.B16, V31.B16
-	WORD $0x4e70ccff // fmla
-	VMOV V31.B16, V16.B16
-	FMOVQ F16, 192(R19)
-	FMOVQ 432(R19), F16
-	FMOVQ 2992(R19), F18
-	WORD $0x4e70cc92 // fmla
-	FMOVQ F18, 2992(R19)
-	VMOV V2.B16, V31.B16
-	WORD $0x6e701e5f // bsl
-	VMOV V31.B16, V16.B16
-	FMOVQ 3472(R19), F18
-	VMOV V18.B16, V31.B16
-	WORD $0x4e70ccff // fmla
-	VMOV V31.B16, V16.B16
-	FMOVQ F16, 208(R19)
-	FMOVQ 448(R19), F16
-	FMOVQ 3008(R19), F19
-	WORD $0x4e70cc93 // fmla
-	FMOVQ F19, 3008(R19)
-	VMOV V2.B16, V31.B16
-	WORD $0x6e701e7f // bsl
-	VMOV V31.B16, V16.B16
-	FMOVQ 3488(R19), F19
-	VMOV V19.B16, V31.B16
-	WORD $0x4e70ccff // fmla
-	VMOV V31.B16, V16.B16
-	FMOVQ F16, 224(R19)
-	FMOVQ 464(R19), F16
-	FMOVQ 3024(R19), F20
-	WORD $0x4e70cc94 // fmla
-	FMOVQ F20, 3024(R19)
-	VMOV V2.B16, V31.B16
-	WORD $0x6e701e9f // bsl
-	VMOV V31.B16, V16.B16
-	FMOVQ 3504(R19), F20
-	VMOV V20.B16, V31.B16
-	WORD $0x4e70ccff // fmla
-	VMOV V31.B16, V16.B16
-	FMOVQ F16, 240(R19)
-	FMOVQ 480(R19), F16
-	FMOVQ 3040(R19), F21
-	WORD $0x4e70cc95 // fmla
-	FMOVQ F21, 3040(R19)
-	VMOV V2.B16, V31.B16
-	WORD $0x6e701ebf // bsl
-	VMOV V31.B16, V16.B16
-	FMOVQ 3520(R19), F21
-	VMOV V21.B16, V31.B16
-	WORD $0x4e70ccff // fmla
-	VMOV V31.B16, V16.B16
-	FMOVQ F16, 256(R19)
-	FMOVQ 496(R19), F16
-	FMOVQ 3056(R19), F22
-	WORD $0x4e70cc96 // fmla
-	FMOVQ F22, 3056(R19)
-	VMOV V2.B16, V31.B16
-	WORD $0x6e701edf // bsl
-	VMOV V31.B16, V16.B16
-	FMOVQ 3536(R19), F22
+	FMOVQ 3424(R19), F16
+	VMOV V16.B16, V31.B16
+	WORD $0x4e6fcd5f // fmla
+	VMOV V31.B16, V15.B16
+	FMOVQ F15, 96(R19)
+	FMOVQ 2912(R19), F15
+	WORD $0x4e71ccef // fmla
+	FMOVQ F15, 2912(R19)
+	VMOV V5.B16, V31.B16
+	WORD $0x6e711dff // bsl
+	VMOV V31.B16, V17.B16
+	FMOVQ 3440(R19), F15
+	VMOV V15.B16, V31.B16
+	WORD $0x4e71cd5f // fmla
+	VMOV V31.B16, V17.B16
+	FMOVQ F17, 112(R19)
+	FMOVQ 368(R19), F17
+	FMOVQ 2928(R19), F18
+	WORD $0x4e71ccf2 // fmla
+	FMOVQ F18, 2928(R19)
+	VMOV V5.B16, V31.B16
+	WORD $0x6e711e5f // bsl
+	VMOV V31.B16, V17.B16
+	WORD $0x6e71de32 // fmul
+	FMOVQ 384(R19), F19
+	FMOVQ 2944(R19), F20
+	WORD $0x4e73ccf4 // fmla
+	FMOVQ F20, 2944(R19)
+	VMOV V5.B16, V31.B16
+	WORD $0x6e731e9f // bsl
+	VMOV V31.B16, V19.B16
+	WORD $0x4e73ce72 // fmla
+	FMOVQ 400(R19), F20
+	FMOVQ 2960(R19), F21
+	WORD $0x4e74ccf5 // fmla
+	FMOVQ F21, 2960(R19)
+	VMOV V5.B16, V31.B16
+	WORD $0x6e741ebf // bsl
+	VMOV V31.B16, V20.B16
+	WORD $0x4e74ce92 // fmla
+	WORD $0x6ee1fa52 // fsqrt
+	FMOVQ 416(R19), F21
+	FMOVQ 2976(R19), F22
+	WORD $0x4e75ccf6 // fmla
+	FMOVQ F22, 2976(R19)
+	VMOV V5.B16, V31.B16
+	WORD $0x6e751edf // bsl
+	VMOV V31.B16, V21.B16
+	FMOVQ 3456(R19), F22
 	VMOV V22.B16, V31.B16
-	WORD $0x4e70ccff // fmla
-	VMOV V31.B16, V16.B16
-	FMOVQ F16, 272(R19)
-	FMOVQ 912(R20), F16
-	WORD $0x6eede61f // fcmgt
-	WORD $0x6e6d1e1f // bsl
-	VMOV V31.B16, V23.B16
-	WORD $0x6e6ddced // fmul
-	WORD $0x6e77fc77 // fdiv
-	FMOVQ 512(R20), F24
-	WORD $0x6e6ddf0d // fmul
-	FMOVQ 512(R19), F25
-	FMOVQ 3072(R19), F26
-	WORD $0x4e79cc9a // fmla
-	FMOVQ F26, 3072(R19)
-	VMOV V2.B16, V31.B16
-	WORD $0x6e791f5f // bsl
-	VMOV V31.B16, V25.B16
-	FMOVQ 3552(R19), F26
+	WORD $0x4e75cd5f // fmla
+	VMOV V31.B16, V21.B16
+	FMOVQ F21, 192(R19)
+	FMOVQ 432(R19), F21
+	FMOVQ 2992(R19), F23
+	WORD $0x4e75ccf7 // fmla
+	FMOVQ F23, 2992(R19)
+	VMOV V5.B16, V31.B16
+	WORD $0x6e751eff // bsl
+	VMOV V31.B16, V21.B16
+	FMOVQ 3472(R19), F23
+	VMOV V23.B16, V31.B16
+	WORD $0x4e75cd5f // fmla
+	VMOV V31.B16, V21.B16
+	FMOVQ F21, 208(R19)
+	FMOVQ 448(R19), F21
+	FMOVQ 3008(R19), F24
+	WORD $0x4e75ccf8 // fmla
+	FMOVQ F24, 3008(R19)
+	VMOV V5.B16, V31.B16
+	WORD $0x6e751f1f // bsl
+	VMOV V31.B16, V21.B16
+	FMOVQ 3488(R19), F24
+	VMOV V24.B16, V31.B16
+	WORD $0x4e75cd5f // fmla
+	VMOV V31.B16, V21.B16
+	FMOVQ F21, 224(R19)
+	FMOVQ 464(R19), F21
+	FMOVQ 3024(R19), F25
+	WORD $0x4e75ccf9 // fmla
+	FMOVQ F25, 3024(R19)
+	VMOV V5.B16, V31.B16
+	WORD $0x6e751f3f // bsl
+	VMOV V31.B16, V21.B16
+	FMOVQ 3504(R19), F25
+	VMOV V25.B16, V31.B16
+	WORD $0x4e75cd5f // fmla
+	VMOV V31.B16, V21.B16
+	FMOVQ F21, 240(R19)
+	FMOVQ 480(R19), F21
+	FMOVQ 3040(R19), F26
+	WORD $0x4e75ccfa // fmla
+	FMOVQ F26, 3040(R19)
+	VMOV V5.B16, V31.B16
+	WORD $0x6e751f5f // bsl
+	VMOV V31.B16, V21.B16
+	FMOVQ 3520(R19), F26
 	VMOV V26.B16, V31.B16
-	WORD $0x4e79ccff // fmla
-	VMOV V31.B16, V25.B16
-	FMOVQ F25, 288(R19)
-	FMOVQ 96(R20), F25
-	WORD $0x4e391dbb // and
-	FMOVQ 112(R20), F28
-	WORD $0x6e7be79b // fcmge
-	FMOVQ 128(R20), F29
+	WORD $0x4e75cd5f // fmla
+	VMOV V31.B16, V21.B16
+	FMOVQ F21, 256(R19)
+	FMOVQ 496(R19), F21
+	FMOVQ 3056(R19), F27
+	WORD $0x4e75ccfb // fmla
+	FMOVQ F27, 3056(R19)
+	VMOV V5.B16, V31.B16
+	WORD $0x6e751f7f // bsl
+	VMOV V31.B16, V21.B16
+	FMOVQ 3536(R19), F27
 	VMOV V27.B16, V31.B16
-	WORD $0x6e7d1dbf // bsl
-	VMOV V31.B16, V13.B16
-	FMOVQ 144(R20), F27
-	FMOVQ 160(R20), F30
-	VMOV V30.B16, V0.B16
-	WORD $0x4e6dcf60 // fmla
-	WORD $0x4efed400 // fsub
-	WORD $0x6e77dc21 // fmul
-	WORD $0x6e77ddce // fmul
-	WORD $0x6e77ddf7 // fmul
-	FMOVQ 176(R20), F15
-	WORD $0x4ee0cded // fmls
-	FMOVQ 224(R20), F6
-	VMOV V30.B16, V31.B16
-	WORD $0x4e60ccdf // fmla
-	VMOV V31.B16, V6.B16
-	FMOVQ 192(R20), F8
-	WORD $0x4ee0cd0d // fmls
-	WORD $0x4efed4c6 // fsub
-	FMOVQ 240(R20), F8
+	WORD $0x4e75cd5f // fmla
+	VMOV V31.B16, V21.B16
+	FMOVQ F21, 272(R19)
+	FMOVQ 912(R20), F21
+	WORD $0x6ef2e6bf // fcmgt
+	WORD $0x6e721ebf // bsl
+	VMOV V31.B16, V28.B16
+	WORD $0x6e72dd52 // fmul
+	WORD $0x6e7cfcdc // fdiv
+	FMOVQ 512(R20), F29
+	WORD $0x6e72dfb2 // fmul
+	FMOVQ 512(R19), F30
+	FMOVQ 3072(R19), F0
+	WORD $0x4e7ecce0 // fmla
+	FMOVQ F0, 3072(R19)
+	VMOV V5.B16, V31.B16
+	WORD $0x6e7e1c1f // bsl
+	VMOV V31.B16, V30.B16
+	FMOVQ 3552(R19), F0
 	VMOV V0.B16, V31.B16
-	WORD $0x4ee6cd1f // fmls
-	VMOV V31.B16, V6.B16
-	FMOVQ 208(R20), F8
-	WORD $0x4e60cd0d // fmla
-	FMOVQ 528(R19), F0
-	FMOVQ 3088(R19), F8
-	WORD $0x4e60cc88 // fmla
-	FMOVQ F8, 3088(R19)
-	VMOV V2.B16, V31.B16
-	WORD $0x6e601d1f // bsl
+	WORD $0x4e7ecd5f // fmla
+	VMOV V31.B16, V30.B16
+	FMOVQ F30, 288(R19)
+	FMOVQ 96(R20), F30
+	WORD $0x4e3e1e40 // and
+	FMOVQ 112(R20), F1
+	WORD $0x6e60e420 // fcmge
+	VMOV V0.B16, V31.B16
+	WORD $0x6e631e5f // bsl
+	VMOV V31.B16, V18.B16
+	FMOVQ 144(R20), F0
+	FMOVQ 160(R20), F1
+	VMOV V1.B16, V31.B16
+	WORD $0x4e72cc1f // fmla
 	VMOV V31.B16, V0.B16
-	FMOVQ 3568(R19), F8
-	VMOV V8.B16, V31.B16
-	WORD $0x4e60ccff // fmla
+	WORD $0x4ee1d400 // fsub
+	WORD $0x6e7cde31 // fmul
+	WORD $0x6e7cde73 // fmul
+	WORD $0x6e7cde9c // fmul
+	FMOVQ 176(R20), F20
+	WORD $0x4ee0ce92 // fmls
+	FMOVQ 224(R20), F2
+	VMOV V1.B16, V31.B16
+	WORD $0x4e60cc5f // fmla
+	VMOV V31.B16, V2.B16
+	FMOVQ 192(R20), F3
+	WORD $0x4ee0cc72 // fmls
+	WORD $0x4ee1d442 // fsub
+	FMOVQ 240(R20), F1
+	VMOV V0.B16, V31.B16
+	WORD $0x4ee2cc3f // fmls
+	VMOV V31.B16, V2.B16
+	FMOVQ 208(R20), F1
+	WORD $0x4e60cc32 // fmla
+	FMOVQ 528(R19), F0
+	FMOVQ 3088(R19), F1
+	WORD $0x4e60cce1 // fmla
+	FMOVQ F1, 3088(R19)
+	VMOV V5.B16, V31.B16
+	WORD $0x6e601c3f // bsl
+	VMOV V31.B16, V0.B16
+	FMOVQ 3568(R19), F1
+	VMOV V1.B16, V31.B16
+	WORD $0x4e60cd5f // fmla
 	VMOV V31.B16, V0.B16
 	FMOVQ F0, 304(R19)
-	WORD $0x4e391cc0 // and
-	WORD $0x4ee0d460 // fsub
-	WORD $0x6e6ddda8 // fmul
-	WORD $0x4e60ccc6 // fmla
-	WORD $0x6e68dda9 // fmul
-	FMOVQ 272(R20), F10
-	FMOVQ 288(R20), F11
-	VMOV V11.B16, V31.B16
-	WORD $0x4ee8cd5f // fmls
-	VMOV V31.B16, V10.B16
-	FMOVQ 304(R20), F11
-	VMOV V11.B16, V31.B16
-	WORD $0x4eeacd1f // fmls
-	VMOV V31.B16, V10.B16
-	FMOVQ 384(R20), F11
-	FMOVQ 400(R20), F12
-	VMOV V12.B16, V31.B16
-	WORD $0x4ee8cd7f // fmls
-	VMOV V31.B16, V11.B16
-	FMOVQ 416(R20), F12
-	VMOV V12.B16, V31.B16
-	WORD $0x4eebcd1f // fmls
-	VMOV V31.B16, V11.B16
-	FMOVQ 320(R20), F12
-	VMOV V12.B16, V31.B16
-	WORD $0x4eeacd1f // fmls
-	VMOV V31.B16, V10.B16
-	FMOVQ 432(R20), F12
-	VMOV V12.B16, V31.B16
-	WORD $0x4eebcd1f // fmls
-	VMOV V31.B16, V11.B16
-	FMOVQ 336(R20), F12
-	VMOV V12.B16, V31.B16
-	WORD $0x4eeacd1f // fmls
-	VMOV V31.B16, V10.B16
-	FMOVQ 448(R20), F12
-	VMOV V12.B16, V31.B16
-	WORD $0x4eebcd1f // fmls
-	VMOV V31.B16, V11.B16
-	FMOVQ 352(R20), F12
-	VMOV V12.B16, V31.B16
-	WORD $0x4eeacd1f // fmls
-	VMOV V31.B16, V10.B16
-	FMOVQ 480(R20), F12
-	VMOV V12.B16, V31.B16
-	WORD $0x4eebcd1f // fmls
-	VMOV V31.B16, V11.B16
-	FMOVQ 368(R20), F12
-	VMOV V12.B16, V31.B16
-	WORD $0x4eeacd1f // fmls
-	VMOV V31.B16, V10.B16
-	FMOVQ 496(R20), F12
-	VMOV V12.B16, V31.B16
-	WORD $0x4eebcd1f // fmls
-	VMOV V31.B16, V11.B16
-	VMOV V5.B16, V31.B16
-	WORD $0x4eeacd1f // fmls
-	VMOV V31.B16, V10.B16
-	WORD $0x4ee9cd4d // fmls
-	VMOV V24.B16, V31.B16
-	WORD $0x4eebcd1f // fmls
-	VMOV V31.B16, V11.B16
-	VMOV V3.B16, V31.B16
-	WORD $0x4eebcd1f // fmls
-	VMOV V31.B16, V11.B16
-	WORD $0x6e66dd68 // fmul
-	WORD $0x6e60dd6b // fmul
-	WORD $0x4e60cda8 // fmla
-	WORD $0x4ee6cdab // fmls
-	WORD $0x6e68dc21 // fmul
-	WORD $0x6e68ddce // fmul
-	WORD $0x6e68dee8 // fmul
-	FMOVQ 3344(R19), F0
-	WORD $0x6e61dc06 // fmul
-	WORD $0x6e6edc09 // fmul
-	WORD $0x6e68dc0a // fmul
-	FMOVQ 3360(R19), F13
-	WORD $0x4e6bcda6 // fmla
-	FMOVQ 3376(R19), F23
-	WORD $0x4e6bcee9 // fmla
-	FMOVQ 3392(R19), F3
-	WORD $0x4e6bcc6a // fmla
-	WORD $0x4e68cee6 // fmla
-	WORD $0x4e61cc69 // fmla
-	WORD $0x4e6ecdaa // fmla
-	WORD $0x4eeecc66 // fmls
-	FMOVQ F6, 144(R19)
-	WORD $0x4ee8cda9 // fmls
-	FMOVQ F9, 160(R19)
-	WORD $0x4ee1ceea // fmls
-	WORD $0x6e61dda1 // fmul
-	WORD $0x4e6ecee1 // fmla
-	WORD $0x4e68cc61 // fmla
-	WORD $0x4eebcc01 // fmls
-	FMOVQ F10, 176(R19)
-	FMOVQ 864(R20), F6
-	WORD $0x6e261c21 // eor
-	FMOVQ F1, 128(R19)
-	FMOVQ 3872(R19), F1
-	FMOVQ 8032(R19), F8
-	WORD $0x6e68dc21 // fmul
-	FMOVQ 3920(R19), F9
-	FMOVQ 6192(R19), F10
-	WORD $0x4e6acd21 // fmla
-	FMOVQ 4000(R19), F9
-	FMOVQ 7040(R19), F11
-	WORD $0x4e6bcd21 // fmla
-	FMOVQ 3936(R19), F9
-	WORD $0x6e68dd29 // fmul
-	FMOVQ 3888(R19), F14
-	WORD $0x4e6acdc9 // fmla
-	FMOVQ 3952(R19), F14
-	WORD $0x4e6bcdc9 // fmla
-	FMOVQ 3984(R19), F14
-	WORD $0x6e68ddc8 // fmul
-	FMOVQ 3968(R19), F14
-	WORD $0x4e6acdc8 // fmla
-	FMOVQ 3904(R19), F10
-	WORD $0x4e6bcd48 // fmla
-	FMOVQ 3104(R19), F10
-	WORD $0x4e61cc8a // fmla
-	FMOVQ F10, 3104(R19)
-	VMOV V2.B16, V31.B16
-	WORD $0x6e611d5f // bsl
-	VMOV V31.B16, V1.B16
-	FMOVQ 3584(R19), F10
-	VMOV V10.B16, V31.B16
-	WORD $0x4e61ccff // fmla
-	VMOV V31.B16, V1.B16
-	FMOVQ F1, 320(R19)
-	FMOVQ 3120(R19), F1
-	WORD $0x4e69cc81 // fmla
-	FMOVQ F1, 3120(R19)
-	VMOV V2.B16, V31.B16
-	WORD $0x6e691c3f // bsl
-	VMOV V31.B16, V9.B16
-	FMOVQ 3600(R19), F1
-	VMOV V1.B16, V31.B16
-	WORD $0x4e69ccff // fmla
-	VMOV V31.B16, V9.B16
-	FMOVQ F9, 336(R19)
-	FMOVQ 3136(R19), F9
-	WORD $0x4e68cc89 // fmla
-	FMOVQ F9, 3136(R19)
-	VMOV V2.B16, V31.B16
-	WORD $0x6e681d3f // bsl
-	VMOV V31.B16, V8.B16
-	FMOVQ 3616(R19), F9
+	WORD $0x4e3e1c40 // and
+	WORD $0x4ee0d4c0 // fsub
+	WORD $0x6e72de41 // fmul
+	WORD $0x4e60cc42 // fmla
+	WORD $0x6e61de43 // fmul
+	FMOVQ 272(R20), F4
+	FMOVQ 288(R20), F9
 	VMOV V9.B16, V31.B16
-	WORD $0x4e68ccff // fmla
-	VMOV V31.B16, V8.B16
-	FMOVQ F8, 352(R19)
-	FMOVQ 18736(R19), F8
-	FMOVQ 3152(R19), F11
-	WORD $0x4e64cd0b // fmla
-	FMOVQ F11, 3152(R19)
-	VMOV V2.B16, V31.B16
-	WORD $0x6e681d7f // bsl
-	VMOV V31.B16, V8.B16
-	FMOVQ 3632(R19), F11
+	WORD $0x4ee1cc9f // fmls
+	VMOV V31.B16, V4.B16
+	FMOVQ 304(R20), F9
+	VMOV V9.B16, V31.B16
+	WORD $0x4ee4cc3f // fmls
+	VMOV V31.B16, V4.B16
+	FMOVQ 384(R20), F9
+	FMOVQ 400(R20), F11
 	VMOV V11.B16, V31.B16
-	WORD $0x4e68ccff // fmla
-	VMOV V31.B16, V8.B16
-	FMOVQ F8, 368(R19)
-	FMOVQ 18752(R19), F8
-	FMOVQ 3168(R19), F14
-	WORD $0x4e64cd0e // fmla
-	FMOVQ F14, 3168(R19)
-	VMOV V2.B16, V31.B16
-	WORD $0x6e681ddf // bsl
-	VMOV V31.B16, V8.B16
-	FMOVQ 3648(R19), F14
-	VMOV V14.B16, V31.B16
-	WORD $0x4e68ccff // fmla
-	VMOV V31.B16, V8.B16
-	FMOVQ F8, 384(R19)
-	FMOVQ 18768(R19), F8
-	FMOVQ 3184(R19), F0
-	WORD $0x4e64cd00 // fmla
-	VMOV V2.B16, V31.B16
-	WORD $0x6e681c1f // bsl
-	VMOV V31.B16, V8.B16
-	FMOVQ F0, 3184(R19)
-	FMOVQ 3664(R19), F0
-	VMOV V0.B16, V31.B16
-	WORD $0x4e68ccff // fmla
-	VMOV V31.B16, V8.B16
-	FMOVQ F8, 400(R19)
-	FMOVQ 18784(R19), F8
-	FMOVQ 3200(R19), F0
-	WORD $0x4e64cd00 // fmla
-	VMOV V2.B16, V31.B16
-	WORD $0x6e681c1f // bsl
-	VMOV V31.B16, V8.B16
-	FMOVQ F0, 3200(R19)
-	FMOVQ 3680(R19), F0
-	VMOV V0.B16, V31.B16
-	WORD $0x4e68ccff // fmla
-	VMOV V31.B16, V8.B16
-	FMOVQ F8, 416(R19)
-	FMOVQ 18800(R19), F8
-	FMOVQ 3216(R19), F0
-	WORD $0x4e64cd00 // fmla
-	VMOV V2.B16, V31.B16
-	WORD $0x6e681c1f // bsl
-	VMOV V31.B16, V8.B16
-	FMOVQ F0, 3216(R19)
-	FMOVQ 3696(R19), F0
-	VMOV V0.B16, V31.B16
-	WORD $0x4e68ccff // fmla
-	VMOV V31.B16, V8.B16
-	FMOVQ F8, 432(R19)
-	FMOVQ 18816(R19), F8
+	WORD $0x4ee1cd3f // fmls
+	VMOV V31.B16, V9.B16
+	FMOVQ 416(R20), F11
+	VMOV V11.B16, V31.B16
+	WORD $0x4ee9cc3f // fmls
+	VMOV V31.B16, V9.B16
+	FMOVQ 320(R20), F11
+	VMOV V11.B16, V31.B16
+	WORD $0x4ee4cc3f // fmls
+	VMOV V31.B16, V4.B16
+	FMOVQ 432(R20), F11
+	VMOV V11.B16, V31.B16
+	WORD $0x4ee9cc3f // fmls
+	VMOV V31.B16, V9.B16
+	FMOVQ 336(R20), F11
+	VMOV V11.B16, V31.B16
+	WORD $0x4ee4cc3f // fmls
+	VMOV V31.B16, V4.B16
+	FMOVQ 448(R20), F11
+	VMOV V11.B16, V31.B16
+	WORD $0x4ee9cc3f // fmls
+	VMOV V31.B16, V9.B16
+	FMOVQ 352(R20), F11
+	VMOV V11.B16, V31.B16
+	WORD $0x4ee4cc3f // fmls
+	VMOV V31.B16, V4.B16
+	FMOVQ 480(R20), F11
+	VMOV V11.B16, V31.B16
+	WORD $0x4ee9cc3f // fmls
+	VMOV V31.B16, V9.B16
+	FMOVQ 368(R20), F11
+	VMOV V11.B16, V31.B16
+	WORD $0x4ee4cc3f // fmls
+	VMOV V31.B16, V4.B16
+	FMOVQ 496(R20), F11
+	VMOV V11.B16, V31.B16
+	WORD $0x4ee9cc3f // fmls
+	VMOV V31.B16, V9.B16
+	VMOV V8.B16, V31.B16
+	WORD $0x4ee4cc3f // fmls
+	VMOV V31.B16, V4.B16
+	WORD $0x4ee3cc92 // fmls
+	VMOV V29.B16, V31.B16
+	WORD $0x4ee9cc3f // fmls
+	VMOV V31.B16, V9.B16
+	VMOV V6.B16, V31.B16
+	WORD $0x4ee9cc3f // fmls
+	VMOV V31.B16, V9.B16
+	WORD $0x6e62dd21 // fmul
+	WORD $0x6e60dd29 // fmul
+	WORD $0x4e60ce41 // fmla
+	WORD $0x4ee2ce49 // fmls
+	WORD $0x6e61de31 // fmul
+	WORD $0x6e61de73 // fmul
+	WORD $0x6e61df81 // fmul
+	FMOVQ 3344(R19), F0
+	WORD $0x6e71dc02 // fmul
+	WORD $0x6e73dc03 // fmul
+	WORD $0x6e61dc04 // fmul
+	FMOVQ 3360(R19), F18
+	WORD $0x4e69ce42 // fmla
+	FMOVQ 3376(R19), F28
+	WORD $0x4e69cf83 // fmla
+	FMOVQ 3392(R19), F6
+	WORD $0x4e69ccc4 // fmla
+	WORD $0x4e61cf82 // fmla
+	WORD $0x4e71ccc3 // fmla
+	WORD $0x4e73ce44 // fmla
+	WORD $0x4ef3ccc2 // fmls
+	FMOVQ F2, 144(R19)
+	WORD $0x4ee1ce43 // fmls
+	FMOVQ F3, 160(R19)
+	WORD $0x4ef1cf84 // fmls
+	WORD $0x6e71de51 // fmul
+	WORD $0x4e73cf91 // fmla
+	WORD $0x4e61ccd1 // fmla
+	WORD $0x4ee9cc11 // fmls
+	FMOVQ F4, 176(R19)
+	FMOVQ 864(R20), F1
+	WORD $0x6e211e31 // eor
+	FMOVQ F17, 128(R19)
+	FMOVQ 18736(R19), F2
+	FMOVQ 3152(R19), F3
+	WORD $0x4e67cc43 // fmla
+	FMOVQ F3, 3152(R19)
+	VMOV V5.B16, V31.B16
+	WORD $0x6e621c7f // bsl
+	VMOV V31.B16, V2.B16
+	FMOVQ 3632(R19), F3
+	VMOV V3.B16, V31.B16
+	WORD $0x4e62cd5f // fmla
+	VMOV V31.B16, V2.B16
+	FMOVQ F2, 368(R19)
+	FMOVQ 18752(R19), F2
+	FMOVQ 3168(R19), F4
+	WORD $0x4e67cc44 // fmla
+	FMOVQ F4, 3168(R19)
+	VMOV V5.B16, V31.B16
+	WORD $0x6e621c9f // bsl
+	VMOV V31.B16, V2.B16
+	FMOVQ 3648(R19), F4
+	VMOV V4.B16, V31.B16
+	WORD $0x4e62cd5f // fmla
+	VMOV V31.B16, V2.B16
+	FMOVQ F2, 384(R19)
+	FMOVQ 18768(R19), F2
+	FMOVQ 3184(R19), F9
+	WORD $0x4e67cc49 // fmla
+	VMOV V5.B16, V31.B16
+	WORD $0x6e621d3f // bsl
+	VMOV V31.B16, V2.B16
+	FMOVQ F9, 3184(R19)
+	FMOVQ 3664(R19), F9
+	VMOV V9.B16, V31.B16
+	WORD $0x4e62cd5f // fmla
+	VMOV V31.B16, V2.B16
+	FMOVQ F2, 400(R19)
+	FMOVQ 18784(R19), F2
+	FMOVQ 3200(R19), F17
+	WORD $0x4e67cc51 // fmla
+	VMOV V5.B16, V31.B16
+	WORD $0x6e621e3f // bsl
+	VMOV V31.B16, V2.B16
+	FMOVQ F17, 3200(R19)
+	FMOVQ 3680(R19), F17
+	VMOV V17.B16, V31.B16
+	WORD $0x4e62cd5f // fmla
+	VMOV V31.B16, V2.B16
+	FMOVQ F2, 416(R19)
+	FMOVQ 18800(R19), F2
+	FMOVQ 3216(R19), F19
+	WORD $0x4e67cc53 // fmla
+	VMOV V5.B16, V31.B16
+	WORD $0x6e621e7f // bsl
+	VMOV V31.B16, V2.B16
+	FMOVQ F19, 3216(R19)
+	FMOVQ 3696(R19), F19
+	VMOV V19.B16, V31.B16
+	WORD $0x4e62cd5f // fmla
+	VMOV V31.B16, V2.B16
+	FMOVQ F2, 432(R19)
+	FMOVQ 18816(R19), F2
 	FMOVQ 3232(R19), F0
-	WORD $0x4e64cd00 // fmla
-	VMOV V2.B16, V31.B16
-	WORD $0x6e681c1f // bsl
-	VMOV V31.B16, V8.B16
+	WORD $0x4e67cc40 // fmla
+	VMOV V5.B16, V31.B16
+	WORD $0x6e621c1f // bsl
+	VMOV V31.B16, V2.B16
 	FMOVQ F0, 3232(R19)
 	FMOVQ 3712(R19), F0
 	VMOV V0.B16, V31.B16
-	WORD $0x4e68ccff // fmla
-	VMOV V31.B16, V8.B16
-	FMOVQ F8, 448(R19)
-	FMOVQ 18832(R19), F8
+	WORD $0x4e62cd5f // fmla
+	VMOV V31.B16, V2.B16
+	FMOVQ F2, 448(R19)
+	FMOVQ 18832(R19), F2
 	FMOVQ 3248(R19), F0
-	WORD $0x4e64cd00 // fmla
-	VMOV V2.B16, V31.B16
-	WORD $0x6e681c1f // bsl
-	VMOV V31.B16, V8.B16
+	WORD $0x4e67cc40 // fmla
+	VMOV V5.B16, V31.B16
+	WORD $0x6e621c1f // bsl
+	VMOV V31.B16, V2.B16
 	FMOVQ F0, 3248(R19)
 	FMOVQ 3728(R19), F0
 	VMOV V0.B16, V31.B16
-	WORD $0x4e68ccff // fmla
-	VMOV V31.B16, V8.B16
-	FMOVQ F8, 464(R19)
-	FMOVQ 18848(R19), F8
+	WORD $0x4e62cd5f // fmla
+	VMOV V31.B16, V2.B16
+	FMOVQ F2, 464(R19)
+	FMOVQ 18848(R19), F2
 	FMOVQ 3264(R19), F0
-	WORD $0x4e64cd00 // fmla
-	VMOV V2.B16, V31.B16
-	WORD $0x6e681c1f // bsl
-	VMOV V31.B16, V8.B16
+	WORD $0x4e67cc40 // fmla
+	VMOV V5.B16, V31.B16
+	WORD $0x6e621c1f // bsl
+	VMOV V31.B16, V2.B16
 	FMOVQ F0, 3264(R19)
 	FMOVQ 3744(R19), F0
 	VMOV V0.B16, V31.B16
-	WORD $0x4e68ccff // fmla
-	VMOV V31.B16, V8.B16
-	FMOVQ F8, 480(R19)
-	FMOVQ 18864(R19), F8
+	WORD $0x4e62cd5f // fmla
+	VMOV V31.B16, V2.B16
+	FMOVQ F2, 480(R19)
+	FMOVQ 18864(R19), F2
 	FMOVQ 3280(R19), F0
-	WORD $0x4e64cd00 // fmla
-	VMOV V2.B16, V31.B16
-	WORD $0x6e681c1f // bsl
-	VMOV V31.B16, V8.B16
+	WORD $0x4e67cc40 // fmla
+	VMOV V5.B16, V31.B16
+	WORD $0x6e621c1f // bsl
+	VMOV V31.B16, V2.B16
 	FMOVQ F0, 3280(R19)
 	FMOVQ 3760(R19), F0
 	VMOV V0.B16, V31.B16
-	WORD $0x4e68ccff // fmla
-	VMOV V31.B16, V8.B16
-	FMOVQ F8, 496(R19)
-	FMOVQ 18880(R19), F8
+	WORD $0x4e62cd5f // fmla
+	VMOV V31.B16, V2.B16
+	FMOVQ F2, 496(R19)
+	FMOVQ 18880(R19), F2
 	FMOVQ 3296(R19), F0
-	WORD $0x4e64cd00 // fmla
-	VMOV V2.B16, V31.B16
-	WORD $0x6e681c1f // bsl
-	VMOV V31.B16, V8.B16
+	WORD $0x4e67cc40 // fmla
+	VMOV V5.B16, V31.B16
+	WORD $0x6e621c1f // bsl
+	VMOV V31.B16, V2.B16
 	FMOVQ F0, 3296(R19)
 	FMOVQ 3776(R19), F0
 	VMOV V0.B16, V31.B16
-	WORD $0x4e68ccff // fmla
-	VMOV V31.B16, V8.B16
-	FMOVQ F8, 512(R19)
-	FMOVQ 18896(R19), F8
+	WORD $0x4e62cd5f // fmla
+	VMOV V31.B16, V2.B16
+	FMOVQ F2, 512(R19)
+	FMOVQ 18896(R19), F2
 	FMOVQ 3312(R19), F0
-	WORD $0x4e64cd00 // fmla
-	VMOV V2.B16, V31.B16
-	WORD $0x6e681c1f // bsl
-	VMOV V31.B16, V8.B16
+	WORD $0x4e67cc40 // fmla
+	VMOV V5.B16, V31.B16
+	WORD $0x6e621c1f // bsl
+	VMOV V31.B16, V2.B16
 	FMOVQ F0, 3312(R19)
 	FMOVQ 3792(R19), F0
 	VMOV V0.B16, V31.B16
-	WORD $0x4e68ccff // fmla
-	VMOV V31.B16, V8.B16
-	FMOVQ F8, 528(R19)
+	WORD $0x4e62cd5f // fmla
+	VMOV V31.B16, V2.B16
+	FMOVQ F2, 528(R19)
 	ADD $1, R7, R7
 	MOVD $4, R21
 	CMP R21, R7
-	BLT loop878
-end878:
+	BLT loop879
+end879:
 	ADD $1, R1, R1
 	MOVD $5, R21
 	CMP R21, R1
-	BLT loop780
-end780:
+	BLT loop781
+end781:
 	FMOVQ 1856(R2), F0
 	FMOVQ 0(R3), F1
 	FMOVQ 64(R3), F2
@@ -18026,7 +18265,7 @@ end780:
 	FMOVQ F9, 0(R2)
 	FMOVQ 2864(R19), F10
 	WORD $0x4ee0d540 // fsub
-	FMOVQ 1152(R20), F11
+	FMOVQ 1168(R20), F11
 	FMOVQ 32(R20), F12
 	VMOV V12.B16, V31.B16
 	WORD $0x4e6bcc1f // fmla
@@ -18590,18 +18829,18 @@ end780:
 	WORD $0x4e67cce0 // fmla
 	WORD $0x4e68cd00 // fmla
 	WORD $0x4e69cd20 // fmla
-	FMOVQ 1168(R20), F1
+	FMOVQ 1184(R20), F1
 	WORD $0x6ee0e420 // fcmgt
 	WORD $0x4e2f1c0f // and
 	WORD $0x4e2e1dee // and
-	FMOVQ 1184(R20), F0
+	FMOVQ 1200(R20), F0
 	WORD $0x6e201dce // eor
 	WORD $0x4e2c1dce // and
 	FMOVQ F14, 0(R6)
-end95:
+end96:
 	ADD $2, R0, R0
 	MOVD width+0(FP), R21
 	CMP R21, R0
-	BLT loop80
-end80:
+	BLT loop81
+end81:
 	RET

@@ -264,30 +264,32 @@ DATA halfcheetahv4NEONPool<>+2064(SB)/8, $0x4022efaf62c66baf
 DATA halfcheetahv4NEONPool<>+2072(SB)/8, $0x4022efaf62c66baf
 DATA halfcheetahv4NEONPool<>+2080(SB)/8, $0x4020000000000000
 DATA halfcheetahv4NEONPool<>+2088(SB)/8, $0x4020000000000000
-DATA halfcheetahv4NEONPool<>+2096(SB)/8, $0x4069000000000000
-DATA halfcheetahv4NEONPool<>+2104(SB)/8, $0x4069000000000000
-DATA halfcheetahv4NEONPool<>+2112(SB)/8, $0x3f8eb851eb851eb8
-DATA halfcheetahv4NEONPool<>+2120(SB)/8, $0x3f8eb851eb851eb8
-DATA halfcheetahv4NEONPool<>+2128(SB)/8, $0x3fbd70a3d70a3d71
-DATA halfcheetahv4NEONPool<>+2136(SB)/8, $0x3fbd70a3d70a3d71
-DATA halfcheetahv4NEONPool<>+2144(SB)/8, $0x3fc28f5c28f5c290
-DATA halfcheetahv4NEONPool<>+2152(SB)/8, $0x3fc28f5c28f5c290
-DATA halfcheetahv4NEONPool<>+2160(SB)/8, $0x3faeb851eb851eb8
-DATA halfcheetahv4NEONPool<>+2168(SB)/8, $0x3faeb851eb851eb8
-DATA halfcheetahv4NEONPool<>+2176(SB)/8, $0x3f847ae147ae147b
-DATA halfcheetahv4NEONPool<>+2184(SB)/8, $0x3f847ae147ae147b
-DATA halfcheetahv4NEONPool<>+2192(SB)/8, $0x4034000000000000
-DATA halfcheetahv4NEONPool<>+2200(SB)/8, $0x4034000000000000
-GLOBL halfcheetahv4NEONPool<>(SB), RODATA|NOPTR, $2208
+DATA halfcheetahv4NEONPool<>+2096(SB)/8, $0x3d06849b86a12b9b
+DATA halfcheetahv4NEONPool<>+2104(SB)/8, $0x3d06849b86a12b9b
+DATA halfcheetahv4NEONPool<>+2112(SB)/8, $0x40f86a0000000000
+DATA halfcheetahv4NEONPool<>+2120(SB)/8, $0x40f86a0000000000
+DATA halfcheetahv4NEONPool<>+2128(SB)/8, $0x3f8eb851eb851eb8
+DATA halfcheetahv4NEONPool<>+2136(SB)/8, $0x3f8eb851eb851eb8
+DATA halfcheetahv4NEONPool<>+2144(SB)/8, $0x3fbd70a3d70a3d71
+DATA halfcheetahv4NEONPool<>+2152(SB)/8, $0x3fbd70a3d70a3d71
+DATA halfcheetahv4NEONPool<>+2160(SB)/8, $0x3fc28f5c28f5c290
+DATA halfcheetahv4NEONPool<>+2168(SB)/8, $0x3fc28f5c28f5c290
+DATA halfcheetahv4NEONPool<>+2176(SB)/8, $0x3faeb851eb851eb8
+DATA halfcheetahv4NEONPool<>+2184(SB)/8, $0x3faeb851eb851eb8
+DATA halfcheetahv4NEONPool<>+2192(SB)/8, $0x3f847ae147ae147b
+DATA halfcheetahv4NEONPool<>+2200(SB)/8, $0x3f847ae147ae147b
+DATA halfcheetahv4NEONPool<>+2208(SB)/8, $0x4034000000000000
+DATA halfcheetahv4NEONPool<>+2216(SB)/8, $0x4034000000000000
+GLOBL halfcheetahv4NEONPool<>(SB), RODATA|NOPTR, $2224
 
-TEXT ·halfcheetahv4NEON(SB), $6640-152
+TEXT ·halfcheetahv4NEON(SB), $6656-152
 	MOVD $halfcheetahv4NEONPool<>(SB), R20
 	ADD $16, RSP, R19
 	MOVD $0, R0
 	MOVD width+0(FP), R21
 	CMP R21, R0
-	BGE end142
-loop142:
+	BGE end143
+loop143:
 	MOVD active_base+8(FP), R1
 	ADD R0<<3, R1, R1
 	MOVD state_base+32(FP), R2
@@ -306,7 +308,7 @@ loop142:
 	FMOVQ F0, 0(R19)
 	VADDP V0.D2, V0.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end157
+	CBZ R21, end158
 	FMOVQ 0(R2), F2
 	FMOVQ F2, 16(R19)
 	FMOVQ 64(R2), F2
@@ -682,8 +684,8 @@ loop142:
 	MOVD $0, R1
 	MOVD $5, R21
 	CMP R21, R1
-	BGE end604
-loop604:
+	BGE end605
+loop605:
 	FMOVQ 32(R19), F0
 	FMOVQ 112(R20), F1
 	WORD $0x4e61d400 // fadd
@@ -1547,84 +1549,82 @@ loop604:
 	WORD $0x4e65cc5f // fmla
 	VMOV V31.B16, V2.B16
 	WORD $0x4ef6d442 // fsub
-	FMOVQ 272(R20), F6
-	WORD $0x4ee2ccc5 // fmls
+	FMOVQ 272(R20), F9
+	WORD $0x4ee2cd25 // fmls
 	FMOVQ 1056(R20), F2
-	FMOVQ 1856(R19), F6
-	VMOV V6.B16, V31.B16
+	FMOVQ 1856(R19), F9
+	VMOV V9.B16, V31.B16
 	WORD $0x4ee2ce3f // fmls
 	VMOV V31.B16, V2.B16
-	FMOVQ 80(R20), F6
-	WORD $0x4eecccc2 // fmls
+	FMOVQ 80(R20), F9
+	WORD $0x4eeccd22 // fmls
 	FMOVQ F2, 3328(R19)
 	WORD $0x4e231ca3 // and
 	WORD $0x4ee3d5e3 // fsub
-	WORD $0x6e73de66 // fmul
+	WORD $0x6e73de69 // fmul
 	WORD $0x4e63cca5 // fmla
-	WORD $0x6e66de69 // fmul
-	FMOVQ 288(R20), F22
-	FMOVQ 304(R20), F24
-	VMOV V24.B16, V31.B16
-	WORD $0x4ee6cedf // fmls
-	VMOV V31.B16, V22.B16
+	WORD $0x6e69de76 // fmul
+	FMOVQ 288(R20), F24
+	FMOVQ 304(R20), F6
+	WORD $0x4ee9cf06 // fmls
 	FMOVQ 320(R20), F24
 	VMOV V24.B16, V31.B16
-	WORD $0x4ef6ccdf // fmls
-	VMOV V31.B16, V22.B16
+	WORD $0x4ee6cd3f // fmls
+	VMOV V31.B16, V6.B16
 	FMOVQ 336(R20), F24
 	FMOVQ 352(R20), F17
-	WORD $0x4ee6cf11 // fmls
+	WORD $0x4ee9cf11 // fmls
 	FMOVQ 368(R20), F24
 	VMOV V24.B16, V31.B16
-	WORD $0x4ef1ccdf // fmls
+	WORD $0x4ef1cd3f // fmls
 	VMOV V31.B16, V17.B16
 	FMOVQ 384(R20), F24
 	VMOV V24.B16, V31.B16
-	WORD $0x4ef6ccdf // fmls
-	VMOV V31.B16, V22.B16
+	WORD $0x4ee6cd3f // fmls
+	VMOV V31.B16, V6.B16
 	FMOVQ 400(R20), F24
 	VMOV V24.B16, V31.B16
-	WORD $0x4ef1ccdf // fmls
+	WORD $0x4ef1cd3f // fmls
 	VMOV V31.B16, V17.B16
 	FMOVQ 416(R20), F24
 	VMOV V24.B16, V31.B16
-	WORD $0x4ef6ccdf // fmls
-	VMOV V31.B16, V22.B16
+	WORD $0x4ee6cd3f // fmls
+	VMOV V31.B16, V6.B16
 	FMOVQ 432(R20), F24
 	VMOV V24.B16, V31.B16
-	WORD $0x4ef1ccdf // fmls
+	WORD $0x4ef1cd3f // fmls
 	VMOV V31.B16, V17.B16
 	FMOVQ 448(R20), F24
 	VMOV V24.B16, V31.B16
-	WORD $0x4ef6ccdf // fmls
-	VMOV V31.B16, V22.B16
+	WORD $0x4ee6cd3f // fmls
+	VMOV V31.B16, V6.B16
 	FMOVQ 464(R20), F24
 	VMOV V24.B16, V31.B16
-	WORD $0x4ef1ccdf // fmls
+	WORD $0x4ef1cd3f // fmls
 	VMOV V31.B16, V17.B16
 	FMOVQ 480(R20), F24
 	VMOV V24.B16, V31.B16
-	WORD $0x4ef6ccdf // fmls
-	VMOV V31.B16, V22.B16
+	WORD $0x4ee6cd3f // fmls
+	VMOV V31.B16, V6.B16
 	FMOVQ 496(R20), F24
 	VMOV V24.B16, V31.B16
-	WORD $0x4ef1ccdf // fmls
+	WORD $0x4ef1cd3f // fmls
 	VMOV V31.B16, V17.B16
 	FMOVQ 512(R20), F24
 	VMOV V24.B16, V31.B16
-	WORD $0x4ef6ccdf // fmls
-	VMOV V31.B16, V22.B16
-	WORD $0x4ee9ced3 // fmls
-	FMOVQ 528(R20), F9
-	VMOV V9.B16, V31.B16
-	WORD $0x4ef1ccdf // fmls
+	WORD $0x4ee6cd3f // fmls
+	VMOV V31.B16, V6.B16
+	WORD $0x4ef6ccd3 // fmls
+	FMOVQ 528(R20), F6
+	VMOV V6.B16, V31.B16
+	WORD $0x4ef1cd3f // fmls
 	VMOV V31.B16, V17.B16
 	VMOV V15.B16, V31.B16
-	WORD $0x4ef1ccdf // fmls
+	WORD $0x4ef1cd3f // fmls
 	VMOV V31.B16, V17.B16
-	WORD $0x6e65de26 // fmul
+	WORD $0x6e65de29 // fmul
 	WORD $0x6e63de31 // fmul
-	WORD $0x4e63ce66 // fmla
+	WORD $0x4e63ce69 // fmla
 	WORD $0x4ee5ce71 // fmls
 	FMOVQ 2192(R19), F3
 	FMOVQ 672(R20), F5
@@ -1642,22 +1642,22 @@ loop604:
 	WORD $0x4eeccc6e // fmls
 	FMOVQ F14, 2112(R19)
 	WORD $0x6e71dfbc // fmul
-	WORD $0x6e66dfbd // fmul
-	WORD $0x4ee6cebc // fmls
+	WORD $0x6e69dfbd // fmul
+	WORD $0x4ee9cebc // fmls
 	FMOVQ F28, 2304(R19)
 	WORD $0x4e71cebd // fmla
 	FMOVQ F29, 3360(R19)
-	FMOVQ 2176(R19), F6
-	WORD $0x6e65dcd1 // fmul
+	FMOVQ 2176(R19), F9
+	WORD $0x6e65dd31 // fmul
 	FMOVQ F17, 3376(R19)
-	WORD $0x4e71ccd6 // fmla
+	WORD $0x4e71cd36 // fmla
 	FMOVQ F22, 3392(R19)
-	FMOVQ 2128(R19), F6
-	WORD $0x4ef1ccd8 // fmls
-	FMOVQ 2080(R19), F6
-	WORD $0x4e6cccd8 // fmla
+	FMOVQ 2128(R19), F9
+	WORD $0x4ef1cd38 // fmls
+	FMOVQ 2080(R19), F9
+	WORD $0x4e6ccd38 // fmla
 	WORD $0x6e71dc6c // fmul
-	WORD $0x4ee5cccc // fmls
+	WORD $0x4ee5cd2c // fmls
 	WORD $0x4eeccc58 // fmls
 	FMOVQ F24, 2128(R19)
 	FMOVQ 2224(R19), F21
@@ -1717,9 +1717,9 @@ loop604:
 	WORD $0x6e7cdceb // fmul
 	FMOVQ 2608(R19), F20
 	WORD $0x4eeace8b // fmls
-	FMOVQ 2704(R19), F6
-	WORD $0x4eebcce6 // fmls
-	FMOVQ F6, 3584(R19)
+	FMOVQ 2704(R19), F9
+	WORD $0x4eebcce9 // fmls
+	FMOVQ F9, 3584(R19)
 	FMOVQ 2592(R19), F2
 	WORD $0x6e6adc4a // fmul
 	FMOVQ 2688(R19), F3
@@ -1749,18 +1749,18 @@ loop604:
 	FMOVQ F2, 2704(R19)
 	FMOVQ 240(R19), F11
 	FMOVQ 1216(R20), F2
-	FMOVQ 1808(R19), F6
-	WORD $0x4ee2cd66 // fmls
+	FMOVQ 1808(R19), F9
+	WORD $0x4ee2cd69 // fmls
 	FMOVQ 48(R20), F11
 	FMOVQ 96(R19), F3
-	WORD $0x4ee3cd66 // fmls
-	FMOVQ F6, 3600(R19)
+	WORD $0x4ee3cd69 // fmls
+	FMOVQ F9, 3600(R19)
 	FMOVQ 256(R19), F3
-	FMOVQ 1824(R19), F6
-	WORD $0x4ef4cc66 // fmls
+	FMOVQ 1824(R19), F9
+	WORD $0x4ef4cc69 // fmls
 	FMOVQ 112(R19), F20
-	WORD $0x4ee7ce86 // fmls
-	FMOVQ F6, 3616(R19)
+	WORD $0x4ee7ce89 // fmls
+	FMOVQ F9, 3616(R19)
 	FMOVQ 1840(R19), F7
 	VMOV V7.B16, V31.B16
 	WORD $0x4ee2cf5f // fmls
@@ -1790,19 +1790,19 @@ loop604:
 	FMOVQ 832(R20), F20
 	WORD $0x4e74cc67 // fmla
 	FMOVQ 1232(R20), F2
-	WORD $0x4ee7d446 // fsub
+	WORD $0x4ee7d449 // fsub
 	WORD $0x6ee7e447 // fcmgt
 	FMOVQ 0(R19), F27
 	WORD $0x4e271f67 // and
 	VMOV V26.B16, V1.B16
-	WORD $0x4e72cd21 // fmla
+	WORD $0x4e72ccc1 // fmla
 	FMOVQ F1, 3696(R19)
 	WORD $0x4ee1d448 // fsub
 	WORD $0x6ee1e44d // fcmgt
 	WORD $0x4e2d1f6d // and
 	FMOVQ F13, 3712(R19)
 	VMOV V26.B16, V25.B16
-	WORD $0x4ef2cd39 // fmls
+	WORD $0x4ef2ccd9 // fmls
 	FMOVQ F25, 3728(R19)
 	FMOVQ 880(R20), F30
 	VMOV V26.B16, V16.B16
@@ -1823,7 +1823,7 @@ loop604:
 	FMOVQ F26, 3776(R19)
 	VADDP V26.D2, V26.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end1179
+	CBZ R21, end1180
 	WORD $0x6e6bdc6b // fmul
 	WORD $0x4e74ce4b // fmla
 	FMOVQ F11, 3792(R19)
@@ -1832,13 +1832,13 @@ loop604:
 	WORD $0x4eebcc1f // fmls
 	VMOV V31.B16, V11.B16
 	VMOV V2.B16, V26.B16
-	WORD $0x4ee6cd3a // fmls
+	WORD $0x4ee9ccda // fmls
 	FMOVQ 1248(R20), F28
-	WORD $0x6e7cdcdd // fmul
+	WORD $0x6e7cdd3d // fmul
 	WORD $0x6eefe7bf // fcmgt
 	WORD $0x6e7d1dff // bsl
 	VMOV V31.B16, V29.B16
-	WORD $0x6e7de53b // fcmge
+	WORD $0x6e7de4db // fcmge
 	WORD $0x6e7ddfa5 // fmul
 	FMOVQ 1264(R20), F4
 	WORD $0x6e64dca5 // fmul
@@ -1855,12 +1855,12 @@ loop604:
 	VMOV V27.B16, V31.B16
 	WORD $0x4e65cfbf // fmla
 	VMOV V31.B16, V29.B16
-	WORD $0x6e7ddcc6 // fmul
+	WORD $0x6e7ddd29 // fmul
 	WORD $0x4efdd5f2 // fsub
 	FMOVQ 1312(R20), F3
 	WORD $0x6e63de52 // fmul
 	FMOVQ 1328(R20), F30
-	WORD $0x6e7edcc6 // fmul
+	WORD $0x6e7edd29 // fmul
 	FMOVQ 1344(R20), F1
 	WORD $0x6e61dfb5 // fmul
 	WORD $0x6ef5e65f // fcmgt
@@ -1870,10 +1870,10 @@ loop604:
 	FMOVQ F21, 3824(R19)
 	FMOVQ 1360(R20), F18
 	VMOV V7.B16, V31.B16
-	WORD $0x6e721cdf // bsl
-	VMOV V31.B16, V6.B16
+	WORD $0x6e721d3f // bsl
+	VMOV V31.B16, V9.B16
 	FMOVQ 1376(R20), F21
-	VMOV V6.B16, V29.B16
+	VMOV V9.B16, V29.B16
 	WORD $0x4ef5cd7d // fmls
 	FMOVQ F29, 3872(R19)
 	FMOVQ 2768(R19), F29
@@ -1889,43 +1889,43 @@ loop604:
 	VMOV V11.B16, V14.B16
 	WORD $0x4e7dcf4e // fmla
 	WORD $0x4efdcf4b // fmls
-	VMOV V6.B16, V31.B16
+	VMOV V9.B16, V31.B16
 	WORD $0x4ef5cddf // fmls
 	VMOV V31.B16, V14.B16
 	FMOVQ F14, 3840(R19)
-	WORD $0x4eebcea6 // fmls
-	FMOVQ F6, 3856(R19)
-	FMOVQ 496(R19), F6
+	WORD $0x4eebcea9 // fmls
+	FMOVQ F9, 3856(R19)
+	FMOVQ 496(R19), F9
 	FMOVQ 512(R19), F11
-	WORD $0x4e6b1ccb // bic
+	WORD $0x4e6b1d2b // bic
 	WORD $0x4e6b1ceb // bic
 	FMOVQ F11, 512(R19)
-	FMOVQ 496(R19), F6
+	FMOVQ 496(R19), F9
 	FMOVQ 528(R19), F11
-	WORD $0x4e6b1ccb // bic
+	WORD $0x4e6b1d2b // bic
 	WORD $0x4e6b1ceb // bic
 	FMOVQ F11, 528(R19)
-	FMOVQ 496(R19), F6
+	FMOVQ 496(R19), F9
 	FMOVQ 544(R19), F11
-	WORD $0x4e6b1ccb // bic
+	WORD $0x4e6b1d2b // bic
 	WORD $0x4e6b1ceb // bic
 	FMOVQ F11, 544(R19)
 	VADDP V13.D2, V13.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end1231
-	VMOV V2.B16, V6.B16
-	WORD $0x4ee8cd26 // fmls
+	CBZ R21, end1232
+	VMOV V2.B16, V9.B16
+	WORD $0x4ee8ccc9 // fmls
 	FMOVQ 1936(R19), F11
-	WORD $0x4ee6d566 // fsub
-	FMOVQ F6, 3904(R19)
+	WORD $0x4ee9d569 // fsub
+	FMOVQ F9, 3904(R19)
 	VMOV V24.B16, V31.B16
-	WORD $0x4e66cc1f // fmla
-	VMOV V31.B16, V6.B16
+	WORD $0x4e69cc1f // fmla
+	VMOV V31.B16, V9.B16
 	WORD $0x6e7cdd0e // fmul
 	WORD $0x6eefe5df // fcmgt
 	WORD $0x6e6e1dff // bsl
 	VMOV V31.B16, V14.B16
-	WORD $0x6e6ee53a // fcmge
+	WORD $0x6e6ee4da // fcmge
 	WORD $0x6e6eddd1 // fmul
 	WORD $0x6e71dc91 // fmul
 	WORD $0x4eeed5ee // fsub
@@ -1956,47 +1956,47 @@ loop604:
 	VMOV V20.B16, V17.B16
 	WORD $0x4e6ecc11 // fmla
 	VMOV V17.B16, V26.B16
-	WORD $0x4e66cfba // fmla
+	WORD $0x4e69cfba // fmla
 	VMOV V8.B16, V31.B16
 	WORD $0x4efacebf // fmls
 	VMOV V31.B16, V26.B16
 	FMOVQ F26, 3936(R19)
 	VMOV V17.B16, V31.B16
-	WORD $0x4ee6cfbf // fmls
-	VMOV V31.B16, V6.B16
+	WORD $0x4ee9cfbf // fmls
+	VMOV V31.B16, V9.B16
 	VMOV V8.B16, V31.B16
-	WORD $0x4ee6cebf // fmls
-	VMOV V31.B16, V6.B16
-	FMOVQ F6, 3952(R19)
+	WORD $0x4ee9cebf // fmls
+	VMOV V31.B16, V9.B16
+	FMOVQ F9, 3952(R19)
 	WORD $0x4ef1cea8 // fmls
 	FMOVQ F8, 3968(R19)
-	WORD $0x6e2c1dc6 // eor
-	FMOVQ F6, 3888(R19)
-	FMOVQ 576(R19), F6
-	FMOVQ 592(R19), F8
-	WORD $0x4e681cc8 // bic
-	WORD $0x4e681da8 // bic
-	FMOVQ F8, 592(R19)
-	FMOVQ 576(R19), F6
-	FMOVQ 608(R19), F8
-	WORD $0x4e681cc8 // bic
-	WORD $0x4e681da8 // bic
-	FMOVQ F8, 608(R19)
-	FMOVQ 576(R19), F6
-	FMOVQ 624(R19), F8
-	WORD $0x4e681cc8 // bic
-	WORD $0x4e681da8 // bic
-	FMOVQ F8, 624(R19)
-end1231:
+	WORD $0x6e2c1dc8 // eor
+	FMOVQ F8, 3888(R19)
+	FMOVQ 576(R19), F8
+	FMOVQ 592(R19), F9
+	WORD $0x4e691d09 // bic
+	WORD $0x4e691da9 // bic
+	FMOVQ F9, 592(R19)
+	FMOVQ 576(R19), F8
+	FMOVQ 608(R19), F9
+	WORD $0x4e691d09 // bic
+	WORD $0x4e691da9 // bic
+	FMOVQ F9, 608(R19)
+	FMOVQ 576(R19), F8
+	FMOVQ 624(R19), F9
+	WORD $0x4e691d09 // bic
+	WORD $0x4e691da9 // bic
+	FMOVQ F9, 624(R19)
+end1232:
 	VADDP V25.D2, V25.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end1282
-	FMOVQ 1920(R19), F6
-	FMOVQ F6, 3984(R19)
-	VMOV V20.B16, V8.B16
-	WORD $0x4ee6cc08 // fmls
+	CBZ R21, end1283
+	FMOVQ 1920(R19), F8
+	FMOVQ F8, 3984(R19)
+	VMOV V20.B16, V9.B16
+	WORD $0x4ee8cc09 // fmls
 	VMOV V2.B16, V11.B16
-	WORD $0x4eeacd2b // fmls
+	WORD $0x4eeacccb // fmls
 	FMOVQ 1936(R19), F14
 	WORD $0x4e6bd5cb // fadd
 	VMOV V24.B16, V17.B16
@@ -2007,12 +2007,12 @@ end1231:
 	WORD $0x6eefe57f // fcmgt
 	WORD $0x6e6b1dff // bsl
 	VMOV V31.B16, V11.B16
-	VMOV V8.B16, V26.B16
+	VMOV V9.B16, V26.B16
 	WORD $0x4e71cfba // fmla
-	VMOV V8.B16, V31.B16
+	VMOV V9.B16, V31.B16
 	WORD $0x4ef1cfbf // fmls
 	VMOV V31.B16, V17.B16
-	WORD $0x6e6be526 // fcmge
+	WORD $0x6e6be4c8 // fcmge
 	WORD $0x6e6bdd6e // fmul
 	WORD $0x6e6edc8e // fmul
 	WORD $0x4eebd5eb // fsub
@@ -2020,19 +2020,19 @@ end1231:
 	VMOV V15.B16, V31.B16
 	WORD $0x4eebcc9f // fmls
 	VMOV V31.B16, V11.B16
-	VMOV V6.B16, V31.B16
+	VMOV V8.B16, V31.B16
 	WORD $0x6e6b1ddf // bsl
 	VMOV V31.B16, V11.B16
 	VMOV V27.B16, V31.B16
 	WORD $0x4e6bccbf // fmla
 	VMOV V31.B16, V11.B16
 	WORD $0x6e6bdd4a // fmul
-	WORD $0x4eebd5e6 // fsub
-	WORD $0x6e66dc66 // fmul
+	WORD $0x4eebd5e8 // fsub
+	WORD $0x6e68dc68 // fmul
 	WORD $0x6e6adfca // fmul
 	WORD $0x6e6bdc2e // fmul
-	WORD $0x6eeee4df // fcmgt
-	WORD $0x6e6e1cdf // bsl
+	WORD $0x6eeee51f // fcmgt
+	WORD $0x6e6e1d1f // bsl
 	VMOV V31.B16, V14.B16
 	WORD $0x6e6efd6e // fdiv
 	FMOVQ F14, 4016(R19)
@@ -2047,44 +2047,44 @@ end1231:
 	WORD $0x4ef1cebf // fmls
 	VMOV V31.B16, V17.B16
 	FMOVQ F17, 4048(R19)
-	WORD $0x4ee8ceaa // fmls
+	WORD $0x4ee9ceaa // fmls
 	FMOVQ F10, 4064(R19)
-	FMOVQ 656(R19), F6
-	FMOVQ 672(R19), F8
-	WORD $0x4e681cc8 // bic
-	WORD $0x4e681f28 // bic
-	FMOVQ F8, 672(R19)
-	FMOVQ 656(R19), F6
-	FMOVQ 688(R19), F8
-	WORD $0x4e681cc8 // bic
-	WORD $0x4e681f28 // bic
-	FMOVQ F8, 688(R19)
-	FMOVQ 656(R19), F6
-	FMOVQ 704(R19), F8
-	WORD $0x4e681cc8 // bic
-	WORD $0x4e681f28 // bic
-	FMOVQ F8, 704(R19)
-end1282:
+	FMOVQ 656(R19), F8
+	FMOVQ 672(R19), F9
+	WORD $0x4e691d09 // bic
+	WORD $0x4e691f29 // bic
+	FMOVQ F9, 672(R19)
+	FMOVQ 656(R19), F8
+	FMOVQ 688(R19), F9
+	WORD $0x4e691d09 // bic
+	WORD $0x4e691f29 // bic
+	FMOVQ F9, 688(R19)
+	FMOVQ 656(R19), F8
+	FMOVQ 704(R19), F9
+	WORD $0x4e691d09 // bic
+	WORD $0x4e691f29 // bic
+	FMOVQ F9, 704(R19)
+end1283:
 	VADDP V16.D2, V16.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end1333
-	FMOVQ 1904(R19), F6
-	FMOVQ 880(R20), F8
-	WORD $0x6e68dcc6 // fmul
+	CBZ R21, end1334
+	FMOVQ 1904(R19), F8
+	FMOVQ 880(R20), F9
+	WORD $0x6e69dd08 // fmul
 	FMOVQ 1888(R19), F10
 	FMOVQ 848(R20), F11
-	WORD $0x4e6bcd46 // fmla
-	FMOVQ F6, 4080(R19)
+	WORD $0x4e6bcd48 // fmla
+	FMOVQ F8, 4080(R19)
 	VMOV V20.B16, V31.B16
-	WORD $0x4ee6cc1f // fmls
-	VMOV V31.B16, V6.B16
+	WORD $0x4ee8cc1f // fmls
+	VMOV V31.B16, V8.B16
 	VMOV V2.B16, V10.B16
-	WORD $0x4ef7cd2a // fmls
+	WORD $0x4ef7ccca // fmls
 	WORD $0x6e7cdeee // fmul
 	WORD $0x6eefe5df // fcmgt
 	WORD $0x6e6e1dff // bsl
 	VMOV V31.B16, V14.B16
-	WORD $0x6e6ee531 // fcmge
+	WORD $0x6e6ee4d1 // fcmge
 	WORD $0x6e6eddda // fmul
 	WORD $0x6e7adc9a // fmul
 	WORD $0x4eeed5ee // fsub
@@ -2112,7 +2112,7 @@ end1282:
 	WORD $0x6e7afdda // fdiv
 	FMOVQ F26, 4112(R19)
 	VMOV V23.B16, V14.B16
-	WORD $0x4ee6ceae // fmls
+	WORD $0x4ee8ceae // fmls
 	FMOVQ F14, 4160(R19)
 	FMOVQ 2784(R19), F14
 	FMOVQ 2816(R19), F17
@@ -2122,32 +2122,32 @@ end1282:
 	VMOV V24.B16, V31.B16
 	WORD $0x4e6acc1f // fmla
 	VMOV V31.B16, V10.B16
-	VMOV V6.B16, V0.B16
+	VMOV V8.B16, V0.B16
 	WORD $0x4e6acfa0 // fmla
-	WORD $0x4eeacfa6 // fmls
+	WORD $0x4eeacfa8 // fmls
 	VMOV V23.B16, V31.B16
 	WORD $0x4ee0cebf // fmls
 	VMOV V31.B16, V0.B16
 	FMOVQ F0, 4128(R19)
-	WORD $0x4ee6ceb7 // fmls
+	WORD $0x4ee8ceb7 // fmls
 	FMOVQ F23, 4144(R19)
 	FMOVQ 736(R19), F0
-	FMOVQ 752(R19), F6
-	WORD $0x4e661c06 // bic
-	WORD $0x4e661e06 // bic
-	FMOVQ F6, 752(R19)
+	FMOVQ 752(R19), F8
+	WORD $0x4e681c08 // bic
+	WORD $0x4e681e08 // bic
+	FMOVQ F8, 752(R19)
 	FMOVQ 736(R19), F0
-	FMOVQ 768(R19), F6
-	WORD $0x4e661c06 // bic
-	WORD $0x4e661e06 // bic
-	FMOVQ F6, 768(R19)
+	FMOVQ 768(R19), F8
+	WORD $0x4e681c08 // bic
+	WORD $0x4e681e08 // bic
+	FMOVQ F8, 768(R19)
 	FMOVQ 736(R19), F0
-	FMOVQ 784(R19), F6
-	WORD $0x4e661c06 // bic
-	WORD $0x4e661e06 // bic
-	FMOVQ F6, 784(R19)
-end1333:
-end1179:
+	FMOVQ 784(R19), F8
+	WORD $0x4e681c08 // bic
+	WORD $0x4e681e08 // bic
+	FMOVQ F8, 784(R19)
+end1334:
+end1180:
 	FMOVQ F13, 576(R19)
 	FMOVQ F25, 656(R19)
 	FMOVQ F16, 736(R19)
@@ -2164,20 +2164,20 @@ end1179:
 	FMOVQ 2112(R19), F4
 	FMOVQ F4, 4176(R19)
 	FMOVQ 2128(R19), F5
-	WORD $0x6e2c1ca6 // eor
-	FMOVQ F6, 4192(R19)
-	FMOVQ 3408(R19), F6
-	WORD $0x6e2c1cc7 // eor
-	FMOVQ F7, 4208(R19)
-	FMOVQ 2048(R19), F7
-	FMOVQ 1408(R20), F8
-	WORD $0x6e68dcea // fmul
+	WORD $0x6e2c1ca7 // eor
+	FMOVQ F7, 4192(R19)
+	FMOVQ 3408(R19), F7
+	WORD $0x6e2c1ce8 // eor
+	FMOVQ F8, 4208(R19)
+	FMOVQ 2048(R19), F8
+	FMOVQ 1408(R20), F9
+	WORD $0x6e69dd0a // fmul
 	FMOVQ 1424(R20), F11
-	WORD $0x6e6bdcee // fmul
+	WORD $0x6e6bdd0e // fmul
 	FMOVQ 3696(R19), F17
 	VMOV V17.B16, V18.B16
-	WORD $0x4ee8ccf2 // fmls
-	WORD $0x4eebccf1 // fmls
+	WORD $0x4ee9cd12 // fmls
+	WORD $0x4eebcd11 // fmls
 	FMOVQ 2032(R19), F20
 	FMOVQ 1440(R20), F21
 	WORD $0x4ef5ce92 // fmls
@@ -2197,12 +2197,12 @@ end1179:
 	FMOVQ F30, 4224(R19)
 	VADDP V30.D2, V30.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end1438
+	CBZ R21, end1439
 	FMOVQ 1936(R19), F3
 	WORD $0x4eead46a // fsub
 	WORD $0x4efcd55c // fsub
 	VMOV V2.B16, V10.B16
-	WORD $0x4ef8cd2a // fmls
+	WORD $0x4ef8ccca // fmls
 	WORD $0x4eead78a // fsub
 	FMOVQ F10, 4256(R19)
 	FMOVQ 1248(R20), F28
@@ -2210,7 +2210,7 @@ end1179:
 	WORD $0x6eefe49f // fcmgt
 	WORD $0x6e641dff // bsl
 	VMOV V31.B16, V4.B16
-	WORD $0x6e64e526 // fcmge
+	WORD $0x6e64e4c7 // fcmge
 	WORD $0x6e64dc85 // fmul
 	FMOVQ 1264(R20), F0
 	WORD $0x6e65dc05 // fmul
@@ -2219,12 +2219,12 @@ end1179:
 	VMOV V15.B16, V31.B16
 	WORD $0x4ee4cc1f // fmls
 	VMOV V31.B16, V4.B16
-	VMOV V6.B16, V31.B16
+	VMOV V7.B16, V31.B16
 	WORD $0x6e641cbf // bsl
 	VMOV V31.B16, V4.B16
 	FMOVQ 1280(R20), F5
-	FMOVQ 1296(R20), F6
-	VMOV V6.B16, V31.B16
+	FMOVQ 1296(R20), F7
+	VMOV V7.B16, V31.B16
 	WORD $0x4e64ccbf // fmla
 	VMOV V31.B16, V4.B16
 	FMOVQ 2096(R19), F19
@@ -2253,16 +2253,16 @@ end1179:
 	FMOVQ F26, 4272(R19)
 	FMOVQ 1920(R19), F4
 	VMOV V4.B16, V16.B16
-	WORD $0x4ee8ce90 // fmls
-	WORD $0x4e75ccf0 // fmla
+	WORD $0x4ee9ce90 // fmls
+	WORD $0x4e75cd10 // fmla
 	WORD $0x6e2c1e1a // eor
 	FMOVQ F26, 4240(R19)
 	FMOVQ 2080(R19), F26
 	VMOV V26.B16, V31.B16
 	WORD $0x4ef0ce7f // fmls
 	VMOV V31.B16, V16.B16
-	FMOVQ 176(R19), F8
-	WORD $0x4ef0d510 // fsub
+	FMOVQ 176(R19), F9
+	WORD $0x4ef0d530 // fsub
 	FMOVQ 1392(R20), F21
 	VMOV V16.B16, V1.B16
 	WORD $0x4e6acea1 // fmla
@@ -2297,19 +2297,19 @@ end1179:
 	FMOVQ F10, 864(R19)
 	VADDP V17.D2, V17.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end1494
+	CBZ R21, end1495
 	VMOV V4.B16, V31.B16
 	WORD $0x4eebce9f // fmls
 	VMOV V31.B16, V20.B16
-	WORD $0x4e77ccf4 // fmla
+	WORD $0x4e77cd14 // fmla
 	WORD $0x4ef4ce7a // fmls
 	WORD $0x6e2c1e94 // eor
 	FMOVQ F20, 4336(R19)
-	WORD $0x4efad51a // fsub
+	WORD $0x4efad53a // fsub
 	WORD $0x4eeed46e // fsub
 	WORD $0x4efdd5dd // fsub
 	VMOV V2.B16, V1.B16
-	WORD $0x4efbcd21 // fmls
+	WORD $0x4efbccc1 // fmls
 	WORD $0x4ee1d7a1 // fsub
 	WORD $0x4ee1ce76 // fmls
 	FMOVQ F1, 4352(R19)
@@ -2318,12 +2318,12 @@ end1179:
 	WORD $0x6eefe43f // fcmgt
 	WORD $0x6e611dff // bsl
 	VMOV V31.B16, V1.B16
-	VMOV V26.B16, V7.B16
-	WORD $0x4e76cea7 // fmla
+	VMOV V26.B16, V8.B16
+	WORD $0x4e76cea8 // fmla
 	VMOV V26.B16, V31.B16
 	WORD $0x4ef6cebf // fmls
 	VMOV V31.B16, V22.B16
-	WORD $0x6e61e52a // fcmge
+	WORD $0x6e61e4ca // fcmge
 	WORD $0x6e61dc2e // fmul
 	WORD $0x6e6edc0e // fmul
 	WORD $0x4ee1d5e1 // fsub
@@ -2334,7 +2334,7 @@ end1179:
 	VMOV V10.B16, V31.B16
 	WORD $0x6e611ddf // bsl
 	VMOV V31.B16, V1.B16
-	VMOV V6.B16, V31.B16
+	VMOV V7.B16, V31.B16
 	WORD $0x4e61ccbf // fmla
 	VMOV V31.B16, V1.B16
 	WORD $0x6e61df7b // fmul
@@ -2354,32 +2354,32 @@ end1179:
 	WORD $0x6e611f7f // bsl
 	VMOV V31.B16, V27.B16
 	VMOV V27.B16, V31.B16
-	WORD $0x4ee7cdbf // fmls
-	VMOV V31.B16, V7.B16
-	FMOVQ F7, 4384(R19)
+	WORD $0x4ee8cdbf // fmls
+	VMOV V31.B16, V8.B16
+	FMOVQ F8, 4384(R19)
 	VMOV V27.B16, V31.B16
 	WORD $0x4ef6cdbf // fmls
 	VMOV V31.B16, V22.B16
 	FMOVQ F22, 4400(R19)
 	WORD $0x4efacdbb // fmls
 	FMOVQ F27, 4416(R19)
-	FMOVQ 896(R19), F7
+	FMOVQ 896(R19), F8
 	FMOVQ 912(R19), F10
-	WORD $0x4e6a1cea // bic
+	WORD $0x4e6a1d0a // bic
 	WORD $0x4e6a1e2a // bic
 	FMOVQ F10, 912(R19)
-	FMOVQ 896(R19), F7
+	FMOVQ 896(R19), F8
 	FMOVQ 928(R19), F10
-	WORD $0x4e6a1cea // bic
+	WORD $0x4e6a1d0a // bic
 	WORD $0x4e6a1e2a // bic
 	FMOVQ F10, 928(R19)
-	FMOVQ 896(R19), F7
+	FMOVQ 896(R19), F8
 	FMOVQ 944(R19), F10
-	WORD $0x4e6a1cea // bic
+	WORD $0x4e6a1d0a // bic
 	WORD $0x4e6a1e2a // bic
 	FMOVQ F10, 944(R19)
-end1494:
-end1438:
+end1495:
+end1439:
 	FMOVQ F18, 816(R19)
 	FMOVQ F17, 896(R19)
 	FMOVQ 688(R20), F0
@@ -2393,13 +2393,13 @@ end1438:
 	FMOVQ F4, 2032(R19)
 	FMOVQ 2464(R19), F5
 	FMOVQ F5, 4432(R19)
-	FMOVQ 2256(R19), F6
-	FMOVQ F6, 4448(R19)
-	FMOVQ 2320(R19), F7
-	WORD $0x6e2c1ce8 // eor
-	FMOVQ F8, 4464(R19)
-	FMOVQ 2240(R19), F8
-	WORD $0x6e2c1d0a // eor
+	FMOVQ 2256(R19), F7
+	FMOVQ F7, 4448(R19)
+	FMOVQ 2320(R19), F8
+	WORD $0x6e2c1d09 // eor
+	FMOVQ F9, 4464(R19)
+	FMOVQ 2240(R19), F9
+	WORD $0x6e2c1d2a // eor
 	FMOVQ F10, 4480(R19)
 	FMOVQ 2352(R19), F10
 	FMOVQ 1488(R20), F13
@@ -2431,11 +2431,11 @@ end1438:
 	FMOVQ F23, 4512(R19)
 	VADDP V23.D2, V23.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end1602
+	CBZ R21, end1603
 	WORD $0x4e6ed74e // fadd
 	WORD $0x4ef5d5d5 // fsub
 	VMOV V2.B16, V14.B16
-	WORD $0x4efdcd2e // fmls
+	WORD $0x4efdccce // fmls
 	WORD $0x4eeed6ae // fsub
 	FMOVQ F14, 4544(R19)
 	FMOVQ 1248(R20), F21
@@ -2443,26 +2443,26 @@ end1438:
 	WORD $0x6eefe4bf // fcmgt
 	WORD $0x6e651dff // bsl
 	VMOV V31.B16, V5.B16
-	WORD $0x6e65e524 // fcmge
-	WORD $0x6e65dca6 // fmul
-	FMOVQ 1264(R20), F8
-	WORD $0x6e66dd06 // fmul
+	WORD $0x6e65e4c4 // fcmge
+	WORD $0x6e65dca7 // fmul
+	FMOVQ 1264(R20), F9
+	WORD $0x6e67dd27 // fmul
 	WORD $0x4ee5d5e5 // fsub
 	WORD $0x6e65dca5 // fmul
 	VMOV V15.B16, V31.B16
-	WORD $0x4ee5cd1f // fmls
+	WORD $0x4ee5cd3f // fmls
 	VMOV V31.B16, V5.B16
 	VMOV V4.B16, V31.B16
-	WORD $0x6e651cdf // bsl
+	WORD $0x6e651cff // bsl
 	VMOV V31.B16, V5.B16
 	FMOVQ 1280(R20), F4
-	FMOVQ 1296(R20), F6
-	VMOV V6.B16, V31.B16
+	FMOVQ 1296(R20), F7
+	VMOV V7.B16, V31.B16
 	WORD $0x4e65cc9f // fmla
 	VMOV V31.B16, V5.B16
 	FMOVQ 2208(R19), F3
-	FMOVQ 2272(R19), F7
-	VMOV V7.B16, V31.B16
+	FMOVQ 2272(R19), F8
+	VMOV V8.B16, V31.B16
 	WORD $0x4eeecc7f // fmls
 	VMOV V31.B16, V14.B16
 	FMOVQ 160(R19), F0
@@ -2530,7 +2530,7 @@ end1438:
 	FMOVQ F14, 1024(R19)
 	VADDP V27.D2, V27.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end1658
+	CBZ R21, end1659
 	VMOV V5.B16, V31.B16
 	WORD $0x4e70ce7f // fmla
 	VMOV V31.B16, V19.B16
@@ -2542,32 +2542,32 @@ end1438:
 	WORD $0x4e72d752 // fadd
 	WORD $0x4ef8d658 // fsub
 	VMOV V2.B16, V1.B16
-	WORD $0x4eebcd21 // fmls
+	WORD $0x4eebccc1 // fmls
 	WORD $0x4ee1d701 // fsub
-	WORD $0x4ee1cc67 // fmls
+	WORD $0x4ee1cc68 // fmls
 	FMOVQ F1, 4640(R19)
-	WORD $0x4ee7d407 // fsub
+	WORD $0x4ee8d408 // fsub
 	WORD $0x6e6bdea1 // fmul
 	WORD $0x6eefe43f // fcmgt
 	WORD $0x6e611dff // bsl
 	VMOV V31.B16, V1.B16
 	VMOV V25.B16, V3.B16
-	WORD $0x4e67ce83 // fmla
+	WORD $0x4e68ce83 // fmla
 	VMOV V25.B16, V31.B16
-	WORD $0x4ee7ce9f // fmls
-	VMOV V31.B16, V7.B16
-	WORD $0x6e61e52a // fcmge
+	WORD $0x4ee8ce9f // fmls
+	VMOV V31.B16, V8.B16
+	WORD $0x6e61e4ca // fcmge
 	WORD $0x6e61dc2e // fmul
-	WORD $0x6e6edd0e // fmul
+	WORD $0x6e6edd2e // fmul
 	WORD $0x4ee1d5e1 // fsub
 	WORD $0x6e61dc21 // fmul
 	VMOV V15.B16, V31.B16
-	WORD $0x4ee1cd1f // fmls
+	WORD $0x4ee1cd3f // fmls
 	VMOV V31.B16, V1.B16
 	VMOV V10.B16, V31.B16
 	WORD $0x6e611ddf // bsl
 	VMOV V31.B16, V1.B16
-	VMOV V6.B16, V31.B16
+	VMOV V7.B16, V31.B16
 	WORD $0x4e61cc9f // fmla
 	VMOV V31.B16, V1.B16
 	WORD $0x6e61dd6b // fmul
@@ -2591,28 +2591,28 @@ end1438:
 	VMOV V31.B16, V3.B16
 	FMOVQ F3, 4672(R19)
 	VMOV V11.B16, V31.B16
-	WORD $0x4ee7cfdf // fmls
-	VMOV V31.B16, V7.B16
-	FMOVQ F7, 4688(R19)
+	WORD $0x4ee8cfdf // fmls
+	VMOV V31.B16, V8.B16
+	FMOVQ F8, 4688(R19)
 	WORD $0x4ef9cfcb // fmls
 	FMOVQ F11, 4704(R19)
 	FMOVQ 1056(R19), F3
-	FMOVQ 1072(R19), F7
-	WORD $0x4e671c67 // bic
-	WORD $0x4e671f67 // bic
-	FMOVQ F7, 1072(R19)
+	FMOVQ 1072(R19), F8
+	WORD $0x4e681c68 // bic
+	WORD $0x4e681f68 // bic
+	FMOVQ F8, 1072(R19)
 	FMOVQ 1056(R19), F3
-	FMOVQ 1088(R19), F7
-	WORD $0x4e671c67 // bic
-	WORD $0x4e671f67 // bic
-	FMOVQ F7, 1088(R19)
+	FMOVQ 1088(R19), F8
+	WORD $0x4e681c68 // bic
+	WORD $0x4e681f68 // bic
+	FMOVQ F8, 1088(R19)
 	FMOVQ 1056(R19), F3
-	FMOVQ 1104(R19), F7
-	WORD $0x4e671c67 // bic
-	WORD $0x4e671f67 // bic
-	FMOVQ F7, 1104(R19)
-end1658:
-end1602:
+	FMOVQ 1104(R19), F8
+	WORD $0x4e681c68 // bic
+	WORD $0x4e681f68 // bic
+	FMOVQ F8, 1104(R19)
+end1659:
+end1603:
 	FMOVQ F28, 976(R19)
 	FMOVQ F27, 1056(R19)
 	FMOVQ 800(R20), F0
@@ -2626,13 +2626,13 @@ end1602:
 	FMOVQ F4, 2336(R19)
 	FMOVQ 2224(R19), F5
 	FMOVQ F5, 4720(R19)
-	FMOVQ 2688(R19), F6
-	FMOVQ F6, 4736(R19)
-	FMOVQ 2720(R19), F7
-	WORD $0x6e2c1ce8 // eor
-	FMOVQ F8, 4752(R19)
-	FMOVQ 3584(R19), F8
-	WORD $0x6e2c1d0a // eor
+	FMOVQ 2688(R19), F7
+	FMOVQ F7, 4736(R19)
+	FMOVQ 2720(R19), F8
+	WORD $0x6e2c1d09 // eor
+	FMOVQ F9, 4752(R19)
+	FMOVQ 3584(R19), F9
+	WORD $0x6e2c1d2a // eor
 	FMOVQ F10, 4768(R19)
 	FMOVQ 2496(R19), F10
 	FMOVQ 1568(R20), F11
@@ -2664,11 +2664,11 @@ end1602:
 	FMOVQ F26, 4800(R19)
 	VADDP V26.D2, V26.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end1766
+	CBZ R21, end1767
 	WORD $0x4eedd72d // fsub
 	WORD $0x4ef4d5b4 // fsub
 	VMOV V2.B16, V13.B16
-	WORD $0x4efecd2d // fmls
+	WORD $0x4efecccd // fmls
 	WORD $0x4eedd68d // fsub
 	FMOVQ F13, 4832(R19)
 	FMOVQ 1248(R20), F20
@@ -2676,26 +2676,26 @@ end1602:
 	WORD $0x6eefe4bf // fcmgt
 	WORD $0x6e651dff // bsl
 	VMOV V31.B16, V5.B16
-	WORD $0x6e65e524 // fcmge
-	WORD $0x6e65dca6 // fmul
-	FMOVQ 1264(R20), F8
-	WORD $0x6e66dd06 // fmul
+	WORD $0x6e65e4c4 // fcmge
+	WORD $0x6e65dca7 // fmul
+	FMOVQ 1264(R20), F9
+	WORD $0x6e67dd27 // fmul
 	WORD $0x4ee5d5e5 // fsub
 	WORD $0x6e65dca5 // fmul
 	VMOV V15.B16, V31.B16
-	WORD $0x4ee5cd1f // fmls
+	WORD $0x4ee5cd3f // fmls
 	VMOV V31.B16, V5.B16
 	VMOV V4.B16, V31.B16
-	WORD $0x6e651cdf // bsl
+	WORD $0x6e651cff // bsl
 	VMOV V31.B16, V5.B16
 	FMOVQ 1280(R20), F4
-	FMOVQ 1296(R20), F6
-	VMOV V6.B16, V31.B16
+	FMOVQ 1296(R20), F7
+	VMOV V7.B16, V31.B16
 	WORD $0x4e65cc9f // fmla
 	VMOV V31.B16, V5.B16
 	FMOVQ 2640(R19), F3
-	FMOVQ 2624(R19), F7
-	VMOV V7.B16, V31.B16
+	FMOVQ 2624(R19), F8
+	VMOV V8.B16, V31.B16
 	WORD $0x4eedcc7f // fmls
 	VMOV V31.B16, V13.B16
 	FMOVQ 160(R19), F0
@@ -2763,7 +2763,7 @@ end1602:
 	FMOVQ F13, 1184(R19)
 	VADDP V28.D2, V28.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end1822
+	CBZ R21, end1823
 	VMOV V5.B16, V31.B16
 	WORD $0x4eeece5f // fmls
 	VMOV V31.B16, V18.B16
@@ -2775,32 +2775,32 @@ end1602:
 	WORD $0x4ef1d731 // fsub
 	WORD $0x4ef7d637 // fsub
 	VMOV V2.B16, V1.B16
-	WORD $0x4ef6cd21 // fmls
+	WORD $0x4ef6ccc1 // fmls
 	WORD $0x4ee1d6e1 // fsub
-	WORD $0x4ee1cc67 // fmls
+	WORD $0x4ee1cc68 // fmls
 	FMOVQ F1, 4928(R19)
-	WORD $0x4ee7d407 // fsub
+	WORD $0x4ee8d408 // fsub
 	WORD $0x6e76de81 // fmul
 	WORD $0x6eefe43f // fcmgt
 	WORD $0x6e611dff // bsl
 	VMOV V31.B16, V1.B16
 	VMOV V26.B16, V3.B16
-	WORD $0x4e67ce63 // fmla
+	WORD $0x4e68ce63 // fmla
 	VMOV V26.B16, V31.B16
-	WORD $0x4ee7ce7f // fmls
-	VMOV V31.B16, V7.B16
-	WORD $0x6e61e52a // fcmge
+	WORD $0x4ee8ce7f // fmls
+	VMOV V31.B16, V8.B16
+	WORD $0x6e61e4ca // fcmge
 	WORD $0x6e61dc2d // fmul
-	WORD $0x6e6ddd0d // fmul
+	WORD $0x6e6ddd2d // fmul
 	WORD $0x4ee1d5e1 // fsub
 	WORD $0x6e61dc21 // fmul
 	VMOV V15.B16, V31.B16
-	WORD $0x4ee1cd1f // fmls
+	WORD $0x4ee1cd3f // fmls
 	VMOV V31.B16, V1.B16
 	VMOV V10.B16, V31.B16
 	WORD $0x6e611dbf // bsl
 	VMOV V31.B16, V1.B16
-	VMOV V6.B16, V31.B16
+	VMOV V7.B16, V31.B16
 	WORD $0x4e61cc9f // fmla
 	VMOV V31.B16, V1.B16
 	WORD $0x6e61ded6 // fmul
@@ -2824,28 +2824,28 @@ end1602:
 	VMOV V31.B16, V3.B16
 	FMOVQ F3, 4960(R19)
 	VMOV V22.B16, V31.B16
-	WORD $0x4ee7cf1f // fmls
-	VMOV V31.B16, V7.B16
-	FMOVQ F7, 4976(R19)
+	WORD $0x4ee8cf1f // fmls
+	VMOV V31.B16, V8.B16
+	FMOVQ F8, 4976(R19)
 	WORD $0x4efacf16 // fmls
 	FMOVQ F22, 4992(R19)
 	FMOVQ 1216(R19), F3
-	FMOVQ 1232(R19), F7
-	WORD $0x4e671c67 // bic
-	WORD $0x4e671f87 // bic
-	FMOVQ F7, 1232(R19)
+	FMOVQ 1232(R19), F8
+	WORD $0x4e681c68 // bic
+	WORD $0x4e681f88 // bic
+	FMOVQ F8, 1232(R19)
 	FMOVQ 1216(R19), F3
-	FMOVQ 1248(R19), F7
-	WORD $0x4e671c67 // bic
-	WORD $0x4e671f87 // bic
-	FMOVQ F7, 1248(R19)
+	FMOVQ 1248(R19), F8
+	WORD $0x4e681c68 // bic
+	WORD $0x4e681f88 // bic
+	FMOVQ F8, 1248(R19)
 	FMOVQ 1216(R19), F3
-	FMOVQ 1264(R19), F7
-	WORD $0x4e671c67 // bic
-	WORD $0x4e671f87 // bic
-	FMOVQ F7, 1264(R19)
-end1822:
-end1766:
+	FMOVQ 1264(R19), F8
+	WORD $0x4e681c68 // bic
+	WORD $0x4e681f88 // bic
+	FMOVQ F8, 1264(R19)
+end1823:
+end1767:
 	FMOVQ F29, 1136(R19)
 	FMOVQ F28, 1216(R19)
 	FMOVQ 928(R20), F0
@@ -2859,14 +2859,14 @@ end1766:
 	FMOVQ F4, 2480(R19)
 	FMOVQ 3184(R19), F5
 	FMOVQ F5, 5008(R19)
-	FMOVQ 3008(R19), F6
-	WORD $0x6e2c1cc7 // eor
-	FMOVQ F7, 5024(R19)
-	FMOVQ 2864(R19), F7
+	FMOVQ 3008(R19), F7
 	WORD $0x6e2c1ce8 // eor
-	FMOVQ F8, 5040(R19)
-	FMOVQ 3200(R19), F8
-	WORD $0x6e2c1d0a // eor
+	FMOVQ F8, 5024(R19)
+	FMOVQ 2864(R19), F8
+	WORD $0x6e2c1d09 // eor
+	FMOVQ F9, 5040(R19)
+	FMOVQ 3200(R19), F9
+	WORD $0x6e2c1d2a // eor
 	FMOVQ F10, 5056(R19)
 	FMOVQ 2752(R19), F10
 	FMOVQ 1648(R20), F11
@@ -2896,12 +2896,12 @@ end1766:
 	FMOVQ F14, 5072(R19)
 	VADDP V14.D2, V14.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end1930
+	CBZ R21, end1931
 	FMOVQ 1936(R19), F21
 	WORD $0x4ef5d5ad // fsub
 	WORD $0x4efdd5bd // fsub
 	VMOV V2.B16, V13.B16
-	WORD $0x4ef8cd2d // fmls
+	WORD $0x4ef8cccd // fmls
 	WORD $0x4eedd7ad // fsub
 	FMOVQ F13, 5104(R19)
 	FMOVQ 1248(R20), F29
@@ -2909,30 +2909,30 @@ end1766:
 	WORD $0x6eefe73f // fcmgt
 	WORD $0x6e791dff // bsl
 	VMOV V31.B16, V25.B16
-	WORD $0x6e79e527 // fcmge
-	WORD $0x6e79df26 // fmul
+	WORD $0x6e79e4c8 // fcmge
+	WORD $0x6e79df27 // fmul
 	FMOVQ 1264(R20), F5
-	WORD $0x6e66dca6 // fmul
+	WORD $0x6e67dca7 // fmul
 	WORD $0x4ef9d5f9 // fsub
 	WORD $0x6e79df39 // fmul
 	VMOV V15.B16, V31.B16
 	WORD $0x4ef9ccbf // fmls
 	VMOV V31.B16, V25.B16
-	VMOV V7.B16, V31.B16
-	WORD $0x6e791cdf // bsl
+	VMOV V8.B16, V31.B16
+	WORD $0x6e791cff // bsl
 	VMOV V31.B16, V25.B16
-	FMOVQ 1280(R20), F6
-	FMOVQ 1296(R20), F7
-	VMOV V7.B16, V31.B16
-	WORD $0x4e79ccdf // fmla
+	FMOVQ 1280(R20), F7
+	FMOVQ 1296(R20), F8
+	VMOV V8.B16, V31.B16
+	WORD $0x4e79ccff // fmla
 	VMOV V31.B16, V25.B16
 	FMOVQ 3152(R19), F4
 	FMOVQ 2928(R19), F3
 	VMOV V3.B16, V31.B16
 	WORD $0x4e6dcc9f // fmla
 	VMOV V31.B16, V13.B16
-	FMOVQ 160(R19), F8
-	WORD $0x4e6dd50d // fadd
+	FMOVQ 160(R19), F9
+	WORD $0x4e6dd52d // fadd
 	WORD $0x6e79df18 // fmul
 	WORD $0x4ef9d5e0 // fsub
 	FMOVQ 1712(R20), F14
@@ -2995,7 +2995,7 @@ end1766:
 	FMOVQ F13, 1344(R19)
 	VADDP V18.D2, V18.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end1985
+	CBZ R21, end1986
 	VMOV V0.B16, V31.B16
 	WORD $0x4ef0ce9f // fmls
 	VMOV V31.B16, V20.B16
@@ -3006,11 +3006,11 @@ end1766:
 	WORD $0x4ef5d631 // fsub
 	WORD $0x4efed63e // fsub
 	VMOV V2.B16, V1.B16
-	WORD $0x4efbcd21 // fmls
+	WORD $0x4efbccc1 // fmls
 	WORD $0x4ee1d7c1 // fsub
 	WORD $0x4e61cc83 // fmla
 	FMOVQ F1, 5200(R19)
-	WORD $0x4e63d503 // fadd
+	WORD $0x4e63d523 // fadd
 	WORD $0x6e7bdfa1 // fmul
 	WORD $0x6eefe43f // fcmgt
 	WORD $0x6e611dff // bsl
@@ -3020,7 +3020,7 @@ end1766:
 	VMOV V25.B16, V31.B16
 	WORD $0x4ee3cedf // fmls
 	VMOV V31.B16, V3.B16
-	WORD $0x6e61e52a // fcmge
+	WORD $0x6e61e4ca // fcmge
 	WORD $0x6e61dc2d // fmul
 	WORD $0x6e6ddcad // fmul
 	WORD $0x4ee1d5e1 // fsub
@@ -3031,8 +3031,8 @@ end1766:
 	VMOV V10.B16, V31.B16
 	WORD $0x6e611dbf // bsl
 	VMOV V31.B16, V1.B16
-	VMOV V7.B16, V31.B16
-	WORD $0x4e61ccdf // fmla
+	VMOV V8.B16, V31.B16
+	WORD $0x4e61ccff // fmla
 	VMOV V31.B16, V1.B16
 	WORD $0x6e61df7b // fmul
 	WORD $0x4ee1d5ea // fsub
@@ -3074,8 +3074,8 @@ end1766:
 	WORD $0x4e641c64 // bic
 	WORD $0x4e641e44 // bic
 	FMOVQ F4, 1424(R19)
-end1985:
-end1930:
+end1986:
+end1931:
 	FMOVQ F19, 1296(R19)
 	FMOVQ F18, 1376(R19)
 	FMOVQ 1008(R20), F0
@@ -3089,15 +3089,15 @@ end1930:
 	FMOVQ F4, 2736(R19)
 	FMOVQ 3232(R19), F5
 	FMOVQ F5, 5280(R19)
-	FMOVQ 3072(R19), F6
-	FMOVQ 1120(R20), F7
-	WORD $0x6e271cc8 // eor
-	FMOVQ F8, 5296(R19)
-	FMOVQ 3088(R19), F8
-	WORD $0x6e271d0a // eor
+	FMOVQ 3072(R19), F7
+	FMOVQ 1120(R20), F8
+	WORD $0x6e281ce9 // eor
+	FMOVQ F9, 5296(R19)
+	FMOVQ 3088(R19), F9
+	WORD $0x6e281d2a // eor
 	FMOVQ F10, 5312(R19)
 	FMOVQ 3248(R19), F10
-	WORD $0x6e271d4b // eor
+	WORD $0x6e281d4b // eor
 	FMOVQ F11, 5328(R19)
 	FMOVQ 2896(R19), F11
 	FMOVQ 1728(R20), F12
@@ -3129,36 +3129,36 @@ end1930:
 	FMOVQ F23, 5360(R19)
 	VADDP V23.D2, V23.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end2093
+	CBZ R21, end2094
 	WORD $0x4e6dd74d // fadd
 	WORD $0x4e6dd6ad // fadd
 	VMOV V2.B16, V21.B16
-	WORD $0x4efdcd35 // fmls
+	WORD $0x4efdccd5 // fmls
 	WORD $0x4e75d5b5 // fadd
 	FMOVQ 1248(R20), F13
-	WORD $0x6e7ddda8 // fmul
-	WORD $0x6eefe51f // fcmgt
-	WORD $0x6e681dff // bsl
-	VMOV V31.B16, V8.B16
-	WORD $0x6e271ea6 // eor
-	FMOVQ F6, 5392(R19)
-	WORD $0x6e68e526 // fcmge
-	WORD $0x6e68dd05 // fmul
+	WORD $0x6e7ddda9 // fmul
+	WORD $0x6eefe53f // fcmgt
+	WORD $0x6e691dff // bsl
+	VMOV V31.B16, V9.B16
+	WORD $0x6e281ea7 // eor
+	FMOVQ F7, 5392(R19)
+	WORD $0x6e69e4c7 // fcmge
+	WORD $0x6e69dd25 // fmul
 	FMOVQ 1264(R20), F4
 	WORD $0x6e65dc85 // fmul
-	WORD $0x4ee8d5e8 // fsub
-	WORD $0x6e68dd08 // fmul
+	WORD $0x4ee9d5e9 // fsub
+	WORD $0x6e69dd29 // fmul
 	VMOV V15.B16, V31.B16
-	WORD $0x4ee8cc9f // fmls
-	VMOV V31.B16, V8.B16
-	VMOV V6.B16, V31.B16
-	WORD $0x6e681cbf // bsl
-	VMOV V31.B16, V8.B16
+	WORD $0x4ee9cc9f // fmls
+	VMOV V31.B16, V9.B16
+	VMOV V7.B16, V31.B16
+	WORD $0x6e691cbf // bsl
+	VMOV V31.B16, V9.B16
 	FMOVQ 1280(R20), F5
-	FMOVQ 1296(R20), F6
-	VMOV V6.B16, V31.B16
-	WORD $0x4e68ccbf // fmla
-	VMOV V31.B16, V8.B16
+	FMOVQ 1296(R20), F7
+	VMOV V7.B16, V31.B16
+	WORD $0x4e69ccbf // fmla
+	VMOV V31.B16, V9.B16
 	FMOVQ 3168(R19), F3
 	FMOVQ 3136(R19), F10
 	VMOV V10.B16, V31.B16
@@ -3166,8 +3166,8 @@ end1930:
 	VMOV V31.B16, V21.B16
 	FMOVQ 160(R19), F0
 	WORD $0x4e75d415 // fadd
-	WORD $0x6e68dfbd // fmul
-	WORD $0x4ee8d5f7 // fsub
+	WORD $0x6e69dfbd // fmul
+	WORD $0x4ee9d5f7 // fsub
 	FMOVQ 1792(R20), F18
 	WORD $0x6e72def7 // fmul
 	FMOVQ 1328(R20), F30
@@ -3177,14 +3177,14 @@ end1930:
 	WORD $0x6e791fbf // bsl
 	VMOV V31.B16, V29.B16
 	FMOVQ 1344(R20), F1
-	WORD $0x6e68dc39 // fmul
+	WORD $0x6e69dc39 // fmul
 	WORD $0x6ef9e6ff // fcmgt
 	WORD $0x6e791eff // bsl
 	VMOV V31.B16, V25.B16
-	WORD $0x6e79fd19 // fdiv
+	WORD $0x6e79fd39 // fdiv
 	FMOVQ F25, 5408(R19)
-	FMOVQ 2832(R19), F8
-	VMOV V8.B16, V23.B16
+	FMOVQ 2832(R19), F9
+	VMOV V9.B16, V23.B16
 	WORD $0x4e6cce77 // fmla
 	WORD $0x4ef4cd77 // fmls
 	FMOVQ F23, 5376(R19)
@@ -3228,8 +3228,8 @@ end1930:
 	FMOVQ F21, 1504(R19)
 	VADDP V27.D2, V27.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end2149
-	VMOV V8.B16, V31.B16
+	CBZ R21, end2150
+	VMOV V9.B16, V31.B16
 	WORD $0x4e6ece7f // fmla
 	VMOV V31.B16, V19.B16
 	WORD $0x4ef6cd73 // fmls
@@ -3239,10 +3239,10 @@ end1930:
 	WORD $0x4e71d751 // fadd
 	WORD $0x4e71d711 // fadd
 	VMOV V2.B16, V1.B16
-	WORD $0x4ef0cd21 // fmls
+	WORD $0x4ef0ccc1 // fmls
 	WORD $0x4e61d621 // fadd
 	WORD $0x4ee1cc6a // fmls
-	WORD $0x6e271c21 // eor
+	WORD $0x6e281c21 // eor
 	FMOVQ F1, 5488(R19)
 	WORD $0x4e6ad40a // fadd
 	WORD $0x6e70dda1 // fmul
@@ -3254,7 +3254,7 @@ end1930:
 	VMOV V25.B16, V31.B16
 	WORD $0x4eeace9f // fmls
 	VMOV V31.B16, V10.B16
-	WORD $0x6e61e52b // fcmge
+	WORD $0x6e61e4cb // fcmge
 	WORD $0x6e61dc31 // fmul
 	WORD $0x6e71dc91 // fmul
 	WORD $0x4ee1d5e1 // fsub
@@ -3265,7 +3265,7 @@ end1930:
 	VMOV V11.B16, V31.B16
 	WORD $0x6e611e3f // bsl
 	VMOV V31.B16, V1.B16
-	VMOV V6.B16, V31.B16
+	VMOV V7.B16, V31.B16
 	WORD $0x4e61ccbf // fmla
 	VMOV V31.B16, V1.B16
 	WORD $0x6e61de10 // fmul
@@ -3309,8 +3309,8 @@ end1930:
 	WORD $0x4e6a1c6a // bic
 	WORD $0x4e6a1f6a // bic
 	FMOVQ F10, 1584(R19)
-end2149:
-end2093:
+end2150:
+end2094:
 	FMOVQ F28, 1456(R19)
 	FMOVQ F27, 1536(R19)
 	FMOVQ 1040(R20), F0
@@ -3324,14 +3324,14 @@ end2093:
 	FMOVQ F4, 2880(R19)
 	FMOVQ 3648(R19), F5
 	FMOVQ F5, 5568(R19)
-	FMOVQ 2672(R19), F6
-	WORD $0x6e271cc8 // eor
-	FMOVQ F8, 5584(R19)
-	FMOVQ 2576(R19), F8
-	WORD $0x6e271d0a // eor
+	FMOVQ 2672(R19), F7
+	WORD $0x6e281ce9 // eor
+	FMOVQ F9, 5584(R19)
+	FMOVQ 2576(R19), F9
+	WORD $0x6e281d2a // eor
 	FMOVQ F10, 5600(R19)
 	FMOVQ 3664(R19), F10
-	WORD $0x6e271d4b // eor
+	WORD $0x6e281d4b // eor
 	FMOVQ F11, 5616(R19)
 	FMOVQ 3360(R19), F11
 	FMOVQ 1808(R20), F12
@@ -3363,35 +3363,35 @@ end2093:
 	FMOVQ F22, 5632(R19)
 	VADDP V22.D2, V22.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end2258
+	CBZ R21, end2259
 	WORD $0x4e6dd72d // fadd
 	WORD $0x4e6dd68d // fadd
 	VMOV V2.B16, V20.B16
-	WORD $0x4efdcd34 // fmls
+	WORD $0x4efdccd4 // fmls
 	WORD $0x4e74d5b4 // fadd
 	FMOVQ 1248(R20), F13
 	WORD $0x6e7dddba // fmul
 	WORD $0x6eefe75f // fcmgt
 	WORD $0x6e7a1dff // bsl
 	VMOV V31.B16, V26.B16
-	WORD $0x6e271e88 // eor
-	FMOVQ F8, 5664(R19)
-	WORD $0x6e7ae528 // fcmge
-	WORD $0x6e7adf46 // fmul
+	WORD $0x6e281e89 // eor
+	FMOVQ F9, 5664(R19)
+	WORD $0x6e7ae4c9 // fcmge
+	WORD $0x6e7adf47 // fmul
 	FMOVQ 1264(R20), F5
-	WORD $0x6e66dca6 // fmul
+	WORD $0x6e67dca7 // fmul
 	WORD $0x4efad5fa // fsub
 	WORD $0x6e7adf5a // fmul
 	VMOV V15.B16, V31.B16
 	WORD $0x4efaccbf // fmls
 	VMOV V31.B16, V26.B16
-	VMOV V8.B16, V31.B16
-	WORD $0x6e7a1cdf // bsl
+	VMOV V9.B16, V31.B16
+	WORD $0x6e7a1cff // bsl
 	VMOV V31.B16, V26.B16
-	FMOVQ 1280(R20), F6
-	FMOVQ 1296(R20), F8
-	VMOV V8.B16, V31.B16
-	WORD $0x4e7accdf // fmla
+	FMOVQ 1280(R20), F7
+	FMOVQ 1296(R20), F9
+	VMOV V9.B16, V31.B16
+	WORD $0x4e7accff // fmla
 	VMOV V31.B16, V26.B16
 	FMOVQ 3280(R19), F4
 	FMOVQ 3296(R19), F3
@@ -3462,7 +3462,7 @@ end2093:
 	FMOVQ F20, 1664(R19)
 	VADDP V24.D2, V24.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end2314
+	CBZ R21, end2315
 	VMOV V0.B16, V31.B16
 	WORD $0x4e70ce5f // fmla
 	VMOV V31.B16, V18.B16
@@ -3473,11 +3473,11 @@ end2093:
 	WORD $0x4e71d731 // fadd
 	WORD $0x4e71d6f1 // fadd
 	VMOV V2.B16, V1.B16
-	WORD $0x4eeecd21 // fmls
+	WORD $0x4eeeccc1 // fmls
 	WORD $0x4e61d621 // fadd
 	WORD $0x4ee1cc83 // fmls
 	WORD $0x4e63d543 // fadd
-	WORD $0x6e271c21 // eor
+	WORD $0x6e281c21 // eor
 	FMOVQ F1, 5760(R19)
 	WORD $0x6e6edda1 // fmul
 	WORD $0x6eefe43f // fcmgt
@@ -3488,7 +3488,7 @@ end2093:
 	VMOV V30.B16, V31.B16
 	WORD $0x4ee3ce7f // fmls
 	VMOV V31.B16, V3.B16
-	WORD $0x6e61e52a // fcmge
+	WORD $0x6e61e4ca // fcmge
 	WORD $0x6e61dc2b // fmul
 	WORD $0x6e6bdcab // fmul
 	WORD $0x4ee1d5e1 // fsub
@@ -3499,8 +3499,8 @@ end2093:
 	VMOV V10.B16, V31.B16
 	WORD $0x6e611d7f // bsl
 	VMOV V31.B16, V1.B16
-	VMOV V8.B16, V31.B16
-	WORD $0x4e61ccdf // fmla
+	VMOV V9.B16, V31.B16
+	WORD $0x4e61ccff // fmla
 	VMOV V31.B16, V1.B16
 	WORD $0x6e61ddce // fmul
 	WORD $0x4ee1d5ea // fsub
@@ -3543,36 +3543,36 @@ end2093:
 	WORD $0x4e641c64 // bic
 	WORD $0x4e641f04 // bic
 	FMOVQ F4, 1744(R19)
-end2314:
-end2258:
+end2315:
+end2259:
 	FMOVQ F28, 1616(R19)
 	FMOVQ F24, 1696(R19)
-	FMOVQ 0(R20), F0
-	FMOVQ F0, 3296(R19)
-	FMOVQ 64(R19), F1
-	FMOVQ 1888(R20), F3
-	WORD $0x4e63d424 // fadd
-	FMOVQ 1904(R20), F5
-	WORD $0x4ee5d421 // fsub
-	WORD $0x6e271c84 // eor
-	WORD $0x6ee1e49f // fcmgt
-	WORD $0x6e611c9f // bsl
-	VMOV V31.B16, V6.B16
-	WORD $0x6ee1e484 // fcmgt
-	FMOVQ 16(R20), F1
-	WORD $0x6e611de4 // bsl
-	FMOVQ F4, 3280(R19)
-	WORD $0x6ee0e4c8 // fcmgt
+	FMOVQ F15, 3296(R19)
+	FMOVQ 64(R19), F0
+	FMOVQ 1888(R20), F1
+	WORD $0x4e61d403 // fadd
+	FMOVQ 1904(R20), F4
+	WORD $0x4ee4d400 // fsub
+	WORD $0x6e281c63 // eor
+	WORD $0x6ee0e47f // fcmgt
+	WORD $0x6e601c7f // bsl
+	VMOV V31.B16, V5.B16
+	WORD $0x6ee0e463 // fcmgt
+	FMOVQ 16(R20), F0
+	WORD $0x6e601de3 // bsl
+	FMOVQ F3, 3280(R19)
+	FMOVQ 0(R20), F7
+	WORD $0x6ee7e4a9 // fcmgt
 	FMOVQ 0(R19), F10
-	WORD $0x4e281d48 // and
+	WORD $0x4e291d49 // and
 	FMOVQ 304(R19), F11
-	FMOVQ F8, 304(R19)
+	FMOVQ F9, 304(R19)
 	FMOVQ 1920(R20), F12
-	WORD $0x6e6cdccd // fmul
+	WORD $0x6e6cdcad // fmul
 	WORD $0x6eefe5bf // fcmgt
 	WORD $0x6e6d1dff // bsl
 	VMOV V31.B16, V13.B16
-	WORD $0x6e6de52e // fcmge
+	WORD $0x6e6de4ce // fcmge
 	WORD $0x6e6dddb1 // fmul
 	FMOVQ 1264(R20), F18
 	WORD $0x6e71de51 // fmul
@@ -3589,16 +3589,16 @@ end2258:
 	VMOV V17.B16, V31.B16
 	WORD $0x4e6dcddf // fmla
 	VMOV V31.B16, V13.B16
-	WORD $0x6e6ddcc6 // fmul
+	WORD $0x6e6ddca5 // fmul
 	WORD $0x4eedd5f3 // fsub
 	FMOVQ 1936(R20), F20
 	WORD $0x6e74de73 // fmul
 	FMOVQ 1328(R20), F22
-	WORD $0x6e66dec6 // fmul
+	WORD $0x6e65dec5 // fmul
 	FMOVQ 1360(R20), F23
-	VMOV V8.B16, V31.B16
-	WORD $0x6e771cdf // bsl
-	VMOV V31.B16, V6.B16
+	VMOV V9.B16, V31.B16
+	WORD $0x6e771cbf // bsl
+	VMOV V31.B16, V5.B16
 	FMOVQ 1344(R20), F26
 	WORD $0x6e6ddf5b // fmul
 	WORD $0x6efbe67f // fcmgt
@@ -3607,81 +3607,81 @@ end2258:
 	WORD $0x6e7bfdbb // fdiv
 	FMOVQ F27, 3312(R19)
 	FMOVQ 208(R19), F13
-	WORD $0x6e64ddad // fmul
+	WORD $0x6e63ddad // fmul
 	FMOVQ 1376(R20), F19
-	WORD $0x4eedce66 // fmls
-	FMOVQ F6, 3360(R19)
+	WORD $0x4eedce65 // fmls
+	FMOVQ F5, 3360(R19)
 	FMOVQ 80(R19), F13
 	FMOVQ 1952(R20), F28
 	WORD $0x4e7cd5bd // fadd
 	WORD $0x4efcd5ad // fsub
-	WORD $0x6e271fbd // eor
+	WORD $0x6e281fbd // eor
 	WORD $0x6eede7bf // fcmgt
 	WORD $0x6e6d1fbf // bsl
 	VMOV V31.B16, V30.B16
 	WORD $0x6eede7bd // fcmgt
-	WORD $0x6e611dfd // bsl
+	WORD $0x6e601dfd // bsl
 	FMOVQ F29, 2304(R19)
-	WORD $0x6ee0e7cd // fcmgt
+	WORD $0x6ee7e7cd // fcmgt
 	WORD $0x4e2d1d4d // and
-	FMOVQ 336(R19), F2
+	FMOVQ 336(R19), F1
 	FMOVQ F13, 336(R19)
-	WORD $0x6e7edd83 // fmul
-	WORD $0x6eefe47f // fcmgt
-	WORD $0x6e631dff // bsl
-	VMOV V31.B16, V3.B16
-	WORD $0x6e63e525 // fcmge
-	WORD $0x6e63dc70 // fmul
+	WORD $0x6e7edd82 // fmul
+	WORD $0x6eefe45f // fcmgt
+	WORD $0x6e621dff // bsl
+	VMOV V31.B16, V2.B16
+	WORD $0x6e62e4c4 // fcmge
+	WORD $0x6e62dc50 // fmul
 	WORD $0x6e70de50 // fmul
-	WORD $0x4ee3d5e3 // fsub
-	WORD $0x6e63dc63 // fmul
+	WORD $0x4ee2d5e2 // fsub
+	WORD $0x6e62dc42 // fmul
 	VMOV V15.B16, V31.B16
-	WORD $0x4ee3ce5f // fmls
-	VMOV V31.B16, V3.B16
-	VMOV V5.B16, V31.B16
-	WORD $0x6e631e1f // bsl
-	VMOV V31.B16, V3.B16
+	WORD $0x4ee2ce5f // fmls
+	VMOV V31.B16, V2.B16
+	VMOV V4.B16, V31.B16
+	WORD $0x6e621e1f // bsl
+	VMOV V31.B16, V2.B16
 	VMOV V17.B16, V31.B16
-	WORD $0x4e63cddf // fmla
-	VMOV V31.B16, V3.B16
-	WORD $0x6e63dfde // fmul
-	WORD $0x4ee3d5e5 // fsub
+	WORD $0x4e62cddf // fmla
+	VMOV V31.B16, V2.B16
+	WORD $0x6e62dfde // fmul
+	WORD $0x4ee2d5e4 // fsub
 	FMOVQ 1968(R20), F16
-	WORD $0x6e70dca5 // fmul
+	WORD $0x6e70dc84 // fmul
 	WORD $0x6e7edede // fmul
 	VMOV V13.B16, V31.B16
 	WORD $0x6e771fdf // bsl
 	VMOV V31.B16, V30.B16
-	WORD $0x6e63df50 // fmul
-	WORD $0x6ef0e4bf // fcmgt
-	WORD $0x6e701cbf // bsl
+	WORD $0x6e62df50 // fmul
+	WORD $0x6ef0e49f // fcmgt
+	WORD $0x6e701c9f // bsl
 	VMOV V31.B16, V16.B16
-	WORD $0x6e70fc70 // fdiv
+	WORD $0x6e70fc50 // fdiv
 	FMOVQ F16, 5840(R19)
-	FMOVQ 224(R19), F3
-	WORD $0x6e7ddc63 // fmul
-	WORD $0x4ee3ce7e // fmls
+	FMOVQ 224(R19), F2
+	WORD $0x6e7ddc42 // fmul
+	WORD $0x4ee2ce7e // fmls
 	FMOVQ F30, 5856(R19)
-	FMOVQ 96(R19), F3
-	FMOVQ 1392(R20), F5
-	WORD $0x4e65d474 // fadd
-	WORD $0x4efcd463 // fsub
-	WORD $0x6e271e94 // eor
-	WORD $0x6ee3e69f // fcmgt
-	WORD $0x6e631e9f // bsl
+	FMOVQ 96(R19), F2
+	FMOVQ 1392(R20), F4
+	WORD $0x4e64d454 // fadd
+	WORD $0x4efcd442 // fsub
+	WORD $0x6e281e94 // eor
+	WORD $0x6ee2e69f // fcmgt
+	WORD $0x6e621e9f // bsl
 	VMOV V31.B16, V21.B16
-	WORD $0x6ee3e694 // fcmgt
-	WORD $0x6e611df4 // bsl
+	WORD $0x6ee2e694 // fcmgt
+	WORD $0x6e601df4 // bsl
 	FMOVQ F20, 5872(R19)
-	WORD $0x6ee0e6a3 // fcmgt
-	WORD $0x4e231d43 // and
+	WORD $0x6ee7e6a2 // fcmgt
+	WORD $0x4e221d42 // and
 	FMOVQ 368(R19), F28
-	FMOVQ F3, 368(R19)
+	FMOVQ F2, 368(R19)
 	WORD $0x6e75dd99 // fmul
 	WORD $0x6eefe73f // fcmgt
 	WORD $0x6e791dff // bsl
 	VMOV V31.B16, V25.B16
-	WORD $0x6e79e53d // fcmge
+	WORD $0x6e79e4dd // fcmge
 	WORD $0x6e79df3e // fmul
 	WORD $0x6e7ede5e // fmul
 	WORD $0x4ef9d5f9 // fsub
@@ -3700,7 +3700,7 @@ end2258:
 	FMOVQ 1984(R20), F30
 	WORD $0x6e7edfbd // fmul
 	WORD $0x6e75ded5 // fmul
-	VMOV V3.B16, V31.B16
+	VMOV V2.B16, V31.B16
 	WORD $0x6e771ebf // bsl
 	VMOV V31.B16, V21.B16
 	WORD $0x6e79df5e // fmul
@@ -3717,14 +3717,14 @@ end2258:
 	WORD $0x4e79d5fd // fadd
 	FMOVQ 112(R20), F20
 	WORD $0x4ef4d739 // fsub
-	WORD $0x6e271fbd // eor
+	WORD $0x6e281fbd // eor
 	WORD $0x6ef9e7bf // fcmgt
 	WORD $0x6e791fbf // bsl
 	VMOV V31.B16, V20.B16
 	WORD $0x6ef9e7bd // fcmgt
-	WORD $0x6e611dfd // bsl
+	WORD $0x6e601dfd // bsl
 	FMOVQ F29, 5920(R19)
-	WORD $0x6ee0e699 // fcmgt
+	WORD $0x6ee7e699 // fcmgt
 	WORD $0x4e391d59 // and
 	FMOVQ 400(R19), F21
 	FMOVQ F25, 400(R19)
@@ -3732,59 +3732,59 @@ end2258:
 	WORD $0x6eefe7df // fcmgt
 	WORD $0x6e7e1dff // bsl
 	VMOV V31.B16, V30.B16
-	WORD $0x6e7ee530 // fcmge
-	WORD $0x6e7edfc4 // fmul
-	WORD $0x6e64de44 // fmul
+	WORD $0x6e7ee4d0 // fcmge
+	WORD $0x6e7edfc3 // fmul
+	WORD $0x6e63de43 // fmul
 	WORD $0x4efed5fe // fsub
 	WORD $0x6e7edfde // fmul
 	VMOV V15.B16, V31.B16
 	WORD $0x4efece5f // fmls
 	VMOV V31.B16, V30.B16
 	VMOV V16.B16, V31.B16
-	WORD $0x6e7e1c9f // bsl
+	WORD $0x6e7e1c7f // bsl
 	VMOV V31.B16, V30.B16
 	VMOV V17.B16, V31.B16
 	WORD $0x4e7ecddf // fmla
 	VMOV V31.B16, V30.B16
 	WORD $0x6e7ede94 // fmul
-	WORD $0x4efed5e4 // fsub
+	WORD $0x4efed5e3 // fsub
 	FMOVQ 2000(R20), F16
-	WORD $0x6e70dc84 // fmul
+	WORD $0x6e70dc63 // fmul
 	WORD $0x6e74ded4 // fmul
 	VMOV V25.B16, V31.B16
 	WORD $0x6e771e9f // bsl
 	VMOV V31.B16, V20.B16
 	WORD $0x6e7edf50 // fmul
-	WORD $0x6ef0e49f // fcmgt
-	WORD $0x6e701c9f // bsl
+	WORD $0x6ef0e47f // fcmgt
+	WORD $0x6e701c7f // bsl
 	VMOV V31.B16, V16.B16
 	WORD $0x6e70ffd0 // fdiv
 	FMOVQ F16, 5936(R19)
-	FMOVQ 256(R19), F4
-	WORD $0x6e7ddc84 // fmul
-	WORD $0x4ee4ce74 // fmls
+	FMOVQ 256(R19), F3
+	WORD $0x6e7ddc63 // fmul
+	WORD $0x4ee3ce74 // fmls
 	FMOVQ F20, 5952(R19)
-	FMOVQ 128(R19), F4
+	FMOVQ 128(R19), F3
 	FMOVQ 2016(R20), F30
-	WORD $0x4e7ed49e // fadd
+	WORD $0x4e7ed47e // fadd
 	FMOVQ 2032(R20), F20
-	WORD $0x4ef4d484 // fsub
-	WORD $0x6e271fde // eor
-	WORD $0x6ee4e7df // fcmgt
-	WORD $0x6e641fdf // bsl
+	WORD $0x4ef4d463 // fsub
+	WORD $0x6e281fde // eor
+	WORD $0x6ee3e7df // fcmgt
+	WORD $0x6e631fdf // bsl
 	VMOV V31.B16, V20.B16
-	WORD $0x6ee4e7de // fcmgt
-	WORD $0x6e611dfe // bsl
+	WORD $0x6ee3e7de // fcmgt
+	WORD $0x6e601dfe // bsl
 	FMOVQ F30, 5968(R19)
-	WORD $0x6ee0e684 // fcmgt
-	WORD $0x4e241d44 // and
+	WORD $0x6ee7e683 // fcmgt
+	WORD $0x4e231d43 // and
 	FMOVQ 432(R19), F29
-	FMOVQ F4, 432(R19)
+	FMOVQ F3, 432(R19)
 	WORD $0x6e74dd90 // fmul
 	WORD $0x6eefe61f // fcmgt
 	WORD $0x6e701dff // bsl
 	VMOV V31.B16, V16.B16
-	WORD $0x6e70e526 // fcmge
+	WORD $0x6e70e4c5 // fcmge
 	WORD $0x6e70de1b // fmul
 	WORD $0x6e7bde5b // fmul
 	WORD $0x4ef0d5f0 // fsub
@@ -3792,91 +3792,91 @@ end2258:
 	VMOV V15.B16, V31.B16
 	WORD $0x4ef0ce5f // fmls
 	VMOV V31.B16, V16.B16
-	VMOV V6.B16, V31.B16
+	VMOV V5.B16, V31.B16
 	WORD $0x6e701f7f // bsl
 	VMOV V31.B16, V16.B16
 	VMOV V17.B16, V31.B16
 	WORD $0x4e70cddf // fmla
 	VMOV V31.B16, V16.B16
 	WORD $0x6e70de94 // fmul
-	WORD $0x4ef0d5e6 // fsub
+	WORD $0x4ef0d5e5 // fsub
 	FMOVQ 2048(R20), F27
-	WORD $0x6e7bdcc6 // fmul
+	WORD $0x6e7bdca5 // fmul
 	WORD $0x6e74ded4 // fmul
-	VMOV V4.B16, V31.B16
+	VMOV V3.B16, V31.B16
 	WORD $0x6e771e9f // bsl
 	VMOV V31.B16, V20.B16
 	WORD $0x6e70df5b // fmul
-	WORD $0x6efbe4df // fcmgt
-	WORD $0x6e7b1cdf // bsl
+	WORD $0x6efbe4bf // fcmgt
+	WORD $0x6e7b1cbf // bsl
 	VMOV V31.B16, V27.B16
 	WORD $0x6e7bfe1b // fdiv
 	FMOVQ F27, 5984(R19)
-	FMOVQ 272(R19), F6
-	WORD $0x6e7edcc6 // fmul
-	WORD $0x4ee6ce74 // fmls
+	FMOVQ 272(R19), F5
+	WORD $0x6e7edca5 // fmul
+	WORD $0x4ee5ce74 // fmls
 	FMOVQ F20, 6000(R19)
-	FMOVQ 144(R19), F6
-	WORD $0x4e69d4d0 // fadd
-	WORD $0x4ee9d4c6 // fsub
-	WORD $0x6e271e10 // eor
-	WORD $0x6ee6e61f // fcmgt
-	WORD $0x6e661e1f // bsl
+	FMOVQ 144(R19), F5
+	WORD $0x4e66d4b0 // fadd
+	WORD $0x4ee6d4a5 // fsub
+	WORD $0x6e281e10 // eor
+	WORD $0x6ee5e61f // fcmgt
+	WORD $0x6e651e1f // bsl
 	VMOV V31.B16, V20.B16
-	WORD $0x6ee6e610 // fcmgt
-	WORD $0x6e611df0 // bsl
+	WORD $0x6ee5e610 // fcmgt
+	WORD $0x6e601df0 // bsl
 	FMOVQ F16, 6016(R19)
-	WORD $0x6ee0e686 // fcmgt
-	WORD $0x4e261d46 // and
+	WORD $0x6ee7e685 // fcmgt
+	WORD $0x4e251d45 // and
 	FMOVQ 464(R19), F0
-	FMOVQ F6, 464(R19)
-	WORD $0x6e74dd81 // fmul
-	WORD $0x6eefe43f // fcmgt
-	WORD $0x6e611dff // bsl
-	VMOV V31.B16, V1.B16
-	WORD $0x6e61e529 // fcmge
-	WORD $0x6e61dc2a // fmul
+	FMOVQ F5, 464(R19)
+	WORD $0x6e74dd87 // fmul
+	WORD $0x6eefe4ff // fcmgt
+	WORD $0x6e671dff // bsl
+	VMOV V31.B16, V7.B16
+	WORD $0x6e67e4c6 // fcmge
+	WORD $0x6e67dcea // fmul
 	WORD $0x6e6ade4a // fmul
-	WORD $0x4ee1d5e1 // fsub
-	WORD $0x6e61dc21 // fmul
+	WORD $0x4ee7d5e7 // fsub
+	WORD $0x6e67dce7 // fmul
 	VMOV V15.B16, V31.B16
-	WORD $0x4ee1ce5f // fmls
-	VMOV V31.B16, V1.B16
-	VMOV V9.B16, V31.B16
-	WORD $0x6e611d5f // bsl
-	VMOV V31.B16, V1.B16
-	VMOV V17.B16, V31.B16
-	WORD $0x4e61cddf // fmla
-	VMOV V31.B16, V1.B16
-	WORD $0x6e61de94 // fmul
-	WORD $0x4ee1d5e9 // fsub
-	FMOVQ 2064(R20), F10
-	WORD $0x6e6add29 // fmul
-	WORD $0x6e74ded4 // fmul
+	WORD $0x4ee7ce5f // fmls
+	VMOV V31.B16, V7.B16
 	VMOV V6.B16, V31.B16
+	WORD $0x6e671d5f // bsl
+	VMOV V31.B16, V7.B16
+	VMOV V17.B16, V31.B16
+	WORD $0x4e67cddf // fmla
+	VMOV V31.B16, V7.B16
+	WORD $0x6e67de94 // fmul
+	WORD $0x4ee7d5e6 // fsub
+	FMOVQ 2064(R20), F10
+	WORD $0x6e6adcc6 // fmul
+	WORD $0x6e74ded4 // fmul
+	VMOV V5.B16, V31.B16
 	WORD $0x6e771e9f // bsl
 	VMOV V31.B16, V20.B16
-	WORD $0x6e61df4a // fmul
-	WORD $0x6eeae53f // fcmgt
-	WORD $0x6e6a1d3f // bsl
+	WORD $0x6e67df4a // fmul
+	WORD $0x6eeae4df // fcmgt
+	WORD $0x6e6a1cdf // bsl
 	VMOV V31.B16, V10.B16
-	WORD $0x6e6afc2a // fdiv
+	WORD $0x6e6afcea // fdiv
 	FMOVQ F10, 6032(R19)
-	FMOVQ 288(R19), F1
-	WORD $0x6e70dc21 // fmul
-	WORD $0x4ee1ce74 // fmls
+	FMOVQ 288(R19), F6
+	WORD $0x6e70dcc6 // fmul
+	WORD $0x4ee6ce74 // fmls
 	FMOVQ F20, 6048(R19)
-	FMOVQ 320(R19), F1
-	WORD $0x4e611d61 // bic
-	WORD $0x4e611d01 // bic
-	FMOVQ F1, 320(R19)
-	FMOVQ 352(R19), F1
-	WORD $0x4e611c41 // bic
-	WORD $0x4e611da1 // bic
-	FMOVQ F1, 352(R19)
+	FMOVQ 320(R19), F6
+	WORD $0x4e661d66 // bic
+	WORD $0x4e661d26 // bic
+	FMOVQ F6, 320(R19)
+	FMOVQ 352(R19), F6
+	WORD $0x4e661c26 // bic
+	WORD $0x4e661da6 // bic
+	FMOVQ F6, 352(R19)
 	FMOVQ 384(R19), F1
 	WORD $0x4e611f81 // bic
-	WORD $0x4e611c61 // bic
+	WORD $0x4e611c41 // bic
 	FMOVQ F1, 384(R19)
 	FMOVQ 416(R19), F1
 	WORD $0x4e611ea1 // bic
@@ -3884,17 +3884,17 @@ end2258:
 	FMOVQ F1, 416(R19)
 	FMOVQ 448(R19), F1
 	WORD $0x4e611fa1 // bic
-	WORD $0x4e611c81 // bic
+	WORD $0x4e611c61 // bic
 	FMOVQ F1, 448(R19)
 	FMOVQ 480(R19), F1
 	WORD $0x4e611c01 // bic
-	WORD $0x4e611cc1 // bic
+	WORD $0x4e611ca1 // bic
 	FMOVQ F1, 480(R19)
-loop2589:
+loop2590:
 	FMOVQ 3776(R19), F0
 	VADDP V0.D2, V0.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end2590
+	CBZ R21, end2591
 	FMOVQ 1264(R20), F1
 	FMOVQ 3824(R19), F2
 	WORD $0x6e62dc22 // fmul
@@ -3963,7 +3963,7 @@ loop2589:
 	FMOVQ 3712(R19), F5
 	VADDP V5.D2, V5.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end2643
+	CBZ R21, end2644
 	FMOVQ 3920(R19), F10
 	WORD $0x6e6adc2a // fmul
 	FMOVQ 624(R19), F13
@@ -4024,11 +4024,11 @@ loop2589:
 	FMOVQ 2448(R19), F10
 	WORD $0x4e6ed54e // fadd
 	FMOVQ F14, 2448(R19)
-end2643:
+end2644:
 	FMOVQ 3760(R19), F10
 	VADDP V10.D2, V10.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end2705
+	CBZ R21, end2706
 	FMOVQ 4016(R19), F13
 	WORD $0x6e6ddc2d // fmul
 	FMOVQ 704(R19), F14
@@ -4089,11 +4089,11 @@ end2643:
 	FMOVQ 2448(R19), F13
 	WORD $0x4e6fd5af // fadd
 	FMOVQ F15, 2448(R19)
-end2705:
+end2706:
 	FMOVQ 3744(R19), F13
 	VADDP V13.D2, V13.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end2767
+	CBZ R21, end2768
 	FMOVQ 4112(R19), F14
 	WORD $0x6e6edc2e // fmul
 	FMOVQ 784(R19), F15
@@ -4154,12 +4154,12 @@ end2705:
 	FMOVQ 2448(R19), F14
 	WORD $0x4e70d5d0 // fadd
 	FMOVQ F16, 2448(R19)
-end2767:
-end2590:
+end2768:
+end2591:
 	FMOVQ 4224(R19), F1
 	VADDP V1.D2, V1.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end2839
+	CBZ R21, end2840
 	FMOVQ 1264(R20), F2
 	FMOVQ 4272(R19), F3
 	WORD $0x6e63dc43 // fmul
@@ -4228,7 +4228,7 @@ end2590:
 	FMOVQ 3696(R19), F6
 	VADDP V6.D2, V6.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end2892
+	CBZ R21, end2893
 	FMOVQ 4368(R19), F11
 	WORD $0x6e6bdc4b // fmul
 	FMOVQ 944(R19), F14
@@ -4289,12 +4289,12 @@ end2590:
 	FMOVQ 1888(R19), F11
 	WORD $0x4e6fd56f // fadd
 	FMOVQ F15, 1888(R19)
-end2892:
-end2839:
+end2893:
+end2840:
 	FMOVQ 4512(R19), F2
 	VADDP V2.D2, V2.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end2964
+	CBZ R21, end2965
 	FMOVQ 1264(R20), F3
 	FMOVQ 4560(R19), F4
 	WORD $0x6e64dc64 // fmul
@@ -4363,7 +4363,7 @@ end2839:
 	FMOVQ 4496(R19), F7
 	VADDP V7.D2, V7.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end3017
+	CBZ R21, end3018
 	FMOVQ 4656(R19), F12
 	WORD $0x6e6cdc6c // fmul
 	FMOVQ 1104(R19), F15
@@ -4424,12 +4424,12 @@ end2839:
 	FMOVQ 2080(R19), F12
 	WORD $0x4e70d590 // fadd
 	FMOVQ F16, 2080(R19)
-end3017:
-end2964:
+end3018:
+end2965:
 	FMOVQ 4800(R19), F3
 	VADDP V3.D2, V3.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end3089
+	CBZ R21, end3090
 	FMOVQ 1264(R20), F4
 	FMOVQ 4848(R19), F5
 	WORD $0x6e65dc85 // fmul
@@ -4498,7 +4498,7 @@ end2964:
 	FMOVQ 4784(R19), F8
 	VADDP V8.D2, V8.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end3142
+	CBZ R21, end3143
 	FMOVQ 4944(R19), F13
 	WORD $0x6e6ddc8d // fmul
 	FMOVQ 1264(R19), F16
@@ -4559,12 +4559,12 @@ end2964:
 	FMOVQ 2288(R19), F13
 	WORD $0x4e71d5b1 // fadd
 	FMOVQ F17, 2288(R19)
-end3142:
-end3089:
+end3143:
+end3090:
 	FMOVQ 5072(R19), F4
 	VADDP V4.D2, V4.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end3214
+	CBZ R21, end3215
 	FMOVQ 1264(R20), F5
 	FMOVQ 5120(R19), F6
 	WORD $0x6e66dca6 // fmul
@@ -4632,7 +4632,7 @@ end3089:
 	FMOVQ 3728(R19), F9
 	VADDP V9.D2, V9.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end3266
+	CBZ R21, end3267
 	FMOVQ 5216(R19), F14
 	WORD $0x6e6edcae // fmul
 	FMOVQ 1424(R19), F17
@@ -4693,12 +4693,12 @@ end3089:
 	FMOVQ 2608(R19), F14
 	WORD $0x4e72d5d2 // fadd
 	FMOVQ F18, 2608(R19)
-end3266:
-end3214:
+end3267:
+end3215:
 	FMOVQ 5360(R19), F5
 	VADDP V5.D2, V5.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end3338
+	CBZ R21, end3339
 	FMOVQ 1264(R20), F6
 	FMOVQ 5408(R19), F7
 	WORD $0x6e67dcc7 // fmul
@@ -4766,7 +4766,7 @@ end3214:
 	FMOVQ 5344(R19), F10
 	VADDP V10.D2, V10.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end3390
+	CBZ R21, end3391
 	FMOVQ 5504(R19), F15
 	WORD $0x6e6fdccf // fmul
 	FMOVQ 1584(R19), F18
@@ -4827,12 +4827,12 @@ end3214:
 	FMOVQ 2912(R19), F15
 	WORD $0x4e73d5f3 // fadd
 	FMOVQ F19, 2912(R19)
-end3390:
-end3338:
+end3391:
+end3339:
 	FMOVQ 5632(R19), F6
 	VADDP V6.D2, V6.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end3462
+	CBZ R21, end3463
 	FMOVQ 1264(R20), F7
 	FMOVQ 5680(R19), F8
 	WORD $0x6e68dce8 // fmul
@@ -4900,7 +4900,7 @@ end3338:
 	FMOVQ 1872(R19), F11
 	VADDP V11.D2, V11.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end3514
+	CBZ R21, end3515
 	FMOVQ 5776(R19), F16
 	WORD $0x6e70dcf0 // fmul
 	FMOVQ 1744(R19), F19
@@ -4961,8 +4961,8 @@ end3338:
 	FMOVQ 3120(R19), F16
 	WORD $0x4e74d614 // fadd
 	FMOVQ F20, 3120(R19)
-end3514:
-end3462:
+end3515:
+end3463:
 	FMOVQ 320(R19), F7
 	FMOVQ 3312(R19), F8
 	WORD $0x4e281ce7 // and
@@ -5053,20 +5053,20 @@ end3462:
 	FMOVQ 5568(R19), F5
 	WORD $0x4e65cd21 // fmla
 	FMOVQ 5584(R19), F6
-	FMOVQ 2896(R19), F24
-	VMOV V24.B16, V23.B16
-	WORD $0x4e66cc17 // fmla
-	FMOVQ 5600(R19), F18
-	WORD $0x4e72cd37 // fmla
-	WORD $0x4e77d463 // fadd
-	FMOVQ 3168(R19), F17
-	VMOV V6.B16, V20.B16
-	WORD $0x4e71cc14 // fmla
-	FMOVQ 3136(R19), F15
-	WORD $0x4e6fcd34 // fmla
-	WORD $0x4e74cc03 // fmla
-	VMOV V18.B16, V31.B16
-	WORD $0x4e6fcc1f // fmla
+	FMOVQ 2896(R19), F20
+	VMOV V20.B16, V15.B16
+	WORD $0x4e66cc0f // fmla
+	FMOVQ 5600(R19), F24
+	WORD $0x4e78cd2f // fmla
+	WORD $0x4e6fd463 // fadd
+	FMOVQ 3168(R19), F23
+	VMOV V6.B16, V18.B16
+	WORD $0x4e77cc12 // fmla
+	FMOVQ 3136(R19), F17
+	WORD $0x4e71cd32 // fmla
+	WORD $0x4e72cc03 // fmla
+	VMOV V24.B16, V31.B16
+	WORD $0x4e71cc1f // fmla
 	VMOV V31.B16, V0.B16
 	FMOVQ 3120(R19), F12
 	WORD $0x4e6ccd20 // fmla
@@ -5074,23 +5074,25 @@ end3462:
 	FMOVQ 32(R20), F9
 	WORD $0x6e63fd23 // fdiv
 	FMOVQ 3296(R19), F11
-	WORD $0x4e6bd52b // fadd
 	FMOVQ F11, 6288(R19)
-	FMOVQ F11, 3296(R19)
-	FMOVQ 2080(R20), F15
-	WORD $0x6eefe56f // fcmgt
-	FMOVQ F15, 6304(R19)
+	FMOVQ 2080(R20), F17
+	WORD $0x6ef1e571 // fcmgt
+	FMOVQ F17, 6304(R19)
+	FMOVQ 2096(R20), F23
+	WORD $0x6e77dd77 // fmul
+	WORD $0x4e371e37 // and
+	FMOVQ F23, 6320(R19)
 	FMOVQ 6240(R19), F11
-	WORD $0x4e2b1deb // and
-	FMOVQ F11, 6320(R19)
-	FMOVQ 2336(R19), F15
+	WORD $0x4e2b1e2b // and
+	FMOVQ F11, 6336(R19)
+	FMOVQ 2336(R19), F17
 	FMOVQ 2352(R19), F11
-	VMOV V11.B16, V17.B16
-	WORD $0x4eefcf91 // fmls
+	VMOV V11.B16, V23.B16
+	WORD $0x4ef1cf97 // fmls
 	FMOVQ 4720(R19), F13
-	WORD $0x4eedcfd1 // fmls
+	WORD $0x4eedcfd7 // fmls
 	FMOVQ 2272(R19), F10
-	VMOV V15.B16, V21.B16
+	VMOV V17.B16, V21.B16
 	WORD $0x4eeacf95 // fmls
 	FMOVQ 2208(R19), F14
 	WORD $0x4eeecfd5 // fmls
@@ -5099,23 +5101,23 @@ end3462:
 	VMOV V31.B16, V14.B16
 	FMOVQ 2288(R19), F10
 	WORD $0x4eeacfce // fmls
-	WORD $0x4e71d6d6 // fadd
+	WORD $0x4e77d6d6 // fadd
 	WORD $0x4ef5cf96 // fmls
 	WORD $0x4eeecfd6 // fmls
 	WORD $0x6e76fd36 // fdiv
-	WORD $0x6e63defe // fmul
-	FMOVQ F30, 6336(R19)
-	WORD $0x6e63de9c // fmul
-	FMOVQ F28, 6352(R19)
+	WORD $0x6e63ddfe // fmul
+	FMOVQ F30, 6352(R19)
+	WORD $0x6e63de5c // fmul
+	FMOVQ F28, 6368(R19)
 	WORD $0x6e63dc09 // fmul
-	FMOVQ F9, 6368(R19)
+	FMOVQ F9, 6384(R19)
 	WORD $0x6e61dc63 // fmul
-	FMOVQ F3, 6384(R19)
+	FMOVQ F3, 6400(R19)
 	WORD $0x4ee9cc0c // fmls
 	WORD $0x4efecc28 // fmls
 	WORD $0x4efccc22 // fmls
 	WORD $0x4ee9cc25 // fmls
-	WORD $0x4efecef8 // fmls
+	WORD $0x4efecdf4 // fmls
 	FMOVQ 5328(R19), F0
 	WORD $0x4e68d408 // fadd
 	FMOVQ 2736(R19), F0
@@ -5123,47 +5125,47 @@ end3462:
 	FMOVQ 5280(R19), F0
 	WORD $0x4e65d405 // fadd
 	FMOVQ 2752(R19), F0
-	WORD $0x4e78d418 // fadd
-	FMOVQ F24, 6400(R19)
+	WORD $0x4e74d414 // fadd
+	FMOVQ F20, 6416(R19)
 	FMOVQ 2912(R19), F0
 	WORD $0x4e6cd40c // fadd
 	WORD $0x6e76ddc0 // fmul
-	FMOVQ F0, 6416(R19)
-	WORD $0x4efccee6 // fmls
-	WORD $0x4ee9cef2 // fmls
+	FMOVQ F0, 6432(R19)
+	WORD $0x4efccde6 // fmls
+	WORD $0x4ee9cdf8 // fmls
 	FMOVQ 5296(R19), F1
 	WORD $0x4e66d426 // fadd
 	FMOVQ 5312(R19), F1
-	WORD $0x4e72d432 // fadd
+	WORD $0x4e78d438 // fadd
 	WORD $0x4ee0cdca // fmls
 	FMOVQ 2944(R19), F1
-	VMOV V24.B16, V14.B16
+	VMOV V20.B16, V14.B16
 	WORD $0x4e66cc2e // fmla
-	FMOVQ 2832(R19), F23
-	WORD $0x4e72ceee // fmla
+	FMOVQ 2832(R19), F15
+	WORD $0x4e78cdee // fmla
 	FMOVQ 2080(R19), F3
 	WORD $0x4e6ad46a // fadd
-	WORD $0x6e76de23 // fmul
-	FMOVQ F3, 6432(R19)
-	WORD $0x4ee3ce2b // fmls
+	WORD $0x6e76dee3 // fmul
+	FMOVQ F3, 6448(R19)
+	WORD $0x4ee3ceeb // fmls
 	FMOVQ 2048(R19), F30
 	WORD $0x4e6bd7cb // fadd
-	WORD $0x4ee0ce2d // fmls
+	WORD $0x4ee0ceed // fmls
 	FMOVQ 4432(R19), F30
 	WORD $0x4e6dd7cd // fadd
 	WORD $0x4e6ed75a // fadd
 	WORD $0x6e76debe // fmul
-	FMOVQ F30, 6448(R19)
-	WORD $0x4efece2f // fmls
+	FMOVQ F30, 6464(R19)
+	WORD $0x4efecef1 // fmls
 	WORD $0x6e79ded6 // fmul
-	FMOVQ F22, 6464(R19)
-	FMOVQ 2032(R19), F17
-	WORD $0x4e6fd62f // fadd
-	FMOVQ 2160(R19), F17
+	FMOVQ F22, 6480(R19)
+	FMOVQ 2032(R19), F23
+	WORD $0x4e71d6f1 // fadd
+	FMOVQ 2160(R19), F23
 	VMOV V11.B16, V22.B16
-	WORD $0x4eefce36 // fmls
-	FMOVQ 2144(R19), F24
-	WORD $0x4eedcf16 // fmls
+	WORD $0x4ef1cef6 // fmls
+	FMOVQ 2144(R19), F20
+	WORD $0x4eedce96 // fmls
 	WORD $0x4ee3cf3b // fmls
 	FMOVQ 4464(R19), F3
 	WORD $0x4e7bd47b // fadd
@@ -5181,55 +5183,55 @@ end3462:
 	WORD $0x4e63d6a3 // fadd
 	FMOVQ 2064(R19), F21
 	WORD $0x4e79d6b9 // fadd
-	VMOV V15.B16, V21.B16
-	WORD $0x4ee3ce35 // fmls
-	WORD $0x4ef9cf15 // fmls
+	VMOV V17.B16, V21.B16
+	WORD $0x4ee3cef5 // fmls
+	WORD $0x4ef9ce95 // fmls
 	VMOV V13.B16, V0.B16
-	WORD $0x4ef9ce20 // fmls
-	WORD $0x4eeacf00 // fmls
+	WORD $0x4ef9cee0 // fmls
+	WORD $0x4eeace80 // fmls
 	WORD $0x4ef3d773 // fsub
-	WORD $0x4efdce33 // fmls
-	WORD $0x4ee7cf13 // fmls
+	WORD $0x4efdcef3 // fmls
+	WORD $0x4ee7ce93 // fmls
 	WORD $0x4ee4d504 // fsub
 	WORD $0x4e62cc24 // fmla
-	WORD $0x4e65cee4 // fmla
+	WORD $0x4e65cde4 // fmla
 	WORD $0x4e76d610 // fadd
-	WORD $0x4ef5ce30 // fmls
-	WORD $0x4ee0cf10 // fmls
-	FMOVQ 32(R20), F24
-	WORD $0x6e70ff10 // fdiv
-	FMOVQ 3168(R19), F17
-	WORD $0x4efcce91 // fmls
+	WORD $0x4ef5cef0 // fmls
+	WORD $0x4ee0ce90 // fmls
+	FMOVQ 32(R20), F20
+	WORD $0x6e70fe90 // fdiv
+	FMOVQ 3168(R19), F23
+	WORD $0x4efcce57 // fmls
 	FMOVQ 3152(R19), F28
-	WORD $0x4e71d791 // fadd
+	WORD $0x4e77d797 // fadd
 	FMOVQ 3136(R19), F28
-	WORD $0x4ee9ce9c // fmls
-	FMOVQ 2928(R19), F20
-	WORD $0x4e7cd69c // fadd
-	VMOV V6.B16, V20.B16
-	WORD $0x4e71cc34 // fmla
-	WORD $0x4e7ccef4 // fmla
-	VMOV V18.B16, V9.B16
+	WORD $0x4ee9ce5c // fmls
+	FMOVQ 2928(R19), F18
+	WORD $0x4e7cd65c // fadd
+	VMOV V6.B16, V18.B16
+	WORD $0x4e77cc32 // fmla
+	WORD $0x4e7ccdf2 // fmla
+	VMOV V24.B16, V9.B16
 	WORD $0x4e7ccc29 // fmla
-	WORD $0x4e6ccee9 // fmla
-	WORD $0x4e74cc3a // fmla
-	WORD $0x4e69cefa // fmla
-	WORD $0x6e7aff1a // fdiv
-	WORD $0x6e70dc17 // fmul
+	WORD $0x4e6ccde9 // fmla
+	WORD $0x4e72cc3a // fmla
+	WORD $0x4e69cdfa // fmla
+	WORD $0x6e7afe9a // fdiv
+	WORD $0x6e70dc0f // fmul
 	WORD $0x6e70dec1 // fmul
-	FMOVQ F1, 6480(R19)
-	WORD $0x4ef7cc0a // fmls
+	FMOVQ F1, 6496(R19)
+	WORD $0x4eefcc0a // fmls
 	WORD $0x4ee1cecb // fmls
-	WORD $0x4ef7cecd // fmls
+	WORD $0x4eefcecd // fmls
 	WORD $0x6e70dea0 // fmul
-	WORD $0x4ee0cecf // fmls
+	WORD $0x4ee0ced1 // fmls
 	WORD $0x6e73de10 // fmul
-	FMOVQ F16, 6496(R19)
+	FMOVQ F16, 6512(R19)
 	FMOVQ 1904(R19), F22
 	WORD $0x4e6bd6cb // fadd
-	FMOVQ F11, 6512(R19)
+	FMOVQ F11, 6528(R19)
 	FMOVQ 2800(R19), F22
-	WORD $0x4e6fd6cf // fadd
+	WORD $0x4e71d6d1 // fadd
 	FMOVQ 2768(R19), F22
 	WORD $0x4e6dd6cd // fadd
 	FMOVQ 1888(R19), F22
@@ -5237,20 +5239,20 @@ end3462:
 	WORD $0x4ee1ce7b // fmls
 	FMOVQ 4192(R19), F22
 	WORD $0x4e7bd6db // fadd
-	FMOVQ F27, 6528(R19)
+	FMOVQ F27, 6544(R19)
 	WORD $0x6e7add36 // fmul
-	FMOVQ F22, 6544(R19)
+	FMOVQ F22, 6560(R19)
 	WORD $0x6e7addde // fmul
-	FMOVQ F30, 6560(R19)
-	WORD $0x6e7ade81 // fmul
-	FMOVQ F1, 6576(R19)
+	FMOVQ F30, 6576(R19)
+	WORD $0x6e7ade41 // fmul
+	FMOVQ F1, 6592(R19)
 	WORD $0x6e64df5a // fmul
-	FMOVQ F26, 6592(R19)
+	FMOVQ F26, 6608(R19)
 	WORD $0x4ef6cd2c // fmls
 	WORD $0x4efecc88 // fmls
 	WORD $0x4ee1cc82 // fmls
 	WORD $0x4ef6cc85 // fmls
-	FMOVQ 6400(R19), F4
+	FMOVQ 6416(R19), F4
 	WORD $0x4efecdc4 // fmls
 	FMOVQ 5056(R19), F9
 	WORD $0x4e68d528 // fadd
@@ -5263,40 +5265,40 @@ end3462:
 	FMOVQ 2608(R19), F9
 	WORD $0x4e6cd52c // fadd
 	WORD $0x4ee1cdc6 // fmls
-	WORD $0x4ef6cdd2 // fmls
+	WORD $0x4ef6cdd8 // fmls
 	FMOVQ 5024(R19), F9
 	WORD $0x4e66d526 // fadd
 	FMOVQ 5040(R19), F9
-	WORD $0x4e72d532 // fadd
-	WORD $0x4ee1ce91 // fmls
-	WORD $0x4ef6ce9c // fmls
+	WORD $0x4e78d538 // fadd
+	WORD $0x4ee1ce57 // fmls
+	WORD $0x4ef6ce5c // fmls
 	FMOVQ 2640(R19), F9
-	WORD $0x4e71d531 // fadd
+	WORD $0x4e77d537 // fadd
 	FMOVQ 2624(R19), F9
 	WORD $0x4e7cd53c // fadd
 	FMOVQ 1936(R19), F9
 	VMOV V4.B16, V14.B16
 	WORD $0x4e66cd2e // fmla
-	FMOVQ 1920(R19), F20
-	WORD $0x4e72ce8e // fmla
+	FMOVQ 1920(R19), F18
+	WORD $0x4e78ce4e // fmla
 	VMOV V6.B16, V22.B16
-	WORD $0x4e71cd36 // fmla
-	WORD $0x4e7cce96 // fmla
-	VMOV V18.B16, V1.B16
+	WORD $0x4e77cd36 // fmla
+	WORD $0x4e7cce56 // fmla
+	VMOV V24.B16, V1.B16
 	WORD $0x4e7ccd21 // fmla
-	WORD $0x4e6cce81 // fmla
+	WORD $0x4e6cce41 // fmla
 	FMOVQ 6256(R19), F26
 	WORD $0x4e6ed75a // fadd
 	WORD $0x4e76cd3a // fmla
-	WORD $0x4e61ce9a // fmla
-	WORD $0x6e7aff1a // fdiv
+	WORD $0x4e61ce5a // fmla
+	WORD $0x6e7afe9a // fdiv
 	FMOVQ 6272(R19), F30
 	WORD $0x4efed51e // fsub
 	WORD $0x4e62cd3e // fmla
-	WORD $0x4e65ce9e // fmla
+	WORD $0x4e65ce5e // fmla
 	VMOV V11.B16, V16.B16
-	WORD $0x4eefcd30 // fmls
-	WORD $0x4eedce90 // fmls
+	WORD $0x4ef1cd30 // fmls
+	WORD $0x4eedce50 // fmls
 	FMOVQ F16, 6272(R19)
 	FMOVQ 6208(R19), F11
 	WORD $0x4e70d56b // fadd
@@ -5306,30 +5308,30 @@ end3462:
 	FMOVQ 4208(R19), F27
 	WORD $0x4e7dd77d // fadd
 	WORD $0x4efdcd30 // fmls
-	WORD $0x4ef7ce67 // fmls
+	WORD $0x4eefce67 // fmls
 	FMOVQ 4176(R19), F19
 	WORD $0x4e67d667 // fadd
-	WORD $0x4ee7ce90 // fmls
+	WORD $0x4ee7ce50 // fmls
 	WORD $0x4ee0cea3 // fmls
-	WORD $0x4ef7ceb9 // fmls
+	WORD $0x4eefceb9 // fmls
 	FMOVQ 2816(R19), F19
 	WORD $0x4e63d663 // fadd
 	FMOVQ 2784(R19), F19
 	WORD $0x4e79d679 // fadd
 	VMOV V13.B16, V19.B16
 	WORD $0x4ef9cd33 // fmls
-	WORD $0x4eeace93 // fmls
-	VMOV V15.B16, V21.B16
+	WORD $0x4eeace53 // fmls
+	VMOV V17.B16, V21.B16
 	WORD $0x4ee3cd35 // fmls
-	WORD $0x4ef9ce95 // fmls
+	WORD $0x4ef9ce55 // fmls
 	WORD $0x4ef5cd2b // fmls
-	WORD $0x4ef3ce8b // fmls
-	WORD $0x6e6bff0b // fdiv
+	WORD $0x4ef3ce4b // fmls
+	WORD $0x6e6bfe8b // fdiv
 	WORD $0x6e7adddb // fmul
 	WORD $0x4efbcdc4 // fmls
-	FMOVQ 2400(R19), F20
-	WORD $0x4e64d684 // fadd
-	WORD $0x6e7aded4 // fmul
+	FMOVQ 2400(R19), F18
+	WORD $0x4e64d644 // fadd
+	WORD $0x6e7aded2 // fmul
 	WORD $0x6e7adc29 // fmul
 	WORD $0x6e7edf5a // fmul
 	WORD $0x4ee9cc2c // fmls
@@ -5338,22 +5340,22 @@ end3462:
 	WORD $0x4efbcfc8 // fmls
 	FMOVQ 3472(R19), F1
 	WORD $0x4e68d428 // fadd
-	WORD $0x4ef4cfc2 // fmls
+	WORD $0x4ef2cfc2 // fmls
 	WORD $0x4ee9cfc5 // fmls
 	FMOVQ 3520(R19), F1
 	WORD $0x4e62d422 // fadd
 	FMOVQ 3552(R19), F1
 	WORD $0x4e65d425 // fadd
-	WORD $0x4ef4cdc6 // fmls
-	WORD $0x4ee9cdd2 // fmls
+	WORD $0x4ef2cdc6 // fmls
+	WORD $0x4ee9cdd8 // fmls
 	FMOVQ 3568(R19), F1
 	WORD $0x4e66d426 // fadd
 	FMOVQ 3488(R19), F1
-	WORD $0x4e72d432 // fadd
-	WORD $0x4ef4ced1 // fmls
+	WORD $0x4e78d438 // fadd
+	WORD $0x4ef2ced7 // fmls
 	WORD $0x4ee9cedc // fmls
 	FMOVQ 2416(R19), F1
-	WORD $0x4e71d431 // fadd
+	WORD $0x4e77d437 // fadd
 	FMOVQ 2432(R19), F1
 	WORD $0x4e7cd43c // fadd
 	FMOVQ 6272(R19), F1
@@ -5362,40 +5364,40 @@ end3462:
 	WORD $0x6e6bde7e // fmul
 	WORD $0x6e70dd6b // fmul
 	WORD $0x4efece6a // fmls
-	FMOVQ 6528(R19), F19
+	FMOVQ 6544(R19), F19
 	WORD $0x4eeece13 // fmls
 	WORD $0x4ef6ce1d // fmls
 	WORD $0x4efece07 // fmls
-	FMOVQ 6512(R19), F16
+	FMOVQ 6528(R19), F16
 	WORD $0x4eeecc30 // fmls
 	WORD $0x4e73d513 // fadd
 	WORD $0x4e7dd45d // fadd
 	WORD $0x4e67d4a7 // fadd
 	WORD $0x4e70d490 // fadd
 	WORD $0x4e6ad58a // fadd
-	WORD $0x6e70ff10 // fdiv
-	WORD $0x4ef6cc2f // fmls
+	WORD $0x6e70fe90 // fdiv
+	WORD $0x4ef6cc31 // fmls
 	WORD $0x4efecc2d // fmls
-	WORD $0x4e6fd4cf // fadd
-	WORD $0x4e6dd64d // fadd
+	WORD $0x4e71d4d1 // fadd
+	WORD $0x4e6dd70d // fadd
 	WORD $0x4ef6cea3 // fmls
 	WORD $0x4efeceb9 // fmls
 	WORD $0x4e79d799 // fadd
-	WORD $0x4e63d623 // fadd
+	WORD $0x4e63d6e3 // fadd
 	WORD $0x6e70dda1 // fmul
 	WORD $0x4ee1cdaa // fmls
 	WORD $0x4ee1ce67 // fmls
-	WORD $0x4ee1cdf9 // fmls
-	WORD $0x6e70dde2 // fmul
-	WORD $0x4ee2cde3 // fmls
+	WORD $0x4ee1ce39 // fmls
+	WORD $0x6e70de22 // fmul
+	WORD $0x4ee2ce23 // fmls
 	WORD $0x4ee2ce7d // fmls
 	WORD $0x6e70de70 // fmul
-	WORD $0x6e6aff0a // fdiv
+	WORD $0x6e6afe8a // fdiv
 	WORD $0x6e6adf24 // fmul
 	WORD $0x6e6adcea // fmul
 	WORD $0x4ee4ccfd // fmls
 	WORD $0x4ee4cf23 // fmls
-	WORD $0x6e63ff03 // fdiv
+	WORD $0x6e63fe83 // fdiv
 	WORD $0x6e63dfa3 // fmul
 	WORD $0x4ee3cc8a // fmls
 	WORD $0x4ee3cc50 // fmls
@@ -5420,431 +5422,462 @@ end3462:
 	VMOV V10.B16, V7.B16
 	WORD $0x4eebccc7 // fmls
 	FMOVQ 3280(R19), F8
-	WORD $0x6e6bdd0b // fmul
+	FMOVQ 6320(R19), F12
+	VMOV V12.B16, V31.B16
+	WORD $0x4e6bcd1f // fmla
+	VMOV V31.B16, V11.B16
 	WORD $0x6e211d6b // eor
-	FMOVQ 3360(R19), F12
-	WORD $0x6eebe58b // fcmgt
-	FMOVQ 320(R19), F13
-	WORD $0x6e2d1d6b // eor
-	FMOVQ 6320(R19), F14
-	WORD $0x4e6e1d6e // bic
-	WORD $0x6e2e1dae // eor
-	FMOVQ F14, 320(R19)
-	FMOVQ 6240(R19), F13
-	WORD $0x4eab1dab // orr
+	FMOVQ 3360(R19), F13
+	WORD $0x6eebe5ab // fcmgt
+	FMOVQ 320(R19), F14
+	WORD $0x6e2e1d6b // eor
+	FMOVQ 6336(R19), F17
+	WORD $0x4e711d71 // bic
+	WORD $0x6e311dd1 // eor
+	FMOVQ F17, 320(R19)
+	FMOVQ 6240(R19), F14
+	WORD $0x4eab1dcb // orr
 	FMOVQ F11, 6240(R19)
-	FMOVQ 6480(R19), F11
-	FMOVQ 6496(R19), F13
-	WORD $0x4ee2cd6d // fmls
-	WORD $0x4ee5cc0d // fmls
-	WORD $0x4ee7ceed // fmls
-	WORD $0x4ef0cf7a // fmls
-	WORD $0x4ee3ce9a // fmls
-	WORD $0x4eeacd3a // fmls
-	VMOV V3.B16, V0.B16
-	WORD $0x4e7acc80 // fmla
-	VMOV V10.B16, V9.B16
-	WORD $0x4e7accc9 // fmla
-	WORD $0x4e7ad60b // fadd
-	WORD $0x6e211f4e // eor
-	FMOVQ F14, 6160(R19)
-	FMOVQ 5920(R19), F14
-	WORD $0x6e7addda // fmul
-	WORD $0x6e211f5a // eor
-	FMOVQ 5952(R19), F15
-	WORD $0x6efae5fa // fcmgt
-	FMOVQ 416(R19), F17
-	WORD $0x6e311f5a // eor
-	WORD $0x4e6dd452 // fadd
-	WORD $0x6e211db3 // eor
-	FMOVQ F19, 6128(R19)
-	FMOVQ 2304(R19), F19
-	WORD $0x6e6dde74 // fmul
-	WORD $0x6e211e94 // eor
-	FMOVQ 5856(R19), F21
-	WORD $0x6ef4e6b4 // fcmgt
-	FMOVQ 352(R19), F22
-	WORD $0x6e361e94 // eor
-	FMOVQ 6240(R19), F23
-	WORD $0x4eb41ef9 // orr
+	FMOVQ 6496(R19), F11
+	FMOVQ 6512(R19), F14
+	WORD $0x4ee2cd6e // fmls
+	WORD $0x4ee5cc0e // fmls
+	WORD $0x4ee7cdee // fmls
+	WORD $0x4e6ed440 // fadd
+	WORD $0x6e211dcb // eor
+	FMOVQ F11, 6128(R19)
+	FMOVQ 2160(R19), F11
+	VMOV V5.B16, V15.B16
+	WORD $0x4eeecd6f // fmls
+	FMOVQ 2144(R19), F17
+	VMOV V7.B16, V19.B16
+	WORD $0x4eeece33 // fmls
+	FMOVQ 2304(R19), F21
+	VMOV V12.B16, V31.B16
+	WORD $0x4e6ecebf // fmla
+	VMOV V31.B16, V14.B16
+	WORD $0x6e211dce // eor
+	FMOVQ 5856(R19), F22
+	WORD $0x6eeee6ce // fcmgt
+	FMOVQ 352(R19), F23
+	WORD $0x6e371dce // eor
+	FMOVQ 6240(R19), F24
+	WORD $0x4eae1f19 // orr
 	FMOVQ F25, 6240(R19)
 	FMOVQ 6304(R19), F25
-	WORD $0x4e371f37 // and
-	WORD $0x4e771e97 // bic
-	WORD $0x6e371ed7 // eor
-	FMOVQ F23, 352(R19)
-	FMOVQ 2160(R19), F20
-	VMOV V5.B16, V22.B16
-	WORD $0x4eedce96 // fmls
-	FMOVQ 2144(R19), F23
-	VMOV V7.B16, V31.B16
-	WORD $0x4eedceff // fmls
-	VMOV V31.B16, V13.B16
-	FMOVQ 6240(R19), F27
-	WORD $0x4e3b1f3c // and
-	FMOVQ 6432(R19), F29
-	FMOVQ 6464(R19), F30
-	WORD $0x4ef2cfbe // fmls
-	FMOVQ 6448(R19), F29
-	WORD $0x4ef6cfbe // fmls
-	FMOVQ 6416(R19), F29
-	WORD $0x4eedcfbe // fmls
-	WORD $0x4e7ed65d // fadd
-	WORD $0x6e211fc4 // eor
-	FMOVQ F4, 6144(R19)
-	FMOVQ 2512(R19), F4
-	VMOV V22.B16, V31.B16
-	WORD $0x4efecc9f // fmls
-	VMOV V31.B16, V4.B16
-	FMOVQ 2368(R19), F6
-	VMOV V13.B16, V31.B16
-	WORD $0x4efeccdf // fmls
-	VMOV V31.B16, V6.B16
-	FMOVQ 5872(R19), F8
-	WORD $0x6e7edd1e // fmul
-	WORD $0x6e211fde // eor
-	FMOVQ 5904(R19), F8
-	WORD $0x6efee51e // fcmgt
-	FMOVQ 384(R19), F8
-	WORD $0x6e281fde // eor
-	WORD $0x4e7c1fdc // bic
-	WORD $0x4ebe1f7e // orr
-	FMOVQ F30, 6240(R19)
-	WORD $0x6e3c1d1c // eor
-	FMOVQ F28, 384(R19)
-	FMOVQ 6240(R19), F8
-	WORD $0x4e281f3b // and
-	WORD $0x4e7b1f5b // bic
-	WORD $0x4eba1d1a // orr
-	FMOVQ F26, 6240(R19)
-	WORD $0x6e3b1e3b // eor
-	FMOVQ F27, 416(R19)
-	FMOVQ 6240(R19), F8
-	WORD $0x4e281f31 // and
-	FMOVQ 6560(R19), F26
-	FMOVQ 6592(R19), F27
-	WORD $0x4eebcf5b // fmls
-	FMOVQ 6576(R19), F26
-	WORD $0x4ee0cf5b // fmls
-	FMOVQ 6544(R19), F26
-	WORD $0x4ee9cf5b // fmls
-	WORD $0x4e7bd57a // fadd
-	WORD $0x6e211f7c // eor
-	FMOVQ F28, 6176(R19)
-	FMOVQ 2944(R19), F28
-	VMOV V0.B16, V30.B16
-	WORD $0x4e7bcf9e // fmla
-	FMOVQ 2832(R19), F12
-	VMOV V9.B16, V31.B16
-	WORD $0x4e7bcd9f // fmla
-	VMOV V31.B16, V12.B16
-	FMOVQ 5968(R19), F14
-	WORD $0x6e7bdddb // fmul
-	WORD $0x6e211f7b // eor
-	FMOVQ 6000(R19), F14
-	WORD $0x6efbe5db // fcmgt
-	FMOVQ 448(R19), F14
-	WORD $0x6e2e1f7b // eor
-	WORD $0x4e711f71 // bic
-	WORD $0x4ebb1d1b // orr
-	WORD $0x6e311dd1 // eor
-	FMOVQ F17, 448(R19)
-	FMOVQ F27, 6240(R19)
-	FMOVQ 6240(R19), F8
-	WORD $0x4e281f2e // and
-	FMOVQ 6336(R19), F17
-	FMOVQ 6384(R19), F27
-	WORD $0x4eface3b // fmls
-	FMOVQ 6352(R19), F17
-	WORD $0x4efece3b // fmls
-	FMOVQ 6368(R19), F17
-	WORD $0x4eecce3b // fmls
-	WORD $0x4e7bd751 // fadd
-	WORD $0x6e211f6f // eor
-	FMOVQ F15, 6192(R19)
-	FMOVQ 2992(R19), F15
-	VMOV V30.B16, V31.B16
-	WORD $0x4e7bcdff // fmla
-	VMOV V31.B16, V15.B16
-	FMOVQ F15, 6368(R19)
-	FMOVQ 2976(R19), F19
-	VMOV V12.B16, V31.B16
-	WORD $0x4e7bce7f // fmla
-	VMOV V31.B16, V19.B16
-	FMOVQ 6016(R19), F20
-	WORD $0x6e7bde9b // fmul
-	WORD $0x6e211f7b // eor
-	FMOVQ 6048(R19), F20
-	WORD $0x6efbe69b // fcmgt
-	FMOVQ 480(R19), F20
-	WORD $0x6e341f7b // eor
-	WORD $0x4e6e1f6e // bic
-	WORD $0x4ebb1d1b // orr
-	FMOVQ F27, 6240(R19)
-	WORD $0x6e2e1e8e // eor
-	FMOVQ F14, 480(R19)
-	FMOVQ 3776(R19), F8
-	VADDP V8.D2, V8.D2, V31.D2
-	FMOVD F31, R21
-	CBZ R21, end3977
+	WORD $0x4e381f38 // and
+	WORD $0x4e781dd8 // bic
+	WORD $0x6e381ef8 // eor
+	FMOVQ F24, 352(R19)
 	FMOVQ 6240(R19), F14
-	WORD $0x4e2e1f34 // and
+	WORD $0x4e2e1f37 // and
+	FMOVQ 6448(R19), F24
+	FMOVQ 6480(R19), F28
+	WORD $0x4ee0cf1c // fmls
+	FMOVQ 6464(R19), F24
+	WORD $0x4eefcf1c // fmls
+	FMOVQ 6432(R19), F24
+	WORD $0x4ef3cf1c // fmls
+	WORD $0x4e7cd418 // fadd
+	WORD $0x6e211f9d // eor
+	FMOVQ F29, 6144(R19)
+	FMOVQ 2512(R19), F29
+	VMOV V15.B16, V30.B16
+	WORD $0x4efccfbe // fmls
+	FMOVQ 2368(R19), F8
+	VMOV V19.B16, V31.B16
+	WORD $0x4efccd1f // fmls
+	VMOV V31.B16, V8.B16
+	FMOVQ 5872(R19), F11
+	VMOV V12.B16, V31.B16
+	WORD $0x4e7ccd7f // fmla
+	VMOV V31.B16, V28.B16
+	WORD $0x6e211f9c // eor
+	FMOVQ 5904(R19), F11
+	WORD $0x6efce57c // fcmgt
+	FMOVQ 384(R19), F11
+	WORD $0x6e2b1f9c // eor
+	WORD $0x4e771f97 // bic
+	WORD $0x4ebc1ddc // orr
+	FMOVQ F28, 6240(R19)
+	WORD $0x6e371d77 // eor
+	FMOVQ F23, 384(R19)
+	FMOVQ 6240(R19), F11
+	WORD $0x4e2b1f2e // and
+	WORD $0x4ef0cf7a // fmls
+	WORD $0x4ee3ce5a // fmls
+	WORD $0x4eeacd3a // fmls
+	WORD $0x4e7ad609 // fadd
+	WORD $0x6e211f52 // eor
+	FMOVQ F18, 6160(R19)
+	VMOV V3.B16, V18.B16
+	WORD $0x4e7acc92 // fmla
+	VMOV V10.B16, V23.B16
+	WORD $0x4e7accd7 // fmla
+	FMOVQ 5920(R19), F27
+	VMOV V12.B16, V31.B16
+	WORD $0x4e7acf7f // fmla
+	VMOV V31.B16, V26.B16
+	WORD $0x6e211f5a // eor
+	FMOVQ 5952(R19), F28
+	WORD $0x6efae79a // fcmgt
+	FMOVQ 416(R19), F4
+	WORD $0x6e241f5a // eor
+	WORD $0x4e6e1f4e // bic
+	WORD $0x4eba1d7a // orr
+	FMOVQ F26, 6240(R19)
+	WORD $0x6e2e1c8e // eor
+	FMOVQ F14, 416(R19)
+	FMOVQ 6240(R19), F4
+	WORD $0x4e241f2b // and
+	FMOVQ 6576(R19), F14
+	FMOVQ 6608(R19), F26
+	WORD $0x4ee9cdda // fmls
+	FMOVQ 6592(R19), F14
+	WORD $0x4ef2cdda // fmls
+	FMOVQ 6560(R19), F14
+	WORD $0x4ef7cdda // fmls
+	WORD $0x4e7ad52e // fadd
+	WORD $0x6e211f46 // eor
+	FMOVQ F6, 6176(R19)
+	FMOVQ 2944(R19), F6
+	VMOV V18.B16, V31.B16
+	WORD $0x4e7accdf // fmla
+	VMOV V31.B16, V6.B16
+	FMOVQ 2832(R19), F13
+	VMOV V23.B16, V31.B16
+	WORD $0x4e7acdbf // fmla
+	VMOV V31.B16, V13.B16
+	FMOVQ 5968(R19), F17
+	VMOV V12.B16, V31.B16
+	WORD $0x4e7ace3f // fmla
+	VMOV V31.B16, V26.B16
+	WORD $0x6e211f5a // eor
+	FMOVQ 6000(R19), F17
+	WORD $0x6efae63a // fcmgt
+	FMOVQ 448(R19), F17
+	WORD $0x6e311f5a // eor
+	WORD $0x4e6b1f4b // bic
+	WORD $0x4eba1c9a // orr
+	FMOVQ F26, 6240(R19)
+	WORD $0x6e2b1e2b // eor
+	FMOVQ F11, 448(R19)
+	FMOVQ 6240(R19), F4
+	WORD $0x4e241f2b // and
+	FMOVQ 6352(R19), F17
+	FMOVQ 6400(R19), F26
+	WORD $0x4eeece3a // fmls
+	FMOVQ 6368(R19), F17
+	WORD $0x4ee6ce3a // fmls
+	FMOVQ 6384(R19), F17
+	WORD $0x4eedce3a // fmls
+	WORD $0x4e7ad5d1 // fadd
+	FMOVQ F17, 6384(R19)
+	WORD $0x6e211f55 // eor
+	FMOVQ F21, 6192(R19)
+	FMOVQ 2992(R19), F21
+	VMOV V6.B16, V31.B16
+	WORD $0x4e7acebf // fmla
+	VMOV V31.B16, V21.B16
+	FMOVQ F21, 6368(R19)
+	FMOVQ 2976(R19), F22
+	VMOV V13.B16, V31.B16
+	WORD $0x4e7acedf // fmla
+	VMOV V31.B16, V22.B16
+	FMOVQ 6016(R19), F27
+	VMOV V12.B16, V31.B16
+	WORD $0x4e7acf7f // fmla
+	VMOV V31.B16, V26.B16
+	WORD $0x6e211f5a // eor
+	FMOVQ 6048(R19), F27
+	WORD $0x6efae77a // fcmgt
+	FMOVQ 480(R19), F27
+	WORD $0x6e3b1f5a // eor
+	WORD $0x4e6b1f4b // bic
+	WORD $0x4eba1c9a // orr
+	FMOVQ F26, 6240(R19)
+	WORD $0x6e2b1f6b // eor
+	FMOVQ F11, 480(R19)
+	FMOVQ 3776(R19), F4
+	VADDP V4.D2, V4.D2, V31.D2
+	FMOVD F31, R21
+	CBZ R21, end3978
+	FMOVQ 6240(R19), F11
+	WORD $0x4e2b1f3a // and
 	FMOVQ 3808(R19), F27
 	VMOV V3.B16, V31.B16
 	WORD $0x4e7bce1f // fmla
 	VMOV V31.B16, V27.B16
-	FMOVQ 3792(R19), F8
-	VMOV V10.B16, V31.B16
-	WORD $0x4ee8ce1f // fmls
-	VMOV V31.B16, V8.B16
-	FMOVQ 1392(R20), F21
-	VMOV V8.B16, V23.B16
-	WORD $0x4e7bceb7 // fmla
-	VMOV V8.B16, V31.B16
-	WORD $0x4efbcebf // fmls
+	FMOVQ 1392(R20), F4
+	VMOV V12.B16, V28.B16
+	WORD $0x4e7bcc9c // fmla
+	VMOV V12.B16, V31.B16
+	WORD $0x4efbcc9f // fmls
 	VMOV V31.B16, V27.B16
-	WORD $0x6e211ef7 // eor
+	FMOVQ 3792(R19), F29
+	VMOV V10.B16, V31.B16
+	WORD $0x4efdce1f // fmls
+	VMOV V31.B16, V29.B16
+	WORD $0x4e7cd7bc // fadd
+	WORD $0x4e7bd7bb // fadd
+	WORD $0x6e211f9c // eor
 	WORD $0x6e211f7b // eor
-	WORD $0x6e211d08 // eor
-	FMOVQ 3840(R19), F24
-	WORD $0x6ef7e718 // fcmgt
-	FMOVQ 3856(R19), F23
-	WORD $0x6efbe6f7 // fcmgt
+	WORD $0x4e7dd59d // fadd
+	WORD $0x6e211fbd // eor
+	FMOVQ 3840(R19), F20
+	WORD $0x6efce694 // fcmgt
+	FMOVQ 3856(R19), F28
+	WORD $0x6efbe79c // fcmgt
 	FMOVQ 3872(R19), F27
-	WORD $0x6ee8e77b // fcmgt
-	FMOVQ 512(R19), F8
-	WORD $0x6e281f18 // eor
-	WORD $0x4e741f14 // bic
-	WORD $0x6e341d14 // eor
-	FMOVQ F20, 512(R19)
-	WORD $0x4eb81dd8 // orr
-	FMOVQ 528(R19), F8
-	WORD $0x6e281ef7 // eor
-	FMOVQ 544(R19), F14
-	WORD $0x6e2e1f7b // eor
-	WORD $0x4eb71f14 // orr
-	WORD $0x4e381f38 // and
-	WORD $0x4e781ef8 // bic
-	WORD $0x6e381d18 // eor
-	FMOVQ F24, 528(R19)
-	WORD $0x4ebb1e88 // orr
-	FMOVQ F8, 6240(R19)
+	WORD $0x6efde77b // fcmgt
+	FMOVQ 512(R19), F29
+	WORD $0x6e3d1e94 // eor
+	WORD $0x4e7a1e9a // bic
+	WORD $0x6e3a1fba // eor
+	FMOVQ F26, 512(R19)
+	WORD $0x4eb41d74 // orr
+	FMOVQ 528(R19), F11
+	WORD $0x6e2b1f9c // eor
+	FMOVQ 544(R19), F26
+	WORD $0x6e3a1f7b // eor
+	WORD $0x4ebc1e9d // orr
 	WORD $0x4e341f34 // and
-	WORD $0x4e741f74 // bic
-	WORD $0x6e341dd4 // eor
-	FMOVQ F20, 544(R19)
-	FMOVQ 3712(R19), F8
-	VADDP V8.D2, V8.D2, V31.D2
+	WORD $0x4e741f94 // bic
+	WORD $0x6e341d74 // eor
+	FMOVQ F20, 528(R19)
+	WORD $0x4ebb1fab // orr
+	FMOVQ F11, 6240(R19)
+	WORD $0x4e3d1f3d // and
+	WORD $0x4e7d1f7d // bic
+	WORD $0x6e3d1f5d // eor
+	FMOVQ F29, 544(R19)
+	FMOVQ 3712(R19), F11
+	VADDP V11.D2, V11.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end4016
-	FMOVQ 3904(R19), F14
+	CBZ R21, end4020
+	FMOVQ 3904(R19), F20
 	VMOV V3.B16, V31.B16
-	WORD $0x4e6ece1f // fmla
-	VMOV V31.B16, V14.B16
-	FMOVQ 3888(R19), F20
-	VMOV V10.B16, V31.B16
-	WORD $0x4ef4ce1f // fmls
+	WORD $0x4e74ce1f // fmla
 	VMOV V31.B16, V20.B16
-	VMOV V20.B16, V23.B16
-	WORD $0x4e6eceb7 // fmla
-	VMOV V20.B16, V31.B16
-	WORD $0x4eeecebf // fmls
-	VMOV V31.B16, V14.B16
-	WORD $0x6e211ef7 // eor
-	WORD $0x6e211dce // eor
+	VMOV V12.B16, V26.B16
+	WORD $0x4e74cc9a // fmla
+	VMOV V12.B16, V31.B16
+	WORD $0x4ef4cc9f // fmls
+	VMOV V31.B16, V20.B16
+	FMOVQ 3888(R19), F27
+	VMOV V10.B16, V31.B16
+	WORD $0x4efbce1f // fmls
+	VMOV V31.B16, V27.B16
+	WORD $0x4e7ad77a // fadd
+	WORD $0x4e74d774 // fadd
+	WORD $0x6e211f5a // eor
 	WORD $0x6e211e94 // eor
-	FMOVQ 3936(R19), F24
-	WORD $0x6ef7e718 // fcmgt
-	FMOVQ 3952(R19), F23
-	WORD $0x6eeee6f7 // fcmgt
-	FMOVQ 3968(R19), F14
-	WORD $0x6ef4e5ce // fcmgt
-	FMOVQ 592(R19), F20
-	WORD $0x6e341f18 // eor
-	FMOVQ 608(R19), F27
-	WORD $0x6e3b1ef7 // eor
-	FMOVQ 624(R19), F8
-	WORD $0x6e281dce // eor
-	FMOVQ 6240(R19), F28
-	WORD $0x4eb81f8f // orr
-	WORD $0x4e3c1f3c // and
-	WORD $0x4e7c1f1c // bic
-	WORD $0x6e3c1e9c // eor
-	FMOVQ F28, 592(R19)
-	WORD $0x4eb71df4 // orr
-	WORD $0x4e2f1f2f // and
-	WORD $0x4e6f1eef // bic
-	WORD $0x6e2f1f6f // eor
-	FMOVQ F15, 608(R19)
-	WORD $0x4eae1e8f // orr
-	FMOVQ F15, 6240(R19)
-	WORD $0x4e341f34 // and
-	WORD $0x4e741dd4 // bic
-	WORD $0x6e341d14 // eor
-	FMOVQ F20, 624(R19)
-end4016:
-	FMOVQ 3760(R19), F8
-	VADDP V8.D2, V8.D2, V31.D2
+	WORD $0x4e7bd59b // fadd
+	WORD $0x6e211f7b // eor
+	FMOVQ 3936(R19), F28
+	WORD $0x6efae79c // fcmgt
+	FMOVQ 3952(R19), F26
+	WORD $0x6ef4e75a // fcmgt
+	FMOVQ 3968(R19), F20
+	WORD $0x6efbe694 // fcmgt
+	FMOVQ 592(R19), F27
+	WORD $0x6e3b1f9c // eor
+	FMOVQ 608(R19), F29
+	WORD $0x6e3d1f5a // eor
+	FMOVQ 624(R19), F11
+	WORD $0x6e2b1e94 // eor
+	FMOVQ 6240(R19), F21
+	WORD $0x4ebc1eb1 // orr
+	WORD $0x4e351f35 // and
+	WORD $0x4e751f95 // bic
+	WORD $0x6e351f75 // eor
+	FMOVQ F21, 592(R19)
+	WORD $0x4eba1e35 // orr
+	WORD $0x4e311f31 // and
+	WORD $0x4e711f51 // bic
+	WORD $0x6e311fb1 // eor
+	FMOVQ F17, 608(R19)
+	WORD $0x4eb41eb1 // orr
+	FMOVQ F17, 6240(R19)
+	WORD $0x4e351f35 // and
+	WORD $0x4e751e95 // bic
+	WORD $0x6e351d75 // eor
+	FMOVQ F21, 624(R19)
+end4020:
+	FMOVQ 3760(R19), F11
+	VADDP V11.D2, V11.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end4056
-	FMOVQ 4000(R19), F14
+	CBZ R21, end4063
+	FMOVQ 4000(R19), F17
 	VMOV V3.B16, V31.B16
-	WORD $0x4e6ece1f // fmla
-	VMOV V31.B16, V14.B16
-	FMOVQ 3984(R19), F15
+	WORD $0x4e71ce1f // fmla
+	VMOV V31.B16, V17.B16
+	VMOV V12.B16, V20.B16
+	WORD $0x4e71cc94 // fmla
+	VMOV V12.B16, V31.B16
+	WORD $0x4ef1cc9f // fmls
+	VMOV V31.B16, V17.B16
+	FMOVQ 3984(R19), F21
 	VMOV V10.B16, V31.B16
-	WORD $0x4eefce1f // fmls
-	VMOV V31.B16, V15.B16
-	VMOV V15.B16, V20.B16
-	WORD $0x4e6eceb4 // fmla
-	VMOV V15.B16, V31.B16
-	WORD $0x4eeecebf // fmls
-	VMOV V31.B16, V14.B16
+	WORD $0x4ef5ce1f // fmls
+	VMOV V31.B16, V21.B16
+	WORD $0x4e74d6b4 // fadd
+	WORD $0x4e71d6b1 // fadd
 	WORD $0x6e211e94 // eor
-	WORD $0x6e211dce // eor
-	WORD $0x6e211def // eor
-	FMOVQ 4032(R19), F23
-	WORD $0x6ef4e6f7 // fcmgt
+	WORD $0x6e211e31 // eor
+	WORD $0x4e75d595 // fadd
+	WORD $0x6e211eb5 // eor
+	FMOVQ 4032(R19), F26
+	WORD $0x6ef4e75a // fcmgt
 	FMOVQ 4048(R19), F20
-	WORD $0x6eeee694 // fcmgt
-	FMOVQ 4064(R19), F14
-	WORD $0x6eefe5ce // fcmgt
-	FMOVQ 672(R19), F15
-	WORD $0x6e2f1ef7 // eor
-	FMOVQ 688(R19), F24
-	WORD $0x6e381e94 // eor
-	FMOVQ 704(R19), F27
-	WORD $0x6e3b1dce // eor
-	FMOVQ 6240(R19), F28
-	WORD $0x4eb71f88 // orr
-	WORD $0x4e3c1f3c // and
-	WORD $0x4e7c1efc // bic
-	WORD $0x6e3c1dfc // eor
-	FMOVQ F28, 672(R19)
-	WORD $0x4eb41d0f // orr
-	WORD $0x4e281f28 // and
-	WORD $0x4e681e88 // bic
-	WORD $0x6e281f08 // eor
-	FMOVQ F8, 688(R19)
-	WORD $0x4eae1de8 // orr
-	FMOVQ F8, 6240(R19)
-	WORD $0x4e2f1f2f // and
-	WORD $0x4e6f1dcf // bic
-	WORD $0x6e2f1f6f // eor
-	FMOVQ F15, 704(R19)
-end4056:
-	FMOVQ 3744(R19), F8
-	VADDP V8.D2, V8.D2, V31.D2
+	WORD $0x6ef1e694 // fcmgt
+	FMOVQ 4064(R19), F17
+	WORD $0x6ef5e631 // fcmgt
+	FMOVQ 672(R19), F21
+	WORD $0x6e351f5a // eor
+	FMOVQ 688(R19), F27
+	WORD $0x6e3b1e94 // eor
+	FMOVQ 704(R19), F28
+	WORD $0x6e3c1e31 // eor
+	FMOVQ 6240(R19), F29
+	WORD $0x4eba1fab // orr
+	WORD $0x4e3d1f3d // and
+	WORD $0x4e7d1f5d // bic
+	WORD $0x6e3d1ebd // eor
+	FMOVQ F29, 672(R19)
+	WORD $0x4eb41d75 // orr
+	WORD $0x4e2b1f2b // and
+	WORD $0x4e6b1e8b // bic
+	WORD $0x6e2b1f6b // eor
+	FMOVQ F11, 688(R19)
+	WORD $0x4eb11eab // orr
+	FMOVQ F11, 6240(R19)
+	WORD $0x4e351f35 // and
+	WORD $0x4e751e35 // bic
+	WORD $0x6e351f95 // eor
+	FMOVQ F21, 704(R19)
+end4063:
+	FMOVQ 3744(R19), F11
+	VADDP V11.D2, V11.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end4096
-	FMOVQ 4096(R19), F14
-	WORD $0x4e6ece03 // fmla
-	FMOVQ 4080(R19), F14
-	WORD $0x4eeece0a // fmls
-	VMOV V10.B16, V14.B16
-	WORD $0x4e63ceae // fmla
-	VMOV V10.B16, V31.B16
-	WORD $0x4ee3cebf // fmls
+	CBZ R21, end4106
+	FMOVQ 4096(R19), F17
+	WORD $0x4e71ce03 // fmla
+	FMOVQ 4080(R19), F17
+	WORD $0x4ef1ce0a // fmls
+	VMOV V12.B16, V16.B16
+	WORD $0x4e63cc90 // fmla
+	WORD $0x4e70d550 // fadd
+	WORD $0x6e211e10 // eor
+	VMOV V12.B16, V31.B16
+	WORD $0x4ee3cc9f // fmls
 	VMOV V31.B16, V3.B16
-	WORD $0x6e211dce // eor
+	WORD $0x4e63d543 // fadd
 	WORD $0x6e211c63 // eor
+	WORD $0x4e6ad58a // fadd
 	WORD $0x6e211d4a // eor
-	FMOVQ 4128(R19), F15
-	WORD $0x6eeee5ef // fcmgt
-	FMOVQ 4144(R19), F14
-	WORD $0x6ee3e5ce // fcmgt
+	FMOVQ 4128(R19), F17
+	WORD $0x6ef0e631 // fcmgt
+	FMOVQ 4144(R19), F16
+	WORD $0x6ee3e610 // fcmgt
 	FMOVQ 4160(R19), F3
 	WORD $0x6eeae463 // fcmgt
 	FMOVQ 752(R19), F10
-	WORD $0x6e2a1def // eor
-	FMOVQ 768(R19), F16
-	WORD $0x6e301dce // eor
-	FMOVQ 784(R19), F20
-	WORD $0x6e341c63 // eor
-	FMOVQ 6240(R19), F23
-	WORD $0x4eaf1ef8 // orr
-	WORD $0x4e371f37 // and
-	WORD $0x4e771df7 // bic
-	WORD $0x6e371d57 // eor
-	FMOVQ F23, 752(R19)
-	WORD $0x4eae1f0a // orr
-	WORD $0x4e381f38 // and
-	WORD $0x4e781dd8 // bic
-	WORD $0x6e381e18 // eor
-	FMOVQ F24, 768(R19)
-	WORD $0x4ea31d4e // orr
-	FMOVQ F14, 6240(R19)
+	WORD $0x6e2a1e31 // eor
+	FMOVQ 768(R19), F20
+	WORD $0x6e341e10 // eor
+	FMOVQ 784(R19), F21
+	WORD $0x6e351c63 // eor
+	FMOVQ 6240(R19), F26
+	WORD $0x4eb11f5b // orr
+	WORD $0x4e3a1f3a // and
+	WORD $0x4e7a1e3a // bic
+	WORD $0x6e3a1d5a // eor
+	FMOVQ F26, 752(R19)
+	WORD $0x4eb01f6a // orr
+	WORD $0x4e3b1f3b // and
+	WORD $0x4e7b1e1b // bic
+	WORD $0x6e3b1e9b // eor
+	FMOVQ F27, 768(R19)
+	WORD $0x4ea31d50 // orr
+	FMOVQ F16, 6240(R19)
 	WORD $0x4e2a1f2a // and
 	WORD $0x4e6a1c6a // bic
-	WORD $0x6e2a1e8a // eor
+	WORD $0x6e2a1eaa // eor
 	FMOVQ F10, 784(R19)
-end4096:
-end3977:
+end4106:
+end3978:
 	FMOVQ 4224(R19), F3
 	VADDP V3.D2, V3.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end4137
-	FMOVQ 6240(R19), F8
-	WORD $0x4e281f2a // and
-	FMOVQ 4256(R19), F14
+	CBZ R21, end4150
+	FMOVQ 6240(R19), F4
+	WORD $0x4e241f2a // and
+	FMOVQ 4256(R19), F11
 	VMOV V5.B16, V31.B16
-	WORD $0x4e6ecc5f // fmla
-	VMOV V31.B16, V14.B16
-	FMOVQ 4240(R19), F15
-	VMOV V7.B16, V31.B16
-	WORD $0x4eefcc5f // fmls
-	VMOV V31.B16, V15.B16
+	WORD $0x4e6bcc5f // fmla
+	VMOV V31.B16, V11.B16
 	FMOVQ 1392(R20), F16
-	VMOV V15.B16, V20.B16
-	WORD $0x4e6ece14 // fmla
-	VMOV V15.B16, V31.B16
-	WORD $0x4eeece1f // fmls
-	VMOV V31.B16, V14.B16
+	VMOV V12.B16, V17.B16
+	WORD $0x4e6bce11 // fmla
+	VMOV V12.B16, V31.B16
+	WORD $0x4eebce1f // fmls
+	VMOV V31.B16, V11.B16
+	FMOVQ 4240(R19), F20
+	VMOV V7.B16, V31.B16
+	WORD $0x4ef4cc5f // fmls
+	VMOV V31.B16, V20.B16
+	WORD $0x4e71d691 // fadd
+	WORD $0x4e6bd68b // fadd
+	WORD $0x6e211e31 // eor
+	WORD $0x6e211d6b // eor
+	WORD $0x4e74d594 // fadd
 	WORD $0x6e211e94 // eor
-	WORD $0x6e211dce // eor
-	WORD $0x6e211def // eor
 	FMOVQ 4288(R19), F21
-	WORD $0x6ef4e6b5 // fcmgt
-	FMOVQ 4304(R19), F20
-	WORD $0x6eeee694 // fcmgt
-	FMOVQ 4320(R19), F14
-	WORD $0x6eefe5ce // fcmgt
-	FMOVQ 832(R19), F15
-	WORD $0x6e2f1eb5 // eor
+	WORD $0x6ef1e6b5 // fcmgt
+	FMOVQ 4304(R19), F17
+	WORD $0x6eebe631 // fcmgt
+	FMOVQ 4320(R19), F11
+	WORD $0x6ef4e56b // fcmgt
+	FMOVQ 832(R19), F20
+	WORD $0x6e341eb5 // eor
 	WORD $0x4e6a1eaa // bic
-	WORD $0x6e2a1dea // eor
+	WORD $0x6e2a1e8a // eor
 	FMOVQ F10, 832(R19)
-	WORD $0x4eb51d15 // orr
-	FMOVQ 848(R19), F8
-	WORD $0x6e281e94 // eor
+	WORD $0x4eb51c95 // orr
+	FMOVQ 848(R19), F4
+	WORD $0x6e241e31 // eor
 	FMOVQ 864(R19), F10
-	WORD $0x6e2a1dce // eor
-	WORD $0x4eb41eaf // orr
+	WORD $0x6e2a1d6b // eor
+	WORD $0x4eb11eb4 // orr
 	WORD $0x4e351f35 // and
-	WORD $0x4e751e95 // bic
-	WORD $0x6e351d15 // eor
+	WORD $0x4e751e35 // bic
+	WORD $0x6e351c95 // eor
 	FMOVQ F21, 848(R19)
-	WORD $0x4eae1de8 // orr
-	FMOVQ F8, 6240(R19)
-	WORD $0x4e2f1f2f // and
-	WORD $0x4e6f1dcf // bic
-	WORD $0x6e2f1d4f // eor
-	FMOVQ F15, 864(R19)
-	FMOVQ 3696(R19), F8
-	VADDP V8.D2, V8.D2, V31.D2
+	WORD $0x4eab1e84 // orr
+	FMOVQ F4, 6240(R19)
+	WORD $0x4e341f34 // and
+	WORD $0x4e741d74 // bic
+	WORD $0x6e341d54 // eor
+	FMOVQ F20, 864(R19)
+	FMOVQ 3696(R19), F4
+	VADDP V4.D2, V4.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end4176
+	CBZ R21, end4192
 	FMOVQ 4352(R19), F10
 	WORD $0x4e6acc45 // fmla
 	FMOVQ 4336(R19), F10
 	WORD $0x4eeacc47 // fmls
-	VMOV V7.B16, V2.B16
+	VMOV V12.B16, V2.B16
 	WORD $0x4e65ce02 // fmla
-	VMOV V7.B16, V31.B16
+	WORD $0x4e62d4e2 // fadd
+	WORD $0x6e211c42 // eor
+	VMOV V12.B16, V31.B16
 	WORD $0x4ee5ce1f // fmls
 	VMOV V31.B16, V5.B16
-	WORD $0x6e211c42 // eor
+	WORD $0x4e65d4e5 // fadd
 	WORD $0x6e211ca5 // eor
+	WORD $0x4e67d587 // fadd
 	WORD $0x6e211ce7 // eor
 	FMOVQ 4384(R19), F10
 	WORD $0x6ee2e54a // fcmgt
@@ -5854,10 +5887,10 @@ end3977:
 	WORD $0x6ee7e4a5 // fcmgt
 	FMOVQ 912(R19), F7
 	WORD $0x6e271d4a // eor
-	FMOVQ 928(R19), F14
-	WORD $0x6e2e1c42 // eor
-	FMOVQ 944(R19), F15
-	WORD $0x6e2f1ca5 // eor
+	FMOVQ 928(R19), F11
+	WORD $0x6e2b1c42 // eor
+	FMOVQ 944(R19), F17
+	WORD $0x6e311ca5 // eor
 	FMOVQ 6240(R19), F20
 	WORD $0x4eaa1e95 // orr
 	WORD $0x4e341f34 // and
@@ -5867,485 +5900,520 @@ end3977:
 	WORD $0x4ea21ea7 // orr
 	WORD $0x4e351f35 // and
 	WORD $0x4e751c55 // bic
-	WORD $0x6e351dd5 // eor
+	WORD $0x6e351d75 // eor
 	FMOVQ F21, 928(R19)
 	WORD $0x4ea51ce2 // orr
 	FMOVQ F2, 6240(R19)
 	WORD $0x4e271f27 // and
 	WORD $0x4e671ca7 // bic
-	WORD $0x6e271de7 // eor
+	WORD $0x6e271e27 // eor
 	FMOVQ F7, 944(R19)
-end4176:
-end4137:
+end4192:
+end4150:
 	FMOVQ 4512(R19), F2
 	VADDP V2.D2, V2.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end4217
-	FMOVQ 6240(R19), F5
-	WORD $0x4e251f27 // and
-	FMOVQ 4544(R19), F8
-	VMOV V22.B16, V31.B16
-	WORD $0x4e68ce5f // fmla
-	VMOV V31.B16, V8.B16
-	FMOVQ 4528(R19), F10
-	VMOV V13.B16, V31.B16
-	WORD $0x4eeace5f // fmls
-	VMOV V31.B16, V10.B16
-	FMOVQ 1392(R20), F14
-	VMOV V10.B16, V15.B16
-	WORD $0x4e68cdcf // fmla
-	VMOV V10.B16, V31.B16
-	WORD $0x4ee8cddf // fmls
-	VMOV V31.B16, V8.B16
-	WORD $0x6e211def // eor
-	WORD $0x6e211d08 // eor
-	WORD $0x6e211d4a // eor
-	FMOVQ 4576(R19), F16
-	WORD $0x6eefe610 // fcmgt
-	FMOVQ 4592(R19), F15
-	WORD $0x6ee8e5ef // fcmgt
-	FMOVQ 4608(R19), F8
-	WORD $0x6eeae508 // fcmgt
-	FMOVQ 992(R19), F10
-	WORD $0x6e2a1e10 // eor
-	WORD $0x4e671e07 // bic
-	WORD $0x6e271d47 // eor
-	FMOVQ F7, 992(R19)
-	WORD $0x4eb01cb0 // orr
-	FMOVQ 1008(R19), F5
-	WORD $0x6e251def // eor
-	FMOVQ 1024(R19), F7
-	WORD $0x6e271d08 // eor
-	WORD $0x4eaf1e0a // orr
-	WORD $0x4e301f30 // and
-	WORD $0x4e701df0 // bic
-	WORD $0x6e301cb0 // eor
-	FMOVQ F16, 1008(R19)
-	WORD $0x4ea81d45 // orr
-	FMOVQ F5, 6240(R19)
-	WORD $0x4e2a1f2a // and
-	WORD $0x4e6a1d0a // bic
-	WORD $0x6e2a1cea // eor
-	FMOVQ F10, 1024(R19)
-	FMOVQ 4496(R19), F5
-	VADDP V5.D2, V5.D2, V31.D2
-	FMOVD F31, R21
-	CBZ R21, end4256
-	FMOVQ 4640(R19), F7
-	WORD $0x4e67ce56 // fmla
-	FMOVQ 4624(R19), F7
-	WORD $0x4ee7ce4d // fmls
-	VMOV V13.B16, V7.B16
-	WORD $0x4e76cdc7 // fmla
-	VMOV V13.B16, V31.B16
-	WORD $0x4ef6cddf // fmls
-	VMOV V31.B16, V22.B16
+	CBZ R21, end4236
+	FMOVQ 6240(R19), F4
+	WORD $0x4e241f25 // and
+	FMOVQ 4544(R19), F7
+	VMOV V15.B16, V31.B16
+	WORD $0x4e67cc1f // fmla
+	VMOV V31.B16, V7.B16
+	FMOVQ 1392(R20), F10
+	VMOV V12.B16, V11.B16
+	WORD $0x4e67cd4b // fmla
+	VMOV V12.B16, V31.B16
+	WORD $0x4ee7cd5f // fmls
+	VMOV V31.B16, V7.B16
+	FMOVQ 4528(R19), F16
+	VMOV V19.B16, V31.B16
+	WORD $0x4ef0cc1f // fmls
+	VMOV V31.B16, V16.B16
+	WORD $0x4e6bd60b // fadd
+	WORD $0x4e67d607 // fadd
+	WORD $0x6e211d6b // eor
 	WORD $0x6e211ce7 // eor
-	WORD $0x6e211ed6 // eor
-	WORD $0x6e211dad // eor
-	FMOVQ 4672(R19), F8
-	WORD $0x6ee7e508 // fcmgt
-	FMOVQ 4688(R19), F7
-	WORD $0x6ef6e4e7 // fcmgt
-	FMOVQ 4704(R19), F10
-	WORD $0x6eede54a // fcmgt
-	FMOVQ 1072(R19), F13
-	WORD $0x6e2d1d08 // eor
-	FMOVQ 1088(R19), F15
-	WORD $0x6e2f1ce7 // eor
-	FMOVQ 1104(R19), F16
-	WORD $0x6e301d4a // eor
-	FMOVQ 6240(R19), F18
-	WORD $0x4ea81e54 // orr
-	WORD $0x4e321f32 // and
-	WORD $0x4e721d12 // bic
-	WORD $0x6e321db2 // eor
-	FMOVQ F18, 1072(R19)
-	WORD $0x4ea71e88 // orr
-	WORD $0x4e341f34 // and
-	WORD $0x4e741cf4 // bic
-	WORD $0x6e341df4 // eor
-	FMOVQ F20, 1088(R19)
-	WORD $0x4eaa1d07 // orr
-	FMOVQ F7, 6240(R19)
-	WORD $0x4e281f28 // and
-	WORD $0x4e681d48 // bic
-	WORD $0x6e281e08 // eor
-	FMOVQ F8, 1104(R19)
-end4256:
-end4217:
-	FMOVQ 4800(R19), F5
-	VADDP V5.D2, V5.D2, V31.D2
+	WORD $0x4e70d590 // fadd
+	WORD $0x6e211e10 // eor
+	FMOVQ 4576(R19), F17
+	WORD $0x6eebe631 // fcmgt
+	FMOVQ 4592(R19), F11
+	WORD $0x6ee7e56b // fcmgt
+	FMOVQ 4608(R19), F7
+	WORD $0x6ef0e4e7 // fcmgt
+	FMOVQ 992(R19), F16
+	WORD $0x6e301e31 // eor
+	WORD $0x4e651e25 // bic
+	WORD $0x6e251e05 // eor
+	FMOVQ F5, 992(R19)
+	WORD $0x4eb11c91 // orr
+	FMOVQ 1008(R19), F4
+	WORD $0x6e241d6b // eor
+	FMOVQ 1024(R19), F5
+	WORD $0x6e251ce7 // eor
+	WORD $0x4eab1e30 // orr
+	WORD $0x4e311f31 // and
+	WORD $0x4e711d71 // bic
+	WORD $0x6e311c91 // eor
+	FMOVQ F17, 1008(R19)
+	WORD $0x4ea71e04 // orr
+	FMOVQ F4, 6240(R19)
+	WORD $0x4e301f30 // and
+	WORD $0x4e701cf0 // bic
+	WORD $0x6e301cb0 // eor
+	FMOVQ F16, 1024(R19)
+	FMOVQ 4496(R19), F4
+	VADDP V4.D2, V4.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end4297
-	FMOVQ 6240(R19), F7
-	WORD $0x4e271f28 // and
-	FMOVQ 4832(R19), F10
-	VMOV V4.B16, V31.B16
-	WORD $0x4e6acfbf // fmla
-	VMOV V31.B16, V10.B16
-	FMOVQ 4816(R19), F13
-	VMOV V6.B16, V31.B16
-	WORD $0x4eedcfbf // fmls
-	VMOV V31.B16, V13.B16
-	FMOVQ 1392(R20), F14
-	VMOV V13.B16, V15.B16
-	WORD $0x4e6acdcf // fmla
-	VMOV V13.B16, V31.B16
-	WORD $0x4eeacddf // fmls
-	VMOV V31.B16, V10.B16
+	CBZ R21, end4278
+	FMOVQ 4640(R19), F5
+	WORD $0x4e65cc0f // fmla
+	FMOVQ 4624(R19), F5
+	WORD $0x4ee5cc13 // fmls
+	VMOV V12.B16, V0.B16
+	WORD $0x4e6fcd40 // fmla
+	WORD $0x4e60d660 // fadd
+	WORD $0x6e211c00 // eor
+	VMOV V12.B16, V31.B16
+	WORD $0x4eefcd5f // fmls
+	VMOV V31.B16, V15.B16
+	WORD $0x4e6fd66f // fadd
 	WORD $0x6e211def // eor
-	WORD $0x6e211d4a // eor
-	WORD $0x6e211dad // eor
-	FMOVQ 4864(R19), F16
-	WORD $0x6eefe610 // fcmgt
-	FMOVQ 4880(R19), F15
-	WORD $0x6eeae5ef // fcmgt
-	FMOVQ 4896(R19), F10
-	WORD $0x6eede54a // fcmgt
-	FMOVQ 1152(R19), F13
-	WORD $0x6e2d1e10 // eor
-	WORD $0x4e681e08 // bic
-	WORD $0x6e281da8 // eor
-	FMOVQ F8, 1152(R19)
-	WORD $0x4eb01cf0 // orr
-	FMOVQ 1168(R19), F7
-	WORD $0x6e271def // eor
-	FMOVQ 1184(R19), F8
-	WORD $0x6e281d4a // eor
-	WORD $0x4eaf1e0d // orr
-	WORD $0x4e301f30 // and
-	WORD $0x4e701df0 // bic
-	WORD $0x6e301cf0 // eor
-	FMOVQ F16, 1168(R19)
-	WORD $0x4eaa1da7 // orr
-	FMOVQ F7, 6240(R19)
-	WORD $0x4e2d1f2d // and
-	WORD $0x4e6d1d4d // bic
-	WORD $0x6e2d1d0d // eor
-	FMOVQ F13, 1184(R19)
-	FMOVQ 4784(R19), F7
-	VADDP V7.D2, V7.D2, V31.D2
+	WORD $0x4e73d593 // fadd
+	WORD $0x6e211e73 // eor
+	FMOVQ 4672(R19), F5
+	WORD $0x6ee0e4a5 // fcmgt
+	FMOVQ 4688(R19), F0
+	WORD $0x6eefe400 // fcmgt
+	FMOVQ 4704(R19), F7
+	WORD $0x6ef3e4e7 // fcmgt
+	FMOVQ 1072(R19), F11
+	WORD $0x6e2b1ca5 // eor
+	FMOVQ 1088(R19), F15
+	WORD $0x6e2f1c00 // eor
+	FMOVQ 1104(R19), F16
+	WORD $0x6e301ce7 // eor
+	FMOVQ 6240(R19), F17
+	WORD $0x4ea51e33 // orr
+	WORD $0x4e311f31 // and
+	WORD $0x4e711cb1 // bic
+	WORD $0x6e311d71 // eor
+	FMOVQ F17, 1072(R19)
+	WORD $0x4ea01e65 // orr
+	WORD $0x4e331f33 // and
+	WORD $0x4e731c13 // bic
+	WORD $0x6e331df3 // eor
+	FMOVQ F19, 1088(R19)
+	WORD $0x4ea71ca0 // orr
+	FMOVQ F0, 6240(R19)
+	WORD $0x4e251f25 // and
+	WORD $0x4e651ce5 // bic
+	WORD $0x6e251e05 // eor
+	FMOVQ F5, 1104(R19)
+end4278:
+end4236:
+	FMOVQ 4800(R19), F0
+	VADDP V0.D2, V0.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end4336
-	FMOVQ 4928(R19), F8
-	WORD $0x4e68cfa4 // fmla
-	FMOVQ 4912(R19), F8
-	WORD $0x4ee8cfa6 // fmls
-	VMOV V6.B16, V8.B16
-	WORD $0x4e64cdc8 // fmla
-	VMOV V6.B16, V31.B16
-	WORD $0x4ee4cddf // fmls
-	VMOV V31.B16, V4.B16
-	WORD $0x6e211d08 // eor
-	WORD $0x6e211c84 // eor
-	WORD $0x6e211cc6 // eor
-	FMOVQ 4960(R19), F10
-	WORD $0x6ee8e54a // fcmgt
-	FMOVQ 4976(R19), F8
-	WORD $0x6ee4e508 // fcmgt
-	FMOVQ 4992(R19), F4
-	WORD $0x6ee6e484 // fcmgt
-	FMOVQ 1232(R19), F6
-	WORD $0x6e261d4a // eor
-	FMOVQ 1248(R19), F13
-	WORD $0x6e2d1d08 // eor
-	FMOVQ 1264(R19), F15
-	WORD $0x6e2f1c84 // eor
-	FMOVQ 6240(R19), F16
-	WORD $0x4eaa1e12 // orr
+	CBZ R21, end4322
+	FMOVQ 6240(R19), F4
+	WORD $0x4e241f25 // and
+	FMOVQ 4832(R19), F7
+	VMOV V30.B16, V31.B16
+	WORD $0x4e67cf1f // fmla
+	VMOV V31.B16, V7.B16
+	FMOVQ 1392(R20), F10
+	VMOV V12.B16, V11.B16
+	WORD $0x4e67cd4b // fmla
+	VMOV V12.B16, V31.B16
+	WORD $0x4ee7cd5f // fmls
+	VMOV V31.B16, V7.B16
+	FMOVQ 4816(R19), F15
+	VMOV V8.B16, V31.B16
+	WORD $0x4eefcf1f // fmls
+	VMOV V31.B16, V15.B16
+	WORD $0x4e6bd5eb // fadd
+	WORD $0x4e67d5e7 // fadd
+	WORD $0x6e211d6b // eor
+	WORD $0x6e211ce7 // eor
+	WORD $0x4e6fd58f // fadd
+	WORD $0x6e211def // eor
+	FMOVQ 4864(R19), F16
+	WORD $0x6eebe610 // fcmgt
+	FMOVQ 4880(R19), F11
+	WORD $0x6ee7e56b // fcmgt
+	FMOVQ 4896(R19), F7
+	WORD $0x6eefe4e7 // fcmgt
+	FMOVQ 1152(R19), F15
+	WORD $0x6e2f1e10 // eor
+	WORD $0x4e651e05 // bic
+	WORD $0x6e251de5 // eor
+	FMOVQ F5, 1152(R19)
+	WORD $0x4eb01c90 // orr
+	FMOVQ 1168(R19), F4
+	WORD $0x6e241d6b // eor
+	FMOVQ 1184(R19), F5
+	WORD $0x6e251ce7 // eor
+	WORD $0x4eab1e0f // orr
 	WORD $0x4e301f30 // and
-	WORD $0x4e701d50 // bic
-	WORD $0x6e301cd0 // eor
-	FMOVQ F16, 1232(R19)
-	WORD $0x4ea81e46 // orr
-	WORD $0x4e321f32 // and
-	WORD $0x4e721d12 // bic
-	WORD $0x6e321db2 // eor
-	FMOVQ F18, 1248(R19)
-	WORD $0x4ea41cc8 // orr
-	FMOVQ F8, 6240(R19)
-	WORD $0x4e261f26 // and
-	WORD $0x4e661c86 // bic
-	WORD $0x6e261de6 // eor
-	FMOVQ F6, 1264(R19)
-end4336:
-end4297:
+	WORD $0x4e701d70 // bic
+	WORD $0x6e301c90 // eor
+	FMOVQ F16, 1168(R19)
+	WORD $0x4ea71de4 // orr
+	FMOVQ F4, 6240(R19)
+	WORD $0x4e2f1f2f // and
+	WORD $0x4e6f1cef // bic
+	WORD $0x6e2f1caf // eor
+	FMOVQ F15, 1184(R19)
+	FMOVQ 4784(R19), F4
+	VADDP V4.D2, V4.D2, V31.D2
+	FMOVD F31, R21
+	CBZ R21, end4364
+	FMOVQ 4928(R19), F5
+	WORD $0x4e65cf1e // fmla
+	FMOVQ 4912(R19), F5
+	WORD $0x4ee5cf08 // fmls
+	VMOV V12.B16, V5.B16
+	WORD $0x4e7ecd45 // fmla
+	WORD $0x4e65d505 // fadd
+	WORD $0x6e211ca5 // eor
+	VMOV V12.B16, V31.B16
+	WORD $0x4efecd5f // fmls
+	VMOV V31.B16, V30.B16
+	WORD $0x4e7ed51e // fadd
+	WORD $0x6e211fde // eor
+	WORD $0x4e68d588 // fadd
+	WORD $0x6e211d08 // eor
+	FMOVQ 4960(R19), F7
+	WORD $0x6ee5e4e7 // fcmgt
+	FMOVQ 4976(R19), F5
+	WORD $0x6efee4a5 // fcmgt
+	FMOVQ 4992(R19), F11
+	WORD $0x6ee8e56b // fcmgt
+	FMOVQ 1232(R19), F8
+	WORD $0x6e281ce7 // eor
+	FMOVQ 1248(R19), F15
+	WORD $0x6e2f1ca5 // eor
+	FMOVQ 1264(R19), F16
+	WORD $0x6e301d6b // eor
+	FMOVQ 6240(R19), F17
+	WORD $0x4ea71e33 // orr
+	WORD $0x4e311f31 // and
+	WORD $0x4e711cf1 // bic
+	WORD $0x6e311d11 // eor
+	FMOVQ F17, 1232(R19)
+	WORD $0x4ea51e67 // orr
+	WORD $0x4e331f33 // and
+	WORD $0x4e731cb3 // bic
+	WORD $0x6e331df3 // eor
+	FMOVQ F19, 1248(R19)
+	WORD $0x4eab1ce5 // orr
+	FMOVQ F5, 6240(R19)
+	WORD $0x4e271f27 // and
+	WORD $0x4e671d67 // bic
+	WORD $0x6e271e07 // eor
+	FMOVQ F7, 1264(R19)
+end4364:
+end4322:
 	FMOVQ 5072(R19), F4
 	VADDP V4.D2, V4.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end4377
-	FMOVQ 6240(R19), F6
-	WORD $0x4e261f27 // and
+	CBZ R21, end4408
+	FMOVQ 6240(R19), F5
+	WORD $0x4e251f27 // and
 	FMOVQ 5104(R19), F8
-	VMOV V0.B16, V31.B16
-	WORD $0x4e68cd7f // fmla
+	VMOV V18.B16, V31.B16
+	WORD $0x4e68cd3f // fmla
 	VMOV V31.B16, V8.B16
-	FMOVQ 5088(R19), F10
-	VMOV V9.B16, V31.B16
-	WORD $0x4eeacd7f // fmls
-	VMOV V31.B16, V10.B16
-	FMOVQ 1392(R20), F13
-	VMOV V10.B16, V14.B16
-	WORD $0x4e68cdae // fmla
-	VMOV V10.B16, V31.B16
-	WORD $0x4ee8cdbf // fmls
+	FMOVQ 1392(R20), F10
+	VMOV V12.B16, V11.B16
+	WORD $0x4e68cd4b // fmla
+	VMOV V12.B16, V31.B16
+	WORD $0x4ee8cd5f // fmls
 	VMOV V31.B16, V8.B16
-	WORD $0x6e211dce // eor
+	FMOVQ 5088(R19), F15
+	VMOV V23.B16, V31.B16
+	WORD $0x4eefcd3f // fmls
+	VMOV V31.B16, V15.B16
+	WORD $0x4e6bd5eb // fadd
+	WORD $0x4e68d5e8 // fadd
+	WORD $0x6e211d6b // eor
 	WORD $0x6e211d08 // eor
-	WORD $0x6e211d4a // eor
-	FMOVQ 5136(R19), F15
-	WORD $0x6eeee5ef // fcmgt
-	FMOVQ 5152(R19), F14
-	WORD $0x6ee8e5ce // fcmgt
+	WORD $0x4e6fd58f // fadd
+	WORD $0x6e211def // eor
+	FMOVQ 5136(R19), F16
+	WORD $0x6eebe610 // fcmgt
+	FMOVQ 5152(R19), F11
+	WORD $0x6ee8e56b // fcmgt
 	FMOVQ 5168(R19), F8
-	WORD $0x6eeae508 // fcmgt
-	FMOVQ 1312(R19), F10
-	WORD $0x6e2a1def // eor
-	WORD $0x4e671de7 // bic
-	WORD $0x6e271d47 // eor
+	WORD $0x6eefe508 // fcmgt
+	FMOVQ 1312(R19), F15
+	WORD $0x6e2f1e10 // eor
+	WORD $0x4e671e07 // bic
+	WORD $0x6e271de7 // eor
 	FMOVQ F7, 1312(R19)
-	WORD $0x4eaf1ccf // orr
-	FMOVQ 1328(R19), F6
-	WORD $0x6e261dce // eor
+	WORD $0x4eb01cb0 // orr
+	FMOVQ 1328(R19), F5
+	WORD $0x6e251d6b // eor
 	FMOVQ 1344(R19), F7
 	WORD $0x6e271d08 // eor
-	WORD $0x4eae1dea // orr
+	WORD $0x4eab1e0f // orr
+	WORD $0x4e301f30 // and
+	WORD $0x4e701d70 // bic
+	WORD $0x6e301cb0 // eor
+	FMOVQ F16, 1328(R19)
+	WORD $0x4ea81de5 // orr
+	FMOVQ F5, 6240(R19)
 	WORD $0x4e2f1f2f // and
-	WORD $0x4e6f1dcf // bic
-	WORD $0x6e2f1ccf // eor
-	FMOVQ F15, 1328(R19)
-	WORD $0x4ea81d46 // orr
-	FMOVQ F6, 6240(R19)
-	WORD $0x4e2a1f2a // and
-	WORD $0x4e6a1d0a // bic
-	WORD $0x6e2a1cea // eor
-	FMOVQ F10, 1344(R19)
-	FMOVQ 3728(R19), F6
-	VADDP V6.D2, V6.D2, V31.D2
+	WORD $0x4e6f1d0f // bic
+	WORD $0x6e2f1cef // eor
+	FMOVQ F15, 1344(R19)
+	FMOVQ 3728(R19), F5
+	VADDP V5.D2, V5.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end4416
+	CBZ R21, end4450
 	FMOVQ 5200(R19), F7
-	WORD $0x4e67cd60 // fmla
+	WORD $0x4e67cd32 // fmla
 	FMOVQ 5184(R19), F7
-	WORD $0x4ee7cd69 // fmls
-	VMOV V9.B16, V7.B16
-	WORD $0x4e60cda7 // fmla
-	VMOV V9.B16, V31.B16
-	WORD $0x4ee0cdbf // fmls
-	VMOV V31.B16, V0.B16
+	WORD $0x4ee7cd37 // fmls
+	VMOV V12.B16, V7.B16
+	WORD $0x4e72cd47 // fmla
+	WORD $0x4e67d6e7 // fadd
 	WORD $0x6e211ce7 // eor
-	WORD $0x6e211c00 // eor
-	WORD $0x6e211d29 // eor
+	VMOV V12.B16, V31.B16
+	WORD $0x4ef2cd5f // fmls
+	VMOV V31.B16, V18.B16
+	WORD $0x4e72d6f2 // fadd
+	WORD $0x6e211e52 // eor
+	WORD $0x4e77d597 // fadd
+	WORD $0x6e211ef7 // eor
 	FMOVQ 5232(R19), F8
 	WORD $0x6ee7e508 // fcmgt
 	FMOVQ 5248(R19), F7
-	WORD $0x6ee0e4e7 // fcmgt
-	FMOVQ 5264(R19), F0
-	WORD $0x6ee9e400 // fcmgt
-	FMOVQ 1392(R19), F9
-	WORD $0x6e291d08 // eor
-	FMOVQ 1408(R19), F10
-	WORD $0x6e2a1ce7 // eor
-	FMOVQ 1424(R19), F11
-	WORD $0x6e2b1c00 // eor
-	FMOVQ 6240(R19), F14
-	WORD $0x4ea81dcf // orr
-	WORD $0x4e2e1f2e // and
-	WORD $0x4e6e1d0e // bic
-	WORD $0x6e2e1d2e // eor
-	FMOVQ F14, 1392(R19)
-	WORD $0x4ea71de8 // orr
-	WORD $0x4e2f1f2f // and
-	WORD $0x4e6f1cef // bic
-	WORD $0x6e2f1d4f // eor
-	FMOVQ F15, 1408(R19)
-	WORD $0x4ea01d07 // orr
-	FMOVQ F7, 6240(R19)
-	WORD $0x4e281f28 // and
-	WORD $0x4e681c08 // bic
-	WORD $0x6e281d68 // eor
-	FMOVQ F8, 1424(R19)
-end4416:
-end4377:
-	FMOVQ 5360(R19), F0
-	VADDP V0.D2, V0.D2, V31.D2
-	FMOVD F31, R21
-	CBZ R21, end4457
-	FMOVQ 6240(R19), F6
-	WORD $0x4e261f27 // and
-	FMOVQ 5376(R19), F8
-	VMOV V12.B16, V31.B16
-	WORD $0x4ee8cf5f // fmls
-	VMOV V31.B16, V8.B16
-	WORD $0x6e211d09 // eor
-	FMOVQ 5456(R19), F10
-	WORD $0x6ee9e54a // fcmgt
-	FMOVQ 1504(R19), F9
-	WORD $0x6e291d4a // eor
-	FMOVQ 5392(R19), F11
-	VMOV V30.B16, V31.B16
-	WORD $0x4e6bcf5f // fmla
-	VMOV V31.B16, V11.B16
-	FMOVQ 1392(R20), F13
-	VMOV V8.B16, V14.B16
-	WORD $0x4e6bcdae // fmla
-	WORD $0x4eebcda8 // fmls
-	WORD $0x6e211dce // eor
-	WORD $0x6e211d08 // eor
-	FMOVQ 5424(R19), F11
-	WORD $0x6eeee56b // fcmgt
-	FMOVQ 5440(R19), F14
-	WORD $0x6ee8e5ce // fcmgt
-	FMOVQ 1472(R19), F8
-	WORD $0x6e281d6b // eor
-	WORD $0x4e671d67 // bic
-	WORD $0x6e271d07 // eor
-	FMOVQ F7, 1472(R19)
-	WORD $0x4eab1ccb // orr
-	FMOVQ 1488(R19), F6
-	WORD $0x6e261dce // eor
-	WORD $0x4eae1d67 // orr
-	WORD $0x4e2b1f2b // and
-	WORD $0x4e6b1dcb // bic
-	WORD $0x6e2b1ccb // eor
-	FMOVQ F11, 1488(R19)
-	WORD $0x4eaa1ce6 // orr
-	FMOVQ F6, 6240(R19)
-	WORD $0x4e271f27 // and
-	WORD $0x4e671d47 // bic
-	WORD $0x6e271d27 // eor
-	FMOVQ F7, 1504(R19)
-	FMOVQ 5344(R19), F6
-	VADDP V6.D2, V6.D2, V31.D2
-	FMOVD F31, R21
-	CBZ R21, end4496
-	FMOVQ 5488(R19), F7
-	WORD $0x4e67cf5e // fmla
-	FMOVQ 5472(R19), F7
-	WORD $0x4ee7cf4c // fmls
-	VMOV V12.B16, V7.B16
-	WORD $0x4e7ecda7 // fmla
-	VMOV V12.B16, V31.B16
-	WORD $0x4efecdbf // fmls
-	VMOV V31.B16, V30.B16
-	WORD $0x6e211ce7 // eor
-	WORD $0x6e211fde // eor
-	WORD $0x6e211d8c // eor
-	FMOVQ 5520(R19), F8
-	WORD $0x6ee7e508 // fcmgt
-	FMOVQ 5536(R19), F7
-	WORD $0x6efee4e7 // fcmgt
-	FMOVQ 5552(R19), F9
-	WORD $0x6eece529 // fcmgt
-	FMOVQ 1552(R19), F10
-	WORD $0x6e2a1d08 // eor
-	FMOVQ 1568(R19), F11
-	WORD $0x6e2b1ce7 // eor
-	FMOVQ 1584(R19), F12
-	WORD $0x6e2c1d29 // eor
-	FMOVQ 6240(R19), F14
-	WORD $0x4ea81dcf // orr
-	WORD $0x4e2e1f2e // and
-	WORD $0x4e6e1d0e // bic
-	WORD $0x6e2e1d4e // eor
-	FMOVQ F14, 1552(R19)
-	WORD $0x4ea71de8 // orr
-	WORD $0x4e2f1f2f // and
-	WORD $0x4e6f1cef // bic
-	WORD $0x6e2f1d6f // eor
-	FMOVQ F15, 1568(R19)
+	WORD $0x6ef2e4e7 // fcmgt
+	FMOVQ 5264(R19), F9
+	WORD $0x6ef7e529 // fcmgt
+	FMOVQ 1392(R19), F11
+	WORD $0x6e2b1d08 // eor
+	FMOVQ 1408(R19), F15
+	WORD $0x6e2f1ce7 // eor
+	FMOVQ 1424(R19), F16
+	WORD $0x6e301d29 // eor
+	FMOVQ 6240(R19), F17
+	WORD $0x4ea81e32 // orr
+	WORD $0x4e311f31 // and
+	WORD $0x4e711d11 // bic
+	WORD $0x6e311d71 // eor
+	FMOVQ F17, 1392(R19)
+	WORD $0x4ea71e48 // orr
+	WORD $0x4e321f32 // and
+	WORD $0x4e721cf2 // bic
+	WORD $0x6e321df2 // eor
+	FMOVQ F18, 1408(R19)
 	WORD $0x4ea91d07 // orr
 	FMOVQ F7, 6240(R19)
 	WORD $0x4e281f28 // and
 	WORD $0x4e681d28 // bic
-	WORD $0x6e281d88 // eor
-	FMOVQ F8, 1584(R19)
-end4496:
-end4457:
+	WORD $0x6e281e08 // eor
+	FMOVQ F8, 1424(R19)
+end4450:
+end4408:
+	FMOVQ 5360(R19), F5
+	VADDP V5.D2, V5.D2, V31.D2
+	FMOVD F31, R21
+	CBZ R21, end4494
+	FMOVQ 6240(R19), F7
+	WORD $0x4e271f28 // and
+	FMOVQ 5392(R19), F9
+	VMOV V6.B16, V31.B16
+	WORD $0x4e69cddf // fmla
+	VMOV V31.B16, V9.B16
+	FMOVQ 1392(R20), F10
+	VMOV V12.B16, V11.B16
+	WORD $0x4e69cd4b // fmla
+	VMOV V12.B16, V31.B16
+	WORD $0x4ee9cd5f // fmls
+	VMOV V31.B16, V9.B16
+	FMOVQ 5376(R19), F15
+	VMOV V13.B16, V31.B16
+	WORD $0x4eefcddf // fmls
+	VMOV V31.B16, V15.B16
+	WORD $0x4e6bd5eb // fadd
+	WORD $0x4e69d5e9 // fadd
+	WORD $0x6e211d6b // eor
+	WORD $0x6e211d29 // eor
+	WORD $0x4e6fd58f // fadd
+	WORD $0x6e211def // eor
+	FMOVQ 5424(R19), F16
+	WORD $0x6eebe610 // fcmgt
+	FMOVQ 5440(R19), F11
+	WORD $0x6ee9e56b // fcmgt
+	FMOVQ 5456(R19), F9
+	WORD $0x6eefe529 // fcmgt
+	FMOVQ 1472(R19), F15
+	WORD $0x6e2f1e10 // eor
+	WORD $0x4e681e08 // bic
+	WORD $0x6e281de8 // eor
+	FMOVQ F8, 1472(R19)
+	WORD $0x4eb01cf0 // orr
+	FMOVQ 1488(R19), F7
+	WORD $0x6e271d6b // eor
+	FMOVQ 1504(R19), F8
+	WORD $0x6e281d29 // eor
+	WORD $0x4eab1e0f // orr
+	WORD $0x4e301f30 // and
+	WORD $0x4e701d70 // bic
+	WORD $0x6e301cf0 // eor
+	FMOVQ F16, 1488(R19)
+	WORD $0x4ea91de7 // orr
+	FMOVQ F7, 6240(R19)
+	WORD $0x4e2f1f2f // and
+	WORD $0x4e6f1d2f // bic
+	WORD $0x6e2f1d0f // eor
+	FMOVQ F15, 1504(R19)
+	FMOVQ 5344(R19), F7
+	VADDP V7.D2, V7.D2, V31.D2
+	FMOVD F31, R21
+	CBZ R21, end4536
+	FMOVQ 5488(R19), F8
+	WORD $0x4e68cdc6 // fmla
+	FMOVQ 5472(R19), F8
+	WORD $0x4ee8cdcd // fmls
+	VMOV V12.B16, V8.B16
+	WORD $0x4e66cd48 // fmla
+	WORD $0x4e68d5a8 // fadd
+	VMOV V12.B16, V31.B16
+	WORD $0x4ee6cd5f // fmls
+	VMOV V31.B16, V6.B16
+	WORD $0x4e66d5a6 // fadd
+	WORD $0x6e211d08 // eor
+	WORD $0x4e6dd58d // fadd
+	WORD $0x6e211cc6 // eor
+	WORD $0x6e211dad // eor
+	FMOVQ 5520(R19), F9
+	WORD $0x6ee8e529 // fcmgt
+	FMOVQ 5536(R19), F8
+	WORD $0x6ee6e508 // fcmgt
+	FMOVQ 5552(R19), F6
+	WORD $0x6eede4c6 // fcmgt
+	FMOVQ 1552(R19), F11
+	WORD $0x6e2b1d29 // eor
+	FMOVQ 1568(R19), F13
+	WORD $0x6e2d1d08 // eor
+	FMOVQ 1584(R19), F14
+	WORD $0x6e2e1cc6 // eor
+	FMOVQ 6240(R19), F15
+	WORD $0x4ea91df0 // orr
+	WORD $0x4e2f1f2f // and
+	WORD $0x4e6f1d2f // bic
+	WORD $0x6e2f1d6f // eor
+	FMOVQ F15, 1552(R19)
+	WORD $0x4ea81e09 // orr
+	WORD $0x4e301f30 // and
+	WORD $0x4e701d10 // bic
+	WORD $0x6e301db0 // eor
+	FMOVQ F16, 1568(R19)
+	WORD $0x4ea61d28 // orr
+	FMOVQ F8, 6240(R19)
+	WORD $0x4e291f29 // and
+	WORD $0x4e691cc9 // bic
+	WORD $0x6e291dc9 // eor
+	FMOVQ F9, 1584(R19)
+end4536:
+end4494:
 	FMOVQ 5632(R19), F6
 	VADDP V6.D2, V6.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end4537
+	CBZ R21, end4580
 	FMOVQ 6240(R19), F7
 	WORD $0x4e271f28 // and
-	FMOVQ 5648(R19), F9
-	VMOV V19.B16, V31.B16
-	WORD $0x4ee9ce3f // fmls
-	VMOV V31.B16, V9.B16
-	WORD $0x6e211d2a // eor
-	FMOVQ 5728(R19), F11
-	WORD $0x6eeae56b // fcmgt
-	FMOVQ 1664(R19), F10
-	WORD $0x6e2a1d6b // eor
-	FMOVQ 5664(R19), F12
-	FMOVQ 6368(R19), F13
-	VMOV V13.B16, V31.B16
-	WORD $0x4e6cce3f // fmla
-	VMOV V31.B16, V12.B16
-	FMOVQ 1392(R20), F14
-	VMOV V9.B16, V15.B16
-	WORD $0x4e6ccdcf // fmla
-	WORD $0x4eeccdc9 // fmls
-	WORD $0x6e211def // eor
-	WORD $0x6e211d29 // eor
-	FMOVQ 5696(R19), F12
-	WORD $0x6eefe58c // fcmgt
-	FMOVQ 5712(R19), F15
-	WORD $0x6ee9e5ef // fcmgt
-	FMOVQ 1632(R19), F9
-	WORD $0x6e291d8c // eor
-	WORD $0x4e681d88 // bic
-	WORD $0x6e281d28 // eor
+	FMOVQ 6384(R19), F9
+	FMOVQ 5648(R19), F10
+	VMOV V22.B16, V31.B16
+	WORD $0x4eeacd3f // fmls
+	VMOV V31.B16, V10.B16
+	WORD $0x4e6ad58b // fadd
+	WORD $0x6e211d6b // eor
+	FMOVQ 5728(R19), F13
+	WORD $0x6eebe5ad // fcmgt
+	FMOVQ 1664(R19), F11
+	WORD $0x6e2b1dad // eor
+	FMOVQ 5664(R19), F14
+	FMOVQ 6368(R19), F15
+	VMOV V15.B16, V31.B16
+	WORD $0x4e6ecd3f // fmla
+	VMOV V31.B16, V14.B16
+	FMOVQ 1392(R20), F16
+	VMOV V12.B16, V17.B16
+	WORD $0x4e6ece11 // fmla
+	WORD $0x4e71d551 // fadd
+	VMOV V12.B16, V31.B16
+	WORD $0x4eeece1f // fmls
+	VMOV V31.B16, V14.B16
+	WORD $0x4e6ed54e // fadd
+	WORD $0x6e211e31 // eor
+	WORD $0x6e211dce // eor
+	FMOVQ 5696(R19), F10
+	WORD $0x6ef1e54a // fcmgt
+	FMOVQ 5712(R19), F17
+	WORD $0x6eeee631 // fcmgt
+	FMOVQ 1632(R19), F14
+	WORD $0x6e2e1d4a // eor
+	WORD $0x4e681d48 // bic
+	WORD $0x6e281dc8 // eor
 	FMOVQ F8, 1632(R19)
-	WORD $0x4eac1cec // orr
+	WORD $0x4eaa1cea // orr
 	FMOVQ 1648(R19), F7
-	WORD $0x6e271def // eor
-	WORD $0x4eaf1d88 // orr
-	WORD $0x4e2c1f2c // and
-	WORD $0x4e6c1dec // bic
-	WORD $0x6e2c1cec // eor
-	FMOVQ F12, 1648(R19)
-	WORD $0x4eab1d07 // orr
+	WORD $0x6e271e31 // eor
+	WORD $0x4eb11d48 // orr
+	WORD $0x4e2a1f2a // and
+	WORD $0x4e6a1e2a // bic
+	WORD $0x6e2a1cea // eor
+	FMOVQ F10, 1648(R19)
+	WORD $0x4ead1d07 // orr
 	FMOVQ F7, 6240(R19)
 	WORD $0x4e281f28 // and
-	WORD $0x4e681d68 // bic
-	WORD $0x6e281d48 // eor
+	WORD $0x4e681da8 // bic
+	WORD $0x6e281d68 // eor
 	FMOVQ F8, 1664(R19)
 	FMOVQ 1872(R19), F7
 	VADDP V7.D2, V7.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end4576
+	CBZ R21, end4622
 	FMOVQ 5760(R19), F8
-	WORD $0x4e68ce2d // fmla
+	WORD $0x4e68cd2f // fmla
 	FMOVQ 5744(R19), F8
-	WORD $0x4ee8ce33 // fmls
-	VMOV V19.B16, V8.B16
-	WORD $0x4e6dcdc8 // fmla
-	VMOV V19.B16, V31.B16
-	WORD $0x4eedcddf // fmls
-	VMOV V31.B16, V13.B16
+	WORD $0x4ee8cd36 // fmls
+	VMOV V12.B16, V8.B16
+	WORD $0x4e6fce08 // fmla
+	WORD $0x4e68d6c8 // fadd
+	VMOV V12.B16, V31.B16
+	WORD $0x4eefce1f // fmls
+	VMOV V31.B16, V15.B16
+	WORD $0x4e6fd6cf // fadd
+	WORD $0x4e76d596 // fadd
 	WORD $0x6e211d08 // eor
-	WORD $0x6e211dad // eor
-	WORD $0x6e211e73 // eor
+	WORD $0x6e211def // eor
+	WORD $0x6e211ed6 // eor
 	FMOVQ 5792(R19), F9
 	WORD $0x6ee8e529 // fcmgt
 	FMOVQ 5808(R19), F8
-	WORD $0x6eede508 // fcmgt
+	WORD $0x6eefe508 // fcmgt
 	FMOVQ 5824(R19), F10
-	WORD $0x6ef3e54a // fcmgt
+	WORD $0x6ef6e54a // fcmgt
 	FMOVQ 1712(R19), F11
 	WORD $0x6e2b1d29 // eor
 	FMOVQ 1728(R19), F12
 	WORD $0x6e2c1d08 // eor
 	FMOVQ 1744(R19), F13
 	WORD $0x6e2d1d4a // eor
-	FMOVQ 6240(R19), F15
-	WORD $0x4e2f1f30 // and
-	WORD $0x4e701d30 // bic
-	WORD $0x6e301d70 // eor
-	FMOVQ F16, 1712(R19)
-	WORD $0x4ea91de9 // orr
+	FMOVQ 6240(R19), F14
+	WORD $0x4e2e1f2f // and
+	WORD $0x4e6f1d2f // bic
+	WORD $0x6e2f1d6f // eor
+	FMOVQ F15, 1712(R19)
+	WORD $0x4ea91dc9 // orr
 	WORD $0x4e291f2b // and
 	WORD $0x4e6b1d0b // bic
 	WORD $0x6e2b1d8b // eor
@@ -6357,466 +6425,482 @@ end4457:
 	FMOVQ F25, 1744(R19)
 	WORD $0x4eaa1d0a // orr
 	FMOVQ F10, 6240(R19)
-end4576:
-end4537:
-	FMOVQ 6288(R19), F7
-	FMOVQ 2096(R20), F8
-	WORD $0x6ee7e507 // fcmgt
-	FMOVQ 6240(R19), F9
-	WORD $0x4e271d27 // and
-	VADDP V7.D2, V7.D2, V31.D2
-	FMOVD F31, R21
-	CBNZ R21, loop2589
-	FMOVQ 1088(R20), F0
-	FMOVQ 6128(R19), F1
-	WORD $0x6e61dc02 // fmul
-	FMOVQ 768(R20), F3
-	FMOVQ 6144(R19), F4
-	WORD $0x6e64dc65 // fmul
-	FMOVQ 6176(R19), F6
-	WORD $0x6e66dc67 // fmul
-	FMOVQ 6192(R19), F8
+end4622:
+end4580:
+	FMOVQ 32(R20), F7
+	FMOVQ 6288(R19), F8
+	WORD $0x4e68d4e9 // fadd
+	FMOVQ 6240(R19), F10
+	VMOV V10.B16, V31.B16
+	WORD $0x6e681d3f // bsl
+	VMOV V31.B16, V9.B16
+	FMOVQ F9, 3296(R19)
 	FMOVQ 2112(R20), F9
-	WORD $0x6e69dd0a // fmul
-	FMOVQ 2992(R19), F11
-	FMOVQ 1040(R20), F12
-	FMOVQ 2672(R19), F13
-	VMOV V13.B16, V14.B16
-	WORD $0x4eeccd6e // fmls
-	FMOVQ 3440(R19), F15
-	VMOV V15.B16, V16.B16
-	WORD $0x4eedcd70 // fmls
-	FMOVQ 2976(R19), F17
-	FMOVQ 2576(R19), F18
-	WORD $0x4ef2ce30 // fmls
+	WORD $0x6ee8e528 // fcmgt
+	FMOVQ 6240(R19), F10
+	WORD $0x4e281d48 // and
+	VADDP V8.D2, V8.D2, V31.D2
+	FMOVD F31, R21
+	CBNZ R21, loop2590
+	FMOVQ 3296(R19), F0
+	FMOVQ 2112(R20), F1
+	WORD $0x6ee0e420 // fcmgt
+	FMOVQ 6064(R19), F2
+	FMOVQ 160(R20), F3
+	VMOV V0.B16, V31.B16
+	WORD $0x6e631c5f // bsl
+	VMOV V31.B16, V2.B16
+	FMOVQ F2, 3296(R19)
+	FMOVQ 1088(R20), F0
+	FMOVQ 6128(R19), F4
+	WORD $0x6e64dc05 // fmul
+	FMOVQ 768(R20), F6
+	FMOVQ 6144(R19), F7
+	WORD $0x6e67dcc8 // fmul
+	FMOVQ 6176(R19), F9
+	WORD $0x6e69dcca // fmul
+	FMOVQ 6192(R19), F11
+	FMOVQ 2128(R20), F12
+	WORD $0x6e6cdd6d // fmul
+	FMOVQ 2992(R19), F14
+	FMOVQ 1040(R20), F15
+	FMOVQ 2672(R19), F16
+	VMOV V16.B16, V17.B16
+	WORD $0x4eefcdd1 // fmls
+	FMOVQ 3440(R19), F18
 	VMOV V18.B16, V19.B16
-	WORD $0x4eecce33 // fmls
-	FMOVQ 2128(R20), F20
-	WORD $0x4e74d615 // fadd
-	WORD $0x4eeecd75 // fmls
-	WORD $0x4ef3ce35 // fmls
-	FMOVQ 32(R20), F11
-	WORD $0x6e75fd75 // fdiv
-	FMOVQ 2512(R19), F17
-	FMOVQ 800(R20), F22
-	FMOVQ 2656(R19), F23
-	VMOV V23.B16, V24.B16
-	WORD $0x4ef6ce38 // fmls
-	FMOVQ 3424(R19), F25
-	VMOV V25.B16, V26.B16
-	WORD $0x4ef7ce3a // fmls
-	FMOVQ 2368(R19), F27
-	FMOVQ 2224(R19), F28
-	WORD $0x4efccf7a // fmls
-	VMOV V28.B16, V29.B16
-	WORD $0x4ef6cf7d // fmls
-	FMOVQ 656(R20), F30
-	WORD $0x4e7ad7c3 // fadd
-	WORD $0x4ef8ce23 // fmls
-	WORD $0x4efdcf63 // fmls
-	WORD $0x6e63fd63 // fdiv
-	WORD $0x6e75de71 // fmul
-	FMOVQ F17, 2368(R19)
-	WORD $0x6e75de1b // fmul
-	FMOVQ F27, 2512(R19)
-	WORD $0x6e75ddc9 // fmul
-	FMOVQ F9, 2976(R19)
-	WORD $0x6e75dd55 // fmul
-	FMOVQ F21, 2992(R19)
-	VMOV V12.B16, V31.B16
-	WORD $0x4ef1ce7f // fmls
-	VMOV V31.B16, V19.B16
-	WORD $0x6e7bdd54 // fmul
-	WORD $0x6e69dd48 // fmul
-	WORD $0x6e71dd46 // fmul
-	WORD $0x4efbcd47 // fmls
-	VMOV V12.B16, V10.B16
-	WORD $0x4ee9cdca // fmls
-	WORD $0x6e71ddce // fmul
-	FMOVQ 1008(R20), F12
-	WORD $0x4e6ad58a // fadd
-	WORD $0x4e73d593 // fadd
-	FMOVQ 2944(R19), F4
-	WORD $0x4e68cc87 // fmla
-	WORD $0x4efbce0f // fmls
-	FMOVQ 3104(R19), F1
-	WORD $0x4e6fd42f // fadd
-	FMOVQ 2832(R19), F1
-	WORD $0x4e66cc27 // fmla
-	WORD $0x4ee9ce0d // fmls
-	WORD $0x4ef1ce12 // fmls
-	FMOVQ 3056(R19), F16
-	WORD $0x4e6cce0d // fmla
-	FMOVQ 3040(R19), F16
-	WORD $0x4e6cce12 // fmla
-	VMOV V15.B16, V16.B16
-	WORD $0x4eedcc90 // fmls
-	WORD $0x4ef2cc30 // fmls
-	VMOV V13.B16, V12.B16
-	WORD $0x4eeacc8c // fmls
-	WORD $0x4e6ecc2c // fmla
-	VMOV V18.B16, V17.B16
-	WORD $0x4e6ecc91 // fmla
-	WORD $0x4ef3cc31 // fmls
-	WORD $0x4e70d7de // fadd
-	WORD $0x4eeccc9e // fmls
-	WORD $0x4ef1cc3e // fmls
-	WORD $0x6e7efd7e // fdiv
-	WORD $0x6e63df41 // fmul
-	FMOVQ F1, 3040(R19)
-	WORD $0x4ee1cf59 // fmls
-	FMOVQ 2560(R19), F4
-	WORD $0x4e79d499 // fadd
-	WORD $0x6e63df04 // fmul
-	FMOVQ F4, 2560(R19)
-	VMOV V22.B16, V9.B16
-	WORD $0x4ee4cf09 // fmls
-	FMOVQ 688(R20), F21
-	WORD $0x4e69d6a9 // fadd
-	FMOVQ F9, 3424(R19)
-	WORD $0x4ee4cf57 // fmls
-	FMOVQ 2528(R19), F27
-	WORD $0x4e75cf77 // fmla
-	FMOVQ F23, 2656(R19)
-	FMOVQ 2160(R19), F27
-	VMOV V25.B16, V0.B16
-	WORD $0x4ef7cf60 // fmls
-	VMOV V23.B16, V31.B16
-	WORD $0x4ee9cf7f // fmls
-	VMOV V31.B16, V9.B16
-	WORD $0x6e63dfb7 // fmul
-	FMOVQ F23, 2528(R19)
-	WORD $0x6e77df18 // fmul
-	VMOV V22.B16, V31.B16
-	WORD $0x4ef7cfbf // fmls
-	VMOV V31.B16, V29.B16
-	WORD $0x4e7dd6bd // fadd
-	WORD $0x4ef7cf5c // fmls
-	FMOVQ 2144(R19), F26
-	WORD $0x4e78cf49 // fmla
-	WORD $0x6e63dca3 // fmul
-	FMOVQ F3, 2224(R19)
-	FMOVQ 2384(R19), F22
-	WORD $0x4e75cedc // fmla
-	WORD $0x4efccf40 // fmls
-	VMOV V28.B16, V22.B16
-	WORD $0x4e78cf76 // fmla
-	WORD $0x4efdcf56 // fmls
-	WORD $0x6e77dcb5 // fmul
+	WORD $0x4ef0cdd3 // fmls
+	FMOVQ 2976(R19), F20
+	FMOVQ 2576(R19), F21
+	WORD $0x4ef5ce93 // fmls
+	VMOV V21.B16, V22.B16
+	WORD $0x4eefce96 // fmls
 	FMOVQ 2144(R20), F23
-	WORD $0x4e60d6e3 // fadd
-	WORD $0x4ee9cf63 // fmls
-	WORD $0x4ef6cf43 // fmls
-	WORD $0x6e63fd63 // fdiv
-	WORD $0x6e61dcab // fmul
-	WORD $0x4ee1cca2 // fmls
-	WORD $0x6e64dca5 // fmul
-	WORD $0x4e65cf62 // fmla
-	WORD $0x4e75cf42 // fmla
-	WORD $0x6e7ede1a // fmul
-	FMOVQ F26, 2384(R19)
-	WORD $0x4eface0f // fmls
-	FMOVQ 3024(R19), F27
-	WORD $0x4e6fd76f // fadd
-	FMOVQ F15, 3056(R19)
-	WORD $0x6e7edd9b // fmul
-	FMOVQ F27, 3024(R19)
-	WORD $0x4efbce0d // fmls
-	FMOVQ 2960(R19), F4
-	FMOVQ 928(R20), F1
-	WORD $0x4e61cc8d // fmla
-	FMOVQ F13, 2576(R19)
-	WORD $0x4efbcd8a // fmls
-	WORD $0x4e6ad42a // fadd
-	FMOVQ F10, 2960(R19)
-	FMOVQ 1936(R19), F4
+	WORD $0x4e77d678 // fadd
+	WORD $0x4ef1cdd8 // fmls
+	WORD $0x4ef6ce98 // fmls
+	FMOVQ 32(R20), F14
+	WORD $0x6e78fdd8 // fdiv
+	FMOVQ 2512(R19), F20
+	FMOVQ 800(R20), F25
+	FMOVQ 2656(R19), F26
+	VMOV V26.B16, V27.B16
+	WORD $0x4ef9ce9b // fmls
+	FMOVQ 3424(R19), F28
+	VMOV V28.B16, V29.B16
+	WORD $0x4eface9d // fmls
+	FMOVQ 2368(R19), F30
+	FMOVQ 2224(R19), F1
+	WORD $0x4ee1cfdd // fmls
+	VMOV V1.B16, V3.B16
+	WORD $0x4ef9cfc3 // fmls
+	FMOVQ 656(R20), F6
+	WORD $0x4e7dd4cc // fadd
+	WORD $0x4efbce8c // fmls
+	WORD $0x4ee3cfcc // fmls
+	WORD $0x6e6cfdcc // fdiv
+	WORD $0x6e78ded4 // fmul
+	FMOVQ F20, 2368(R19)
+	WORD $0x6e78de7e // fmul
+	FMOVQ F30, 2512(R19)
+	WORD $0x6e78de37 // fmul
+	FMOVQ F23, 2976(R19)
+	WORD $0x6e78ddb8 // fmul
+	FMOVQ F24, 2992(R19)
+	VMOV V15.B16, V31.B16
+	WORD $0x4ef4cedf // fmls
+	VMOV V31.B16, V22.B16
+	WORD $0x6e7eddab // fmul
+	WORD $0x6e77dda9 // fmul
+	WORD $0x6e74dda7 // fmul
+	WORD $0x4efecdaa // fmls
+	VMOV V15.B16, V13.B16
+	WORD $0x4ef7ce2d // fmls
+	WORD $0x6e74de31 // fmul
+	FMOVQ 1008(R20), F15
+	WORD $0x4e6dd5ed // fadd
+	WORD $0x4e76d5f6 // fadd
+	FMOVQ 2944(R19), F4
+	WORD $0x4e69cc8a // fmla
+	WORD $0x4efece72 // fmls
+	FMOVQ 3104(R19), F24
+	WORD $0x4e72d712 // fadd
+	FMOVQ 2832(R19), F24
+	WORD $0x4e67cf0a // fmla
+	WORD $0x4ef7ce70 // fmls
+	WORD $0x4ef4ce75 // fmls
+	FMOVQ 3056(R19), F19
+	WORD $0x4e6fce70 // fmla
+	FMOVQ 3040(R19), F19
+	WORD $0x4e6fce75 // fmla
+	VMOV V18.B16, V19.B16
+	WORD $0x4ef0cc93 // fmls
+	WORD $0x4ef5cf13 // fmls
+	VMOV V16.B16, V15.B16
 	WORD $0x4eedcc8f // fmls
-	VMOV V13.B16, V31.B16
-	WORD $0x4eeacc9f // fmls
-	VMOV V31.B16, V10.B16
-	WORD $0x6e7ede2d // fmul
-	FMOVQ F13, 2672(R19)
-	WORD $0x4eedce12 // fmls
-	WORD $0x4e6dcd8e // fmla
-	WORD $0x4eedce33 // fmls
-	WORD $0x4e73d433 // fadd
-	FMOVQ 1920(R19), F12
-	WORD $0x4e6ecd8a // fmla
-	WORD $0x6e67dfde // fmul
-	FMOVQ F30, 3104(R19)
-	FMOVQ 2848(R19), F16
-	WORD $0x4e61ce12 // fmla
-	WORD $0x4ef2cd8f // fmls
-	VMOV V18.B16, V16.B16
-	WORD $0x4e6ecc90 // fmla
-	WORD $0x4ef3cd90 // fmls
-	WORD $0x4e77d5f1 // fadd
-	WORD $0x4eeacc91 // fmls
-	WORD $0x4e6dcce6 // fmla
-	WORD $0x4ef0cd91 // fmls
-	FMOVQ 32(R20), F1
-	WORD $0x6e71fc31 // fdiv
-	WORD $0x4e7accf4 // fmla
-	WORD $0x4e7bcce8 // fmla
-	FMOVQ 1088(R20), F7
-	FMOVQ 6160(R19), F23
-	VMOV V20.B16, V31.B16
-	WORD $0x4ef7ccff // fmls
-	VMOV V31.B16, V7.B16
-	WORD $0x4ee8cc87 // fmls
-	WORD $0x4ee6cd87 // fmls
-	WORD $0x6e63dc17 // fmul
-	WORD $0x4ef7cc19 // fmls
-	FMOVQ 3392(R19), F13
-	WORD $0x4e79d5b9 // fadd
-	FMOVQ F25, 2848(R19)
-	WORD $0x6e63dd2d // fmul
-	FMOVQ F13, 3392(R19)
-	FMOVQ 2656(R19), F27
-	WORD $0x4eedcc1b // fmls
-	FMOVQ 2192(R19), F26
-	FMOVQ 672(R20), F30
-	WORD $0x4e7ecf5b // fmla
-	FMOVQ F27, 2656(R19)
-	VMOV V25.B16, V26.B16
-	WORD $0x4efbcc9a // fmls
-	FMOVQ 3424(R19), F25
-	WORD $0x4eedcd39 // fmls
-	WORD $0x4e79d7d9 // fadd
-	FMOVQ F25, 3424(R19)
-	VMOV V27.B16, V31.B16
-	WORD $0x4ef9cc9f // fmls
-	VMOV V31.B16, V25.B16
-	WORD $0x6e63dedb // fmul
-	FMOVQ F27, 2192(R19)
-	WORD $0x4efbcc1c // fmls
-	WORD $0x4e7bcd38 // fmla
-	WORD $0x4efbcedd // fmls
-	WORD $0x4e7dd7dd // fadd
-	WORD $0x4e78cd99 // fmla
-	WORD $0x6e62dc63 // fmul
-	FMOVQ F3, 3440(R19)
-	FMOVQ 2176(R19), F0
-	WORD $0x4e7ecc1c // fmla
-	WORD $0x4efccd9a // fmls
-	VMOV V28.B16, V0.B16
-	WORD $0x4e78cc80 // fmla
-	WORD $0x4efdcd80 // fmls
-	FMOVQ 624(R20), F9
-	WORD $0x4e7ad536 // fadd
-	WORD $0x4ef9cc96 // fmls
-	WORD $0x4ee0cd96 // fmls
-	WORD $0x4e7bcc55 // fmla
-	WORD $0x6e76fc36 // fdiv
-	WORD $0x4e77cc4b // fmla
-	WORD $0x4e6dcc45 // fmla
-	FMOVQ 6112(R19), F2
-	FMOVQ 2160(R20), F9
-	VMOV V11.B16, V31.B16
-	WORD $0x4ee9cc5f // fmls
-	VMOV V31.B16, V9.B16
-	WORD $0x4ee5cc89 // fmls
-	WORD $0x4ef5cd89 // fmls
-	WORD $0x6e71ddfe // fmul
-	FMOVQ 3056(R19), F2
-	WORD $0x4efecde2 // fmls
-	FMOVQ 2016(R19), F12
-	WORD $0x4e62d582 // fadd
-	WORD $0x6e71dd4c // fmul
-	FMOVQ 2576(R19), F4
-	WORD $0x4eeccde4 // fmls
-	FMOVQ 1984(R19), F27
-	FMOVQ 576(R20), F13
-	WORD $0x4e6dcf64 // fmla
-	FMOVQ 2960(R19), F27
-	WORD $0x4eeccd5b // fmls
-	WORD $0x4e7bd5bb // fadd
-	WORD $0x6e71de03 // fmul
-	WORD $0x4ee3cdf2 // fmls
-	WORD $0x4e63cd4e // fmla
-	WORD $0x4ee3ce13 // fmls
-	WORD $0x4e73d5b3 // fadd
-	WORD $0x6e67de31 // fmul
-	FMOVQ 1952(R19), F10
-	WORD $0x4e6dcd52 // fmla
-	WORD $0x4efeccf4 // fmls
-	WORD $0x4eeccce8 // fmls
-	WORD $0x4ee3cce6 // fmls
-	WORD $0x6e69dec7 // fmul
-	WORD $0x6e76df4a // fmul
-	WORD $0x6e76df2f // fmul
-	WORD $0x6e76dc16 // fmul
-	WORD $0x4ef6cc1d // fmls
-	WORD $0x4eeacd2b // fmls
-	WORD $0x4e6bd68b // fadd
-	WORD $0x4e7dd67d // fadd
-	WORD $0x4eefcd25 // fmls
-	WORD $0x4ee8d4a8 // fsub
-	WORD $0x4ef6cd35 // fmls
-	WORD $0x4ee6d6a6 // fsub
-	FMOVQ 2848(R19), F0
-	WORD $0x4eeacf40 // fmls
-	WORD $0x4e60d440 // fadd
-	WORD $0x6e60fc20 // fdiv
-	FMOVQ 2656(R19), F2
-	WORD $0x4eefcf42 // fmls
-	WORD $0x4ef6cf5c // fmls
-	WORD $0x4ee4d444 // fsub
-	WORD $0x4ef2d792 // fsub
-	FMOVQ 3424(R19), F2
-	WORD $0x4eefcf22 // fmls
-	WORD $0x4e76cf38 // fmla
-	WORD $0x4e62d762 // fadd
-	WORD $0x4e78d5d8 // fadd
-	WORD $0x6e60de45 // fmul
-	WORD $0x4ee5ce5d // fmls
-	WORD $0x4ee5cd66 // fmls
-	WORD $0x4e65cc98 // fmla
-	WORD $0x6e60dc89 // fmul
-	WORD $0x4ee9cc82 // fmls
-	WORD $0x4ee9cd68 // fmls
-	WORD $0x6e60dd60 // fmul
-	WORD $0x6e7dfc3d // fdiv
-	WORD $0x6e7ddf04 // fmul
-	WORD $0x6e7ddcdd // fmul
-	WORD $0x4e64ccc8 // fmla
-	WORD $0x4ee4cf02 // fmls
-	WORD $0x6e62fc22 // fdiv
-	WORD $0x6e62dd02 // fmul
-	WORD $0x4e62cc9d // fmla
-	WORD $0x4ee2cd20 // fmls
-	WORD $0x4efdcca0 // fmls
-	WORD $0x4ee0cd47 // fmls
-	WORD $0x4ee2cde7 // fmls
-	WORD $0x4efdcec7 // fmls
-	FMOVQ 6064(R19), F4
-	WORD $0x4e62d484 // fadd
-	FMOVQ 2176(R20), F5
-	FMOVQ 160(R19), F6
-	WORD $0x4e65cc86 // fmla
-	FMOVQ F6, 160(R19)
-	FMOVQ 16(R19), F4
-	WORD $0x4e66cca4 // fmla
-	FMOVQ F4, 16(R19)
-	WORD $0x4e67d404 // fadd
-	FMOVQ 1936(R19), F6
-	VMOV V2.B16, V8.B16
-	WORD $0x4ee7ccc8 // fmls
-	FMOVQ 1920(R19), F9
-	VMOV V29.B16, V10.B16
-	WORD $0x4ee7cd2a // fmls
-	FMOVQ 6112(R19), F11
-	WORD $0x4e67d567 // fadd
-	FMOVQ 208(R19), F11
-	WORD $0x4e65cceb // fmla
-	FMOVQ F11, 208(R19)
-	FMOVQ 64(R19), F7
-	WORD $0x4e6bcca7 // fmla
-	FMOVQ F7, 64(R19)
-	FMOVQ 6080(R19), F7
-	WORD $0x4e7dd4e7 // fadd
-	FMOVQ 176(R19), F11
-	WORD $0x4e65cceb // fmla
-	FMOVQ F11, 176(R19)
-	FMOVQ 32(R19), F7
-	WORD $0x4e6bcca7 // fmla
-	FMOVQ F7, 32(R19)
-	FMOVQ 6096(R19), F7
-	WORD $0x4e60d4e7 // fadd
-	FMOVQ 192(R19), F11
-	WORD $0x4e65cceb // fmla
-	FMOVQ F11, 192(R19)
-	FMOVQ 48(R19), F7
-	WORD $0x4e6bcca7 // fmla
-	FMOVQ F7, 48(R19)
-	FMOVQ 3440(R19), F7
-	WORD $0x4e64cee7 // fmla
-	FMOVQ 3392(R19), F11
-	WORD $0x4e68cd67 // fmla
-	FMOVQ 2192(R19), F11
-	WORD $0x4e6acd67 // fmla
-	WORD $0x4ee4d4e4 // fsub
-	FMOVQ 2160(R19), F11
-	WORD $0x4e67cd68 // fmla
-	FMOVQ 2144(R19), F11
-	WORD $0x4e67cd6a // fmla
-	FMOVQ 6128(R19), F11
-	WORD $0x4ee7d567 // fsub
-	FMOVQ 224(R19), F11
-	WORD $0x4e65cceb // fmla
-	FMOVQ F11, 224(R19)
-	FMOVQ 80(R19), F7
-	WORD $0x4e6bcca7 // fmla
-	FMOVQ F7, 80(R19)
-	FMOVQ 3040(R19), F7
-	FMOVQ 2224(R19), F11
-	WORD $0x4ee4cceb // fmls
+	WORD $0x4e71cf0f // fmla
+	VMOV V21.B16, V20.B16
+	WORD $0x4e71cc94 // fmla
+	WORD $0x4ef6cf14 // fmls
+	WORD $0x4e73d4c6 // fadd
+	WORD $0x4eefcc86 // fmls
+	WORD $0x4ef4cf06 // fmls
+	WORD $0x6e66fdc6 // fdiv
+	WORD $0x6e6cdfb8 // fmul
+	FMOVQ F24, 3040(R19)
+	WORD $0x4ef8cfbc // fmls
 	FMOVQ 2560(R19), F4
-	WORD $0x4e68cc8b // fmla
-	FMOVQ 2528(R19), F4
-	WORD $0x4e6acc8b // fmla
-	FMOVQ 6144(R19), F4
-	WORD $0x4eebd48b // fsub
-	FMOVQ 240(R19), F4
-	WORD $0x4e65cd64 // fmla
-	FMOVQ F4, 240(R19)
-	FMOVQ 96(R19), F7
-	WORD $0x4e64cca7 // fmla
-	FMOVQ F7, 96(R19)
-	WORD $0x4ee0cfd1 // fmls
-	WORD $0x4e62cd91 // fmla
-	WORD $0x4e7dcc71 // fmla
-	WORD $0x4e71ccc2 // fmla
-	WORD $0x4e71cd3d // fmla
-	WORD $0x4e71d400 // fadd
-	FMOVQ 6160(R19), F3
-	WORD $0x4e71d471 // fadd
-	FMOVQ 256(R19), F3
-	WORD $0x4e65ce23 // fmla
-	FMOVQ F3, 256(R19)
-	FMOVQ 112(R19), F4
-	WORD $0x4e63cca4 // fmla
-	FMOVQ F4, 112(R19)
-	FMOVQ 2384(R19), F3
-	FMOVQ 3104(R19), F4
-	WORD $0x4e60cc64 // fmla
-	FMOVQ 3024(R19), F3
-	WORD $0x4ee2cc64 // fmls
-	FMOVQ 2672(R19), F3
-	WORD $0x4efdcc64 // fmls
-	WORD $0x4ee0d480 // fsub
-	FMOVQ 2944(R19), F3
-	WORD $0x4ee4cc62 // fmls
-	FMOVQ 2832(R19), F3
-	WORD $0x4ee4cc7d // fmls
-	FMOVQ 6176(R19), F3
-	WORD $0x4ee4d464 // fsub
-	FMOVQ 272(R19), F3
-	WORD $0x4e65cc83 // fmla
-	FMOVQ F3, 272(R19)
-	FMOVQ 128(R19), F4
-	WORD $0x4e63cca4 // fmla
-	FMOVQ F4, 128(R19)
-	FMOVQ 2512(R19), F3
-	FMOVQ 2992(R19), F4
-	WORD $0x4ee0cc64 // fmls
+	WORD $0x4e7cd49c // fadd
+	WORD $0x6e6cdf64 // fmul
+	FMOVQ F4, 2560(R19)
+	VMOV V25.B16, V23.B16
+	WORD $0x4ee4cf77 // fmls
+	FMOVQ 688(R20), F30
+	WORD $0x4e77d7d7 // fadd
+	FMOVQ F23, 3424(R19)
+	WORD $0x4ee4cfba // fmls
+	FMOVQ 2528(R19), F2
+	WORD $0x4e7ecc5a // fmla
+	FMOVQ F26, 2656(R19)
+	FMOVQ 2160(R19), F2
+	VMOV V28.B16, V0.B16
+	WORD $0x4efacc40 // fmls
+	VMOV V26.B16, V31.B16
+	WORD $0x4ef7cc5f // fmls
+	VMOV V31.B16, V23.B16
+	WORD $0x6e6cdc7a // fmul
+	FMOVQ F26, 2528(R19)
+	WORD $0x6e7adf7b // fmul
+	VMOV V25.B16, V31.B16
+	WORD $0x4efacc7f // fmls
+	VMOV V31.B16, V3.B16
+	WORD $0x4e63d7c3 // fadd
+	WORD $0x4efacfa1 // fmls
+	FMOVQ 2144(R19), F29
+	WORD $0x4e7bcfb7 // fmla
+	WORD $0x6e6cdd0c // fmul
+	FMOVQ F12, 2224(R19)
+	FMOVQ 2384(R19), F25
+	WORD $0x4e7ecf21 // fmla
+	WORD $0x4ee1cfa0 // fmls
+	VMOV V1.B16, V25.B16
+	WORD $0x4e7bcc59 // fmla
+	WORD $0x4ee3cfb9 // fmls
+	WORD $0x6e7add1e // fmul
+	FMOVQ 2160(R20), F26
+	WORD $0x4e60d74c // fadd
+	WORD $0x4ef7cc4c // fmls
+	WORD $0x4ef9cfac // fmls
+	WORD $0x6e6cfdcc // fdiv
+	WORD $0x6e78dd0e // fmul
+	WORD $0x4ef8cd05 // fmls
+	WORD $0x6e64dd08 // fmul
+	WORD $0x4e68cc45 // fmla
+	WORD $0x4e7ecfa5 // fmla
+	WORD $0x6e66de7d // fmul
+	FMOVQ F29, 2384(R19)
+	WORD $0x4efdce72 // fmls
+	FMOVQ 3024(R19), F2
+	WORD $0x4e72d452 // fadd
+	FMOVQ F18, 3056(R19)
+	WORD $0x6e66dde2 // fmul
+	FMOVQ F2, 3024(R19)
+	WORD $0x4ee2ce70 // fmls
+	FMOVQ 2960(R19), F4
+	FMOVQ 928(R20), F24
+	WORD $0x4e78cc90 // fmla
+	FMOVQ F16, 2576(R19)
+	WORD $0x4ee2cded // fmls
+	WORD $0x4e6dd70d // fadd
+	FMOVQ F13, 2960(R19)
+	FMOVQ 1936(R19), F4
+	WORD $0x4ef0cc92 // fmls
+	VMOV V16.B16, V31.B16
+	WORD $0x4eedcc9f // fmls
+	VMOV V31.B16, V13.B16
+	WORD $0x6e66de90 // fmul
+	FMOVQ F16, 2672(R19)
+	WORD $0x4ef0ce75 // fmls
+	WORD $0x4e70cdf1 // fmla
+	WORD $0x4ef0ce96 // fmls
+	WORD $0x4e76d716 // fadd
+	FMOVQ 1920(R19), F15
+	WORD $0x4e71cded // fmla
+	WORD $0x6e6adcc6 // fmul
+	FMOVQ F6, 3104(R19)
+	FMOVQ 2848(R19), F19
+	WORD $0x4e78ce75 // fmla
+	WORD $0x4ef5cdf2 // fmls
+	VMOV V21.B16, V19.B16
+	WORD $0x4e71cc93 // fmla
+	WORD $0x4ef6cdf3 // fmls
+	WORD $0x4e7ad654 // fadd
+	WORD $0x4eedcc94 // fmls
+	WORD $0x4e70cd47 // fmla
+	WORD $0x4ef3cdf4 // fmls
+	FMOVQ 32(R20), F24
+	WORD $0x6e74ff14 // fdiv
+	WORD $0x4e7dcd4b // fmla
+	WORD $0x4e62cd49 // fmla
+	FMOVQ 1088(R20), F10
+	FMOVQ 6160(R19), F26
+	VMOV V11.B16, V31.B16
+	WORD $0x4efacd5f // fmls
+	VMOV V31.B16, V10.B16
+	WORD $0x4ee9cc8a // fmls
+	WORD $0x4ee7cdea // fmls
+	WORD $0x6e6cdc1a // fmul
+	WORD $0x4efacc1c // fmls
+	FMOVQ 3392(R19), F16
+	WORD $0x4e7cd61c // fadd
+	FMOVQ F28, 2848(R19)
+	WORD $0x6e6cdef0 // fmul
+	FMOVQ F16, 3392(R19)
+	FMOVQ 2656(R19), F2
+	WORD $0x4ef0cc02 // fmls
+	FMOVQ 2192(R19), F6
+	FMOVQ 672(R20), F29
+	WORD $0x4e7dccc2 // fmla
+	FMOVQ F2, 2656(R19)
+	VMOV V28.B16, V6.B16
+	WORD $0x4ee2cc86 // fmls
+	FMOVQ 3424(R19), F28
+	WORD $0x4ef0cefc // fmls
+	WORD $0x4e7cd7bc // fadd
+	FMOVQ F28, 3424(R19)
+	VMOV V2.B16, V31.B16
+	WORD $0x4efccc9f // fmls
+	VMOV V31.B16, V28.B16
+	WORD $0x6e6cdf22 // fmul
+	FMOVQ F2, 2192(R19)
+	WORD $0x4ee2cc01 // fmls
+	WORD $0x4e62cefb // fmla
+	WORD $0x4ee2cf23 // fmls
+	WORD $0x4e63d7a3 // fadd
+	WORD $0x4e7bcdfc // fmla
+	WORD $0x6e65dd8c // fmul
+	FMOVQ F12, 3440(R19)
+	FMOVQ 2176(R19), F0
+	WORD $0x4e7dcc01 // fmla
+	WORD $0x4ee1cde6 // fmls
+	VMOV V1.B16, V0.B16
+	WORD $0x4e7bcc80 // fmla
+	WORD $0x4ee3cde0 // fmls
+	FMOVQ 624(R20), F23
+	WORD $0x4e66d6f9 // fadd
+	WORD $0x4efccc99 // fmls
+	WORD $0x4ee0cdf9 // fmls
+	WORD $0x4e62ccbe // fmla
+	WORD $0x6e79ff19 // fdiv
+	WORD $0x4e7accae // fmla
+	WORD $0x4e70cca8 // fmla
+	FMOVQ 6112(R19), F5
+	FMOVQ 2176(R20), F23
+	VMOV V14.B16, V31.B16
+	WORD $0x4ef7ccbf // fmls
+	VMOV V31.B16, V23.B16
+	WORD $0x4ee8cc97 // fmls
+	WORD $0x4efecdf7 // fmls
+	WORD $0x6e74de5d // fmul
+	FMOVQ 3056(R19), F5
+	WORD $0x4efdce45 // fmls
+	FMOVQ 2016(R19), F15
+	WORD $0x4e65d5e5 // fadd
+	WORD $0x6e74ddaf // fmul
+	FMOVQ 2576(R19), F4
+	WORD $0x4eefce44 // fmls
+	FMOVQ 1984(R19), F2
+	FMOVQ 576(R20), F16
+	WORD $0x4e70cc44 // fmla
+	FMOVQ 2960(R19), F2
+	WORD $0x4eefcda2 // fmls
+	WORD $0x4e62d602 // fadd
+	WORD $0x6e74de6c // fmul
+	WORD $0x4eecce55 // fmls
+	WORD $0x4e6ccdb1 // fmla
+	WORD $0x4eecce76 // fmls
+	WORD $0x4e76d616 // fadd
+	WORD $0x6e6ade94 // fmul
+	FMOVQ 1952(R19), F13
+	WORD $0x4e70cdb5 // fmla
+	WORD $0x4efdcd4b // fmls
+	WORD $0x4eefcd49 // fmls
+	WORD $0x4eeccd47 // fmls
+	WORD $0x6e77df2a // fmul
+	WORD $0x6e79dccd // fmul
+	WORD $0x6e79df92 // fmul
+	WORD $0x6e79dc19 // fmul
+	WORD $0x4ef9cc03 // fmls
+	WORD $0x4eedceee // fmls
+	WORD $0x4e6ed56e // fadd
+	WORD $0x4e63d6c3 // fadd
+	WORD $0x4ef2cee8 // fmls
+	WORD $0x4ee9d509 // fsub
+	WORD $0x4ef9cefe // fmls
+	WORD $0x4ee7d7c7 // fsub
+	FMOVQ 2848(R19), F0
+	WORD $0x4eedccc0 // fmls
+	WORD $0x4e60d4a0 // fadd
+	WORD $0x6e60ff00 // fdiv
+	FMOVQ 2656(R19), F5
+	WORD $0x4ef2ccc5 // fmls
+	WORD $0x4ef9ccc1 // fmls
+	WORD $0x4ee4d4a4 // fsub
+	WORD $0x4ef5d435 // fsub
+	FMOVQ 3424(R19), F1
+	WORD $0x4ef2cf81 // fmls
+	WORD $0x4e79cf9b // fmla
+	WORD $0x4e61d441 // fadd
+	WORD $0x4e7bd63b // fadd
+	WORD $0x6e60dea2 // fmul
+	WORD $0x4ee2cea3 // fmls
+	WORD $0x4ee2cdc7 // fmls
+	WORD $0x4e62cc9b // fmla
+	WORD $0x6e60dc85 // fmul
+	WORD $0x4ee5cc81 // fmls
+	WORD $0x4ee5cdc9 // fmls
+	WORD $0x6e60ddc0 // fmul
+	WORD $0x6e63ff03 // fdiv
+	WORD $0x6e63df64 // fmul
+	WORD $0x6e63dce3 // fmul
+	WORD $0x4e64cce9 // fmla
+	WORD $0x4ee4cf61 // fmls
+	WORD $0x6e61ff01 // fdiv
+	WORD $0x6e61dd21 // fmul
+	WORD $0x4e61cc83 // fmla
+	WORD $0x4ee1cca0 // fmls
+	WORD $0x4ee3cc40 // fmls
+	WORD $0x4ee0cdaa // fmls
+	WORD $0x4ee1ce4a // fmls
+	WORD $0x4ee3cf2a // fmls
+	FMOVQ 3296(R19), F2
+	WORD $0x4e61d442 // fadd
+	FMOVQ 2192(R20), F4
+	FMOVQ 160(R19), F5
+	WORD $0x4e64cc45 // fmla
+	FMOVQ F5, 160(R19)
+	FMOVQ 16(R19), F2
+	WORD $0x4e65cc82 // fmla
+	FMOVQ F2, 16(R19)
+	WORD $0x4e6ad402 // fadd
+	FMOVQ 1936(R19), F5
+	VMOV V1.B16, V6.B16
+	WORD $0x4eeacca6 // fmls
+	FMOVQ 1920(R19), F7
+	VMOV V3.B16, V8.B16
+	WORD $0x4eeacce8 // fmls
+	FMOVQ 6112(R19), F9
+	WORD $0x4e6ad52a // fadd
+	FMOVQ 208(R19), F9
+	WORD $0x4e64cd49 // fmla
+	FMOVQ F9, 208(R19)
+	FMOVQ 64(R19), F10
+	WORD $0x4e69cc8a // fmla
+	FMOVQ F10, 64(R19)
+	FMOVQ 6080(R19), F9
+	WORD $0x4e63d529 // fadd
+	FMOVQ 176(R19), F10
+	WORD $0x4e64cd2a // fmla
+	FMOVQ F10, 176(R19)
+	FMOVQ 32(R19), F9
+	WORD $0x4e6acc89 // fmla
+	FMOVQ F9, 32(R19)
+	FMOVQ 6096(R19), F9
+	WORD $0x4e60d529 // fadd
+	FMOVQ 192(R19), F10
+	WORD $0x4e64cd2a // fmla
+	FMOVQ F10, 192(R19)
+	FMOVQ 48(R19), F9
+	WORD $0x4e6acc89 // fmla
+	FMOVQ F9, 48(R19)
+	FMOVQ 3440(R19), F9
+	WORD $0x4e62cf49 // fmla
+	FMOVQ 3392(R19), F10
+	WORD $0x4e66cd49 // fmla
+	FMOVQ 2192(R19), F10
+	WORD $0x4e68cd49 // fmla
+	WORD $0x4ee2d522 // fsub
+	FMOVQ 2160(R19), F10
+	WORD $0x4e69cd46 // fmla
+	FMOVQ 2144(R19), F10
+	WORD $0x4e69cd48 // fmla
+	FMOVQ 6128(R19), F10
+	WORD $0x4ee9d549 // fsub
+	FMOVQ 224(R19), F10
+	WORD $0x4e64cd2a // fmla
+	FMOVQ F10, 224(R19)
+	FMOVQ 80(R19), F9
+	WORD $0x4e6acc89 // fmla
+	FMOVQ F9, 80(R19)
+	FMOVQ 3040(R19), F9
+	FMOVQ 2224(R19), F10
+	WORD $0x4ee2cd2a // fmls
+	FMOVQ 2560(R19), F2
+	WORD $0x4e66cc4a // fmla
+	FMOVQ 2528(R19), F2
+	WORD $0x4e68cc4a // fmla
+	FMOVQ 6144(R19), F2
+	WORD $0x4eead44a // fsub
+	FMOVQ 240(R19), F2
+	WORD $0x4e64cd42 // fmla
+	FMOVQ F2, 240(R19)
+	FMOVQ 96(R19), F6
+	WORD $0x4e62cc86 // fmla
+	FMOVQ F6, 96(R19)
+	WORD $0x4ee0cfb4 // fmls
+	WORD $0x4e61cdf4 // fmla
+	WORD $0x4e63cd94 // fmla
+	WORD $0x4e74cca1 // fmla
+	WORD $0x4e74cce3 // fmla
+	WORD $0x4e74d400 // fadd
+	FMOVQ 6160(R19), F2
+	WORD $0x4e74d454 // fadd
+	FMOVQ 256(R19), F2
+	WORD $0x4e64ce82 // fmla
+	FMOVQ F2, 256(R19)
+	FMOVQ 112(R19), F5
+	WORD $0x4e62cc85 // fmla
+	FMOVQ F5, 112(R19)
+	FMOVQ 2384(R19), F2
+	FMOVQ 3104(R19), F5
+	WORD $0x4e60cc45 // fmla
+	FMOVQ 3024(R19), F2
+	WORD $0x4ee1cc45 // fmls
+	FMOVQ 2672(R19), F2
+	WORD $0x4ee3cc45 // fmls
+	WORD $0x4ee0d4a0 // fsub
+	FMOVQ 2944(R19), F2
+	WORD $0x4ee5cc41 // fmls
+	FMOVQ 2832(R19), F2
+	WORD $0x4ee5cc43 // fmls
+	FMOVQ 6176(R19), F2
+	WORD $0x4ee5d445 // fsub
+	FMOVQ 272(R19), F2
+	WORD $0x4e64cca2 // fmla
+	FMOVQ F2, 272(R19)
+	FMOVQ 128(R19), F5
+	WORD $0x4e62cc85 // fmla
+	FMOVQ F5, 128(R19)
+	FMOVQ 2512(R19), F2
+	FMOVQ 2992(R19), F5
+	WORD $0x4ee0cc45 // fmls
 	FMOVQ 2976(R19), F0
-	WORD $0x4ee2cc04 // fmls
+	WORD $0x4ee1cc05 // fmls
 	FMOVQ 2368(R19), F0
-	WORD $0x4efdcc04 // fmls
+	WORD $0x4ee3cc05 // fmls
 	FMOVQ 6192(R19), F0
-	WORD $0x4ee4d404 // fsub
+	WORD $0x4ee5d405 // fsub
 	FMOVQ 288(R19), F0
-	WORD $0x4e65cc80 // fmla
+	WORD $0x4e64cca0 // fmla
 	FMOVQ F0, 288(R19)
-	FMOVQ 144(R19), F2
-	WORD $0x4e60cca2 // fmla
-	FMOVQ F2, 144(R19)
+	FMOVQ 144(R19), F1
+	WORD $0x4e60cc81 // fmla
+	FMOVQ F1, 144(R19)
 	ADD $1, R1, R1
 	MOVD $5, R21
 	CMP R21, R1
-	BLT loop604
-end604:
+	BLT loop605
+end605:
 	FMOVQ 1152(R2), F0
 	FMOVQ 0(R3), F1
 	FMOVQ 64(R3), F2
@@ -6827,7 +6911,7 @@ end604:
 	FMOVQ 16(R19), F7
 	FMOVQ F7, 0(R2)
 	WORD $0x4ee0d4e0 // fsub
-	FMOVQ 2192(R20), F8
+	FMOVQ 2208(R20), F8
 	WORD $0x6e68dc00 // fmul
 	FMOVQ 32(R19), F9
 	FMOVQ F9, 64(R2)
@@ -7169,10 +7253,10 @@ end604:
 	FMOVQ F0, 0(R5)
 	FMOVQ 0(R20), F0
 	FMOVQ F0, 0(R6)
-end157:
+end158:
 	ADD $2, R0, R0
 	MOVD width+0(FP), R21
 	CMP R21, R0
-	BLT loop142
-end142:
+	BLT loop143
+end143:
 	RET

@@ -142,36 +142,38 @@ DATA walker2dv4NEONPool<>+1088(SB)/8, $0x3f847ae147ae147b
 DATA walker2dv4NEONPool<>+1096(SB)/8, $0x3f847ae147ae147b
 DATA walker2dv4NEONPool<>+1104(SB)/8, $0x4020000000000000
 DATA walker2dv4NEONPool<>+1112(SB)/8, $0x4020000000000000
-DATA walker2dv4NEONPool<>+1120(SB)/8, $0x4069000000000000
-DATA walker2dv4NEONPool<>+1128(SB)/8, $0x4069000000000000
-DATA walker2dv4NEONPool<>+1136(SB)/8, $0x3fd5555555555555
-DATA walker2dv4NEONPool<>+1144(SB)/8, $0x3fd5555555555555
-DATA walker2dv4NEONPool<>+1152(SB)/8, $0x3f50624dd2f1a9fc
-DATA walker2dv4NEONPool<>+1160(SB)/8, $0x3f50624dd2f1a9fc
-DATA walker2dv4NEONPool<>+1168(SB)/8, $0x3f60624dd2f1a9fc
-DATA walker2dv4NEONPool<>+1176(SB)/8, $0x3f60624dd2f1a9fc
-DATA walker2dv4NEONPool<>+1184(SB)/8, $0x405f400000000000
-DATA walker2dv4NEONPool<>+1192(SB)/8, $0x405f400000000000
-DATA walker2dv4NEONPool<>+1200(SB)/8, $0xc024000000000000
-DATA walker2dv4NEONPool<>+1208(SB)/8, $0xc024000000000000
-DATA walker2dv4NEONPool<>+1216(SB)/8, $0x4024000000000000
-DATA walker2dv4NEONPool<>+1224(SB)/8, $0x4024000000000000
-DATA walker2dv4NEONPool<>+1232(SB)/8, $0x3fe999999999999a
-DATA walker2dv4NEONPool<>+1240(SB)/8, $0x3fe999999999999a
-DATA walker2dv4NEONPool<>+1248(SB)/8, $0x7ff0000000000000
-DATA walker2dv4NEONPool<>+1256(SB)/8, $0x7ff0000000000000
-DATA walker2dv4NEONPool<>+1264(SB)/8, $0xffffffffffffffff
-DATA walker2dv4NEONPool<>+1272(SB)/8, $0xffffffffffffffff
-GLOBL walker2dv4NEONPool<>(SB), RODATA|NOPTR, $1280
+DATA walker2dv4NEONPool<>+1120(SB)/8, $0x3d06849b86a12b9b
+DATA walker2dv4NEONPool<>+1128(SB)/8, $0x3d06849b86a12b9b
+DATA walker2dv4NEONPool<>+1136(SB)/8, $0x40f86a0000000000
+DATA walker2dv4NEONPool<>+1144(SB)/8, $0x40f86a0000000000
+DATA walker2dv4NEONPool<>+1152(SB)/8, $0x3fd5555555555555
+DATA walker2dv4NEONPool<>+1160(SB)/8, $0x3fd5555555555555
+DATA walker2dv4NEONPool<>+1168(SB)/8, $0x3f50624dd2f1a9fc
+DATA walker2dv4NEONPool<>+1176(SB)/8, $0x3f50624dd2f1a9fc
+DATA walker2dv4NEONPool<>+1184(SB)/8, $0x3f60624dd2f1a9fc
+DATA walker2dv4NEONPool<>+1192(SB)/8, $0x3f60624dd2f1a9fc
+DATA walker2dv4NEONPool<>+1200(SB)/8, $0x405f400000000000
+DATA walker2dv4NEONPool<>+1208(SB)/8, $0x405f400000000000
+DATA walker2dv4NEONPool<>+1216(SB)/8, $0xc024000000000000
+DATA walker2dv4NEONPool<>+1224(SB)/8, $0xc024000000000000
+DATA walker2dv4NEONPool<>+1232(SB)/8, $0x4024000000000000
+DATA walker2dv4NEONPool<>+1240(SB)/8, $0x4024000000000000
+DATA walker2dv4NEONPool<>+1248(SB)/8, $0x3fe999999999999a
+DATA walker2dv4NEONPool<>+1256(SB)/8, $0x3fe999999999999a
+DATA walker2dv4NEONPool<>+1264(SB)/8, $0x7ff0000000000000
+DATA walker2dv4NEONPool<>+1272(SB)/8, $0x7ff0000000000000
+DATA walker2dv4NEONPool<>+1280(SB)/8, $0xffffffffffffffff
+DATA walker2dv4NEONPool<>+1288(SB)/8, $0xffffffffffffffff
+GLOBL walker2dv4NEONPool<>(SB), RODATA|NOPTR, $1296
 
-TEXT ·walker2dv4NEON(SB), $6560-152
+TEXT ·walker2dv4NEON(SB), $6576-152
 	MOVD $walker2dv4NEONPool<>(SB), R20
 	ADD $16, RSP, R19
 	MOVD $0, R0
 	MOVD width+0(FP), R21
 	CMP R21, R0
-	BGE end84
-loop84:
+	BGE end85
+loop85:
 	MOVD active_base+8(FP), R1
 	ADD R0<<3, R1, R1
 	MOVD state_base+32(FP), R2
@@ -190,7 +192,7 @@ loop84:
 	FMOVQ F0, 0(R19)
 	VADDP V0.D2, V0.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end99
+	CBZ R21, end100
 	FMOVQ 0(R2), F2
 	FMOVQ F2, 16(R19)
 	FMOVQ 64(R2), F2
@@ -533,8 +535,8 @@ loop84:
 	MOVD $0, R1
 	MOVD $4, R21
 	CMP R21, R1
-	BGE end506
-loop506:
+	BGE end507
+loop507:
 	FMOVQ 0(R20), F0
 	FMOVQ F0, 1712(R19)
 	FMOVQ F0, 1728(R19)
@@ -594,8 +596,8 @@ loop506:
 	MOVD $0, R7
 	MOVD $4, R21
 	CMP R21, R7
-	BGE end563
-loop563:
+	BGE end564
+loop564:
 	FMOVQ 32(R19), F0
 	FMOVQ 64(R20), F1
 	WORD $0x4ee1d400 // fsub
@@ -1356,49 +1358,49 @@ loop563:
 	FMOVQ F18, 3232(R19)
 	WORD $0x6e71ddd3 // fmul
 	FMOVQ F19, 3248(R19)
-	FMOVQ 672(R20), F20
-	FMOVQ 1664(R19), F21
-	WORD $0x4ef4cc75 // fmls
-	FMOVQ F21, 3264(R19)
-	FMOVQ 272(R19), F23
-	WORD $0x4ef7d538 // fsub
-	FMOVQ F24, 3280(R19)
-	FMOVQ 288(R19), F25
-	WORD $0x4ef9d71a // fsub
-	FMOVQ F26, 3296(R19)
-	FMOVQ 1680(R19), F27
-	WORD $0x4ef4cefb // fmls
-	FMOVQ F27, 3312(R19)
-	FMOVQ 1696(R19), F28
-	WORD $0x4ef4cf3c // fmls
-	FMOVQ F28, 3328(R19)
-	FMOVQ 2336(R19), F29
-	WORD $0x6e70dfa0 // fmul
+	FMOVQ 672(R20), F21
+	FMOVQ 1664(R19), F23
+	WORD $0x4ef5cc77 // fmls
+	FMOVQ F23, 3264(R19)
+	FMOVQ 272(R19), F24
+	WORD $0x4ef8d539 // fsub
+	FMOVQ F25, 3280(R19)
+	FMOVQ 288(R19), F26
+	WORD $0x4efad73b // fsub
+	FMOVQ F27, 3296(R19)
+	FMOVQ 1680(R19), F28
+	WORD $0x4ef5cf1c // fmls
+	FMOVQ F28, 3312(R19)
+	FMOVQ 1696(R19), F29
+	WORD $0x4ef5cf5d // fmls
+	FMOVQ F29, 3328(R19)
+	FMOVQ 2336(R19), F20
+	WORD $0x6e70de80 // fmul
 	FMOVQ 2320(R19), F3
 	WORD $0x4e67cc60 // fmla
 	FMOVQ F0, 3344(R19)
-	WORD $0x6e67dfa7 // fmul
+	WORD $0x6e67de87 // fmul
 	WORD $0x4ef0cc67 // fmls
 	FMOVQ 544(R20), F3
 	WORD $0x6e67dc70 // fmul
 	FMOVQ F16, 2320(R19)
-	WORD $0x6e60dc7c // fmul
-	FMOVQ F28, 3360(R19)
-	VMOV V13.B16, V27.B16
-	WORD $0x4ee7cc7b // fmls
-	FMOVQ F27, 3376(R19)
-	WORD $0x6e7bdef5 // fmul
+	WORD $0x6e60dc7d // fmul
+	FMOVQ F29, 3360(R19)
+	VMOV V13.B16, V28.B16
+	WORD $0x4ee7cc7c // fmls
+	FMOVQ F28, 3376(R19)
+	WORD $0x6e7cdf17 // fmul
 	VMOV V11.B16, V31.B16
-	WORD $0x4e75cd3f // fmla
-	VMOV V31.B16, V21.B16
-	FMOVQ 560(R20), F28
+	WORD $0x4e77cd3f // fmla
+	VMOV V31.B16, V23.B16
+	FMOVQ 560(R20), F29
 	VMOV V13.B16, V16.B16
-	WORD $0x4efcccf0 // fmls
+	WORD $0x4efdccf0 // fmls
 	WORD $0x6e70de28 // fmul
 	FMOVQ F8, 3392(R19)
-	WORD $0x4e7ecef5 // fmla
+	WORD $0x4e7ecf17 // fmla
 	VMOV V30.B16, V15.B16
-	WORD $0x4e7bceef // fmla
+	WORD $0x4e7ccf0f // fmla
 	FMOVQ F15, 3408(R19)
 	WORD $0x6e68dd2d // fmul
 	WORD $0x4e71cfcd // fmla
@@ -1406,30 +1408,30 @@ loop563:
 	WORD $0x4e60cc7f // fmla
 	VMOV V31.B16, V3.B16
 	FMOVQ F3, 3424(R19)
-	WORD $0x6e63defd // fmul
+	WORD $0x6e63df14 // fmul
 	VMOV V14.B16, V31.B16
-	WORD $0x4e7dcd3f // fmla
-	VMOV V31.B16, V29.B16
-	WORD $0x4e6ccefd // fmla
+	WORD $0x4e74cd3f // fmla
+	VMOV V31.B16, V20.B16
+	WORD $0x4e6ccf14 // fmla
 	VMOV V12.B16, V31.B16
-	WORD $0x4e63ceff // fmla
-	VMOV V31.B16, V23.B16
-	FMOVQ F23, 3440(R19)
+	WORD $0x4e63cf1f // fmla
+	VMOV V31.B16, V24.B16
+	FMOVQ F24, 3440(R19)
 	VMOV V10.B16, V31.B16
-	WORD $0x4e7ccc1f // fmla
-	VMOV V31.B16, V28.B16
-	WORD $0x6e7cde2a // fmul
+	WORD $0x4e7dcc1f // fmla
+	VMOV V31.B16, V29.B16
+	WORD $0x6e7dde2a // fmul
 	FMOVQ F10, 3456(R19)
-	FMOVQ 576(R20), F20
-	VMOV V20.B16, V31.B16
-	WORD $0x4e6acf9f // fmla
-	VMOV V31.B16, V28.B16
-	WORD $0x4e68ce1c // fmla
-	FMOVQ F28, 3472(R19)
+	FMOVQ 576(R20), F21
+	VMOV V21.B16, V31.B16
+	WORD $0x4e6acfbf // fmla
+	VMOV V31.B16, V29.B16
+	WORD $0x4e68ce1d // fmla
+	FMOVQ F29, 3472(R19)
 	WORD $0x6e6add30 // fmul
 	WORD $0x4e71cd90 // fmla
-	FMOVQ 592(R20), F20
-	WORD $0x6e74dfbc // fmul
+	FMOVQ 592(R20), F21
+	WORD $0x6e75de9d // fmul
 	WORD $0x6e65dc11 // fmul
 	WORD $0x4ee1ccf1 // fmls
 	FMOVQ F17, 3488(R19)
@@ -1439,11 +1441,11 @@ loop563:
 	FMOVQ F5, 3504(R19)
 	WORD $0x6e71dec7 // fmul
 	FMOVQ F7, 3520(R19)
-	VMOV V27.B16, V5.B16
+	VMOV V28.B16, V5.B16
 	WORD $0x4ee1cec5 // fmls
 	FMOVQ F5, 3536(R19)
-	WORD $0x4ee1cc9b // fmls
-	WORD $0x6e7bde87 // fmul
+	WORD $0x4ee1cc9c // fmls
+	WORD $0x6e7cdea7 // fmul
 	FMOVQ F7, 3552(R19)
 	VMOV V3.B16, V0.B16
 	WORD $0x4e71cec0 // fmla
@@ -1451,47 +1453,47 @@ loop563:
 	VMOV V3.B16, V31.B16
 	WORD $0x4e71cc9f // fmla
 	VMOV V31.B16, V4.B16
-	WORD $0x6e64de83 // fmul
+	WORD $0x6e64dea3 // fmul
 	FMOVQ F3, 3584(R19)
 	FMOVQ 608(R20), F22
 	VMOV V22.B16, V31.B16
 	WORD $0x4e63cc9f // fmla
 	VMOV V31.B16, V4.B16
-	WORD $0x4e67cf64 // fmla
+	WORD $0x4e67cf84 // fmla
 	FMOVQ F4, 3600(R19)
-	WORD $0x6e60df3b // fmul
-	VMOV V29.B16, V31.B16
-	WORD $0x4e7bcf1f // fmla
-	VMOV V31.B16, V27.B16
-	WORD $0x4e77cf3b // fmla
-	VMOV V23.B16, V22.B16
-	WORD $0x4e60cf36 // fmla
+	WORD $0x6e60df5c // fmul
+	VMOV V20.B16, V31.B16
+	WORD $0x4e7ccf3f // fmla
+	VMOV V31.B16, V28.B16
+	WORD $0x4e78cf5c // fmla
+	VMOV V24.B16, V22.B16
+	WORD $0x4e60cf56 // fmla
 	FMOVQ F22, 3616(R19)
-	WORD $0x6e63df04 // fmul
-	WORD $0x4e74cee4 // fmla
+	WORD $0x6e63df24 // fmul
+	WORD $0x4e75cf04 // fmla
 	FMOVQ 688(R20), F19
-	WORD $0x6e73df69 // fmul
-	WORD $0x6e67df12 // fmul
-	WORD $0x4e74cdf2 // fmla
-	WORD $0x6e65df2c // fmul
-	VMOV V21.B16, V31.B16
-	WORD $0x4e6ccf1f // fmla
+	WORD $0x6e73df89 // fmul
+	WORD $0x6e67df32 // fmul
+	WORD $0x4e75cdf2 // fmla
+	WORD $0x6e65df4c // fmul
+	VMOV V23.B16, V31.B16
+	WORD $0x4e6ccf3f // fmla
 	VMOV V31.B16, V12.B16
-	WORD $0x4e6fcf2c // fmla
+	WORD $0x4e6fcf4c // fmla
 	VMOV V15.B16, V31.B16
-	WORD $0x4e65cf3f // fmla
-	VMOV V31.B16, V25.B16
-	FMOVQ F25, 3632(R19)
-	WORD $0x6e63dea3 // fmul
-	WORD $0x6e74deb5 // fmul
-	WORD $0x4e72cf15 // fmla
-	FMOVQ F21, 3648(R19)
-	WORD $0x4ee7cfa3 // fmls
+	WORD $0x4e65cf5f // fmla
+	VMOV V31.B16, V26.B16
+	FMOVQ F26, 3632(R19)
+	WORD $0x6e63dee3 // fmul
+	WORD $0x6e75def7 // fmul
+	WORD $0x4e72cf37 // fmla
+	FMOVQ F23, 3648(R19)
+	WORD $0x4ee7ce83 // fmls
 	WORD $0x4e64cde3 // fmla
-	WORD $0x4ef2cee3 // fmls
+	WORD $0x4ef2cf03 // fmls
 	FMOVQ F3, 3664(R19)
-	WORD $0x4e64cf1c // fmla
-	FMOVQ F28, 3680(R19)
+	WORD $0x4e64cf3d // fmla
+	FMOVQ F29, 3680(R19)
 	WORD $0x6e73dd84 // fmul
 	WORD $0x6e66de32 // fmul
 	WORD $0x4ee2cc32 // fmls
@@ -1502,8 +1504,8 @@ loop563:
 	FMOVQ 672(R20), F1
 	VMOV V5.B16, V6.B16
 	WORD $0x4ee1ce46 // fmls
-	WORD $0x6e66de7d // fmul
-	FMOVQ F29, 3728(R19)
+	WORD $0x6e66de74 // fmul
+	FMOVQ F20, 3728(R19)
 	VMOV V0.B16, V5.B16
 	WORD $0x4ee1cc45 // fmls
 	WORD $0x6e65de72 // fmul
@@ -1512,46 +1514,46 @@ loop563:
 	VMOV V0.B16, V31.B16
 	WORD $0x4e72ccbf // fmla
 	VMOV V31.B16, V5.B16
-	WORD $0x4e7dccc5 // fmla
+	WORD $0x4e74ccc5 // fmla
 	FMOVQ F5, 3760(R19)
 	WORD $0x6e72dd8c // fmul
-	WORD $0x4efdcf6c // fmls
-	WORD $0x6e72df46 // fmul
+	WORD $0x4ef4cf8c // fmls
+	WORD $0x6e72df66 // fmul
 	WORD $0x4e73cec6 // fmla
-	WORD $0x4e66cf2c // fmla
-	WORD $0x4e66cf49 // fmla
+	WORD $0x4e66cf4c // fmla
+	WORD $0x4e66cf69 // fmla
 	FMOVQ F9, 3776(R19)
-	WORD $0x6e7ddf46 // fmul
-	WORD $0x4e73cf26 // fmla
+	WORD $0x6e74df66 // fmul
+	WORD $0x4e73cf46 // fmla
 	WORD $0x4ee6cecc // fmls
 	FMOVQ F12, 3792(R19)
-	WORD $0x4e66cf44 // fmla
+	WORD $0x4e66cf64 // fmla
 	FMOVQ F4, 3808(R19)
 	FMOVQ 2992(R19), F6
-	FMOVQ 2656(R19), F27
-	VMOV V27.B16, V25.B16
-	WORD $0x4ee1ccd9 // fmls
-	WORD $0x6e73df36 // fmul
+	FMOVQ 2656(R19), F28
+	VMOV V28.B16, V26.B16
+	WORD $0x4ee1ccda // fmls
+	WORD $0x6e73df56 // fmul
 	FMOVQ F22, 3824(R19)
 	VMOV V0.B16, V31.B16
-	WORD $0x4e76cf3f // fmla
-	VMOV V31.B16, V25.B16
+	WORD $0x4e76cf5f // fmla
+	VMOV V31.B16, V26.B16
 	FMOVQ 3008(R19), F0
-	FMOVQ 3024(R19), F26
-	WORD $0x4e7acc19 // fmla
-	FMOVQ F25, 3840(R19)
+	FMOVQ 3024(R19), F27
+	WORD $0x4e7bcc1a // fmla
+	FMOVQ F26, 3840(R19)
 	FMOVQ 3040(R19), F0
 	WORD $0x6e76dc00 // fmul
-	FMOVQ 3120(R19), F27
-	WORD $0x4efacf60 // fmls
-	FMOVQ 3072(R19), F27
-	WORD $0x6e76df66 // fmul
+	FMOVQ 3120(R19), F28
+	WORD $0x4efbcf80 // fmls
+	FMOVQ 3072(R19), F28
+	WORD $0x6e76df86 // fmul
 	FMOVQ 3136(R19), F2
 	WORD $0x4e73cc46 // fmla
 	FMOVQ 3056(R19), F12
 	WORD $0x4e66cd80 // fmla
 	FMOVQ 3152(R19), F12
-	WORD $0x4e66cf6c // fmla
+	WORD $0x4e66cf8c // fmla
 	FMOVQ F12, 3120(R19)
 	FMOVQ 3088(R19), F6
 	WORD $0x4ee6cc40 // fmls
@@ -1562,23 +1564,23 @@ loop563:
 	FMOVQ F2, 3088(R19)
 	FMOVQ 2464(R19), F6
 	FMOVQ 2720(R19), F2
-	WORD $0x6e62dcdb // fmul
+	WORD $0x6e62dcdc // fmul
 	FMOVQ 2624(R19), F18
-	WORD $0x4e74ce5b // fmla
+	WORD $0x4e75ce5c // fmla
 	FMOVQ 2688(R19), F9
-	WORD $0x4e7bccc9 // fmla
+	WORD $0x4e7cccc9 // fmla
 	FMOVQ F9, 3040(R19)
 	FMOVQ 2912(R19), F4
-	FMOVQ 2928(R19), F29
-	WORD $0x4e7bcc9d // fmla
-	FMOVQ 2736(R19), F27
-	WORD $0x6e7bdcc5 // fmul
-	WORD $0x4e74cc85 // fmla
-	WORD $0x4ee5ce5d // fmls
-	FMOVQ F29, 2928(R19)
-	FMOVQ 2944(R19), F26
-	WORD $0x4e65ccda // fmla
-	FMOVQ F26, 2688(R19)
+	FMOVQ 2928(R19), F20
+	WORD $0x4e7ccc94 // fmla
+	FMOVQ 2736(R19), F28
+	WORD $0x6e7cdcc5 // fmul
+	WORD $0x4e75cc85 // fmla
+	WORD $0x4ee5ce54 // fmls
+	FMOVQ F20, 2928(R19)
+	FMOVQ 2944(R19), F27
+	WORD $0x4e65ccdb // fmla
+	FMOVQ F27, 2688(R19)
 	FMOVQ 224(R19), F5
 	FMOVQ 1632(R19), F19
 	VMOV V19.B16, V31.B16
@@ -1610,33 +1612,33 @@ loop563:
 	FMOVQ 720(R20), F1
 	WORD $0x4ef3d42f // fsub
 	WORD $0x6ef3e433 // fcmgt
-	FMOVQ 0(R19), F23
-	WORD $0x4e331ef3 // and
-	WORD $0x4ef0d438 // fsub
-	FMOVQ F24, 2336(R19)
+	FMOVQ 0(R19), F24
+	WORD $0x4e331f13 // and
+	WORD $0x4ef0d439 // fsub
+	FMOVQ F25, 2336(R19)
 	WORD $0x6ef0e431 // fcmgt
-	WORD $0x4e311ef1 // and
+	WORD $0x4e311f11 // and
 	FMOVQ F17, 3872(R19)
 	WORD $0x4eb11e63 // orr
 	FMOVQ F3, 3888(R19)
 	VADDP V3.D2, V3.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end1076
+	CBZ R21, end1077
 	FMOVQ 2352(R19), F3
 	FMOVQ F3, 3904(R19)
-	FMOVQ 480(R20), F28
-	VMOV V1.B16, V21.B16
-	WORD $0x4eefcf95 // fmls
+	FMOVQ 480(R20), F29
+	VMOV V1.B16, V23.B16
+	WORD $0x4eefcfb7 // fmls
 	FMOVQ 2368(R19), F7
-	WORD $0x4ef5d4f5 // fsub
-	FMOVQ F21, 3920(R19)
+	WORD $0x4ef7d4f7 // fsub
+	FMOVQ F23, 3920(R19)
 	FMOVQ 736(R20), F4
 	WORD $0x6e64dde6 // fmul
 	FMOVQ 32(R20), F18
 	WORD $0x6ef2e4df // fcmgt
 	WORD $0x6e661e5f // bsl
 	VMOV V31.B16, V6.B16
-	WORD $0x6e66e79e // fcmge
+	WORD $0x6e66e7be // fcmge
 	WORD $0x6e66dccb // fmul
 	FMOVQ 752(R20), F10
 	WORD $0x6e6add6b // fmul
@@ -1673,26 +1675,26 @@ loop563:
 	FMOVQ 192(R19), F6
 	FMOVQ 160(R19), F13
 	VMOV V13.B16, V31.B16
-	WORD $0x4e75ccdf // fmla
-	VMOV V31.B16, V21.B16
-	WORD $0x6e63dcdb // fmul
-	FMOVQ 176(R19), F20
-	VMOV V20.B16, V0.B16
+	WORD $0x4e77ccdf // fmla
+	VMOV V31.B16, V23.B16
+	WORD $0x6e63dcdc // fmul
+	FMOVQ 176(R19), F21
+	VMOV V21.B16, V0.B16
 	WORD $0x4ee3ccc0 // fmls
 	VMOV V0.B16, V22.B16
-	WORD $0x4e75cfd6 // fmla
+	WORD $0x4e77cfd6 // fmla
 	FMOVQ 864(R20), F12
 	VMOV V15.B16, V31.B16
 	WORD $0x4eeccedf // fmls
 	VMOV V31.B16, V22.B16
 	FMOVQ F22, 3952(R19)
 	VMOV V0.B16, V31.B16
-	WORD $0x4ef5cfdf // fmls
-	VMOV V31.B16, V21.B16
+	WORD $0x4ef7cfdf // fmls
+	VMOV V31.B16, V23.B16
 	VMOV V15.B16, V31.B16
-	WORD $0x4ef5cd9f // fmls
-	VMOV V31.B16, V21.B16
-	FMOVQ F21, 3968(R19)
+	WORD $0x4ef7cd9f // fmls
+	VMOV V31.B16, V23.B16
+	FMOVQ F23, 3968(R19)
 	WORD $0x4eeccc0f // fmls
 	FMOVQ F15, 3984(R19)
 	FMOVQ 496(R19), F0
@@ -1712,65 +1714,65 @@ loop563:
 	FMOVQ F15, 544(R19)
 	VADDP V17.D2, V17.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end1126
-	WORD $0x4e7bd69b // fadd
+	CBZ R21, end1127
+	WORD $0x4e7cd6bc // fadd
 	FMOVQ 880(R20), F0
 	WORD $0x6e201c6f // eor
 	FMOVQ F15, 4000(R19)
 	VMOV V1.B16, V15.B16
-	WORD $0x4ef8cf8f // fmls
+	WORD $0x4ef9cfaf // fmls
 	WORD $0x4e6fd4ef // fadd
 	VMOV V13.B16, V31.B16
 	WORD $0x4eefccdf // fmls
 	VMOV V31.B16, V6.B16
 	WORD $0x6e201def // eor
 	FMOVQ F15, 4016(R19)
-	VMOV V27.B16, V15.B16
+	VMOV V28.B16, V15.B16
 	WORD $0x4e66cfcf // fmla
-	VMOV V27.B16, V31.B16
+	VMOV V28.B16, V31.B16
 	WORD $0x4ee6cfdf // fmls
 	VMOV V31.B16, V6.B16
-	WORD $0x6e64df15 // fmul
-	WORD $0x6ef2e6bf // fcmgt
-	WORD $0x6e751e5f // bsl
-	VMOV V31.B16, V21.B16
-	WORD $0x6e75e796 // fcmge
-	WORD $0x6e75deb9 // fmul
-	WORD $0x6e79dd59 // fmul
-	WORD $0x4ef5d655 // fsub
-	WORD $0x6e75deb5 // fmul
+	WORD $0x6e64df36 // fmul
+	WORD $0x6ef2e6df // fcmgt
+	WORD $0x6e761e5f // bsl
+	VMOV V31.B16, V22.B16
+	WORD $0x6e76e7b7 // fcmge
+	WORD $0x6e76deda // fmul
+	WORD $0x6e7add5a // fmul
+	WORD $0x4ef6d656 // fsub
+	WORD $0x6e76ded6 // fmul
 	VMOV V18.B16, V31.B16
-	WORD $0x4ef5cd5f // fmls
-	VMOV V31.B16, V21.B16
-	VMOV V22.B16, V31.B16
-	WORD $0x6e751f3f // bsl
-	VMOV V31.B16, V21.B16
+	WORD $0x4ef6cd5f // fmls
+	VMOV V31.B16, V22.B16
+	VMOV V23.B16, V31.B16
+	WORD $0x6e761f5f // bsl
+	VMOV V31.B16, V22.B16
 	VMOV V30.B16, V31.B16
-	WORD $0x4e75cd7f // fmla
-	VMOV V31.B16, V21.B16
-	WORD $0x4ef5d656 // fsub
-	WORD $0x6e75df19 // fmul
-	WORD $0x6e76dcb6 // fmul
-	WORD $0x6e79dd19 // fmul
-	WORD $0x6e75ddc5 // fmul
-	WORD $0x6ee5e6df // fcmgt
-	WORD $0x6e651edf // bsl
+	WORD $0x4e76cd7f // fmla
+	VMOV V31.B16, V22.B16
+	WORD $0x4ef6d657 // fsub
+	WORD $0x6e76df3a // fmul
+	WORD $0x6e77dcb7 // fmul
+	WORD $0x6e7add1a // fmul
+	WORD $0x6e76ddc5 // fmul
+	WORD $0x6ee5e6ff // fcmgt
+	WORD $0x6e651eff // bsl
 	VMOV V31.B16, V5.B16
-	WORD $0x6e65fea5 // fdiv
+	WORD $0x6e65fec5 // fdiv
 	FMOVQ F5, 4032(R19)
 	VMOV V17.B16, V31.B16
-	WORD $0x6e621f3f // bsl
-	VMOV V31.B16, V25.B16
-	VMOV V25.B16, V31.B16
+	WORD $0x6e621f5f // bsl
+	VMOV V31.B16, V26.B16
+	VMOV V26.B16, V31.B16
 	WORD $0x4eefcd9f // fmls
 	VMOV V31.B16, V15.B16
 	FMOVQ F15, 4048(R19)
-	VMOV V25.B16, V31.B16
+	VMOV V26.B16, V31.B16
 	WORD $0x4ee6cd9f // fmls
 	VMOV V31.B16, V6.B16
 	FMOVQ F6, 4064(R19)
-	WORD $0x4efbcd99 // fmls
-	FMOVQ F25, 4080(R19)
+	WORD $0x4efccd9a // fmls
+	FMOVQ F26, 4080(R19)
 	FMOVQ 576(R19), F5
 	FMOVQ 592(R19), F6
 	WORD $0x4e661ca6 // bic
@@ -1786,8 +1788,8 @@ loop563:
 	WORD $0x4e661ca6 // bic
 	WORD $0x4e661e26 // bic
 	FMOVQ F6, 624(R19)
-end1126:
-end1076:
+end1127:
+end1077:
 	FMOVQ F19, 496(R19)
 	FMOVQ F17, 576(R19)
 	FMOVQ 528(R20), F0
@@ -1817,42 +1819,42 @@ end1076:
 	VMOV V31.B16, V11.B16
 	WORD $0x4eebd42d // fsub
 	WORD $0x6eebe42b // fcmgt
-	WORD $0x4e2b1eeb // and
+	WORD $0x4e2b1f0b // and
 	WORD $0x4eab1e2e // orr
 	FMOVQ F14, 2480(R19)
 	VADDP V14.D2, V14.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end1218
+	CBZ R21, end1219
 	FMOVQ 480(R20), F15
 	VMOV V1.B16, V18.B16
 	WORD $0x4eedcdf2 // fmls
 	FMOVQ 736(R20), F19
-	WORD $0x6e6dde74 // fmul
-	FMOVQ 32(R20), F21
-	WORD $0x6ef5e69f // fcmgt
-	WORD $0x6e741ebf // bsl
-	VMOV V31.B16, V20.B16
-	WORD $0x6e74e5f6 // fcmge
-	WORD $0x6e74de99 // fmul
-	FMOVQ 752(R20), F27
-	WORD $0x6e79df79 // fmul
-	WORD $0x4ef4d6b4 // fsub
-	WORD $0x6e74de94 // fmul
-	VMOV V21.B16, V31.B16
-	WORD $0x4ef4cf7f // fmls
-	VMOV V31.B16, V20.B16
+	WORD $0x6e6dde75 // fmul
+	FMOVQ 32(R20), F22
+	WORD $0x6ef6e6bf // fcmgt
+	WORD $0x6e751edf // bsl
+	VMOV V31.B16, V21.B16
+	WORD $0x6e75e5f7 // fcmge
+	WORD $0x6e75deba // fmul
+	FMOVQ 752(R20), F28
+	WORD $0x6e7adf9a // fmul
+	WORD $0x4ef5d6d5 // fsub
+	WORD $0x6e75deb5 // fmul
 	VMOV V22.B16, V31.B16
-	WORD $0x6e741f3f // bsl
-	VMOV V31.B16, V20.B16
-	FMOVQ 768(R20), F22
-	FMOVQ 784(R20), F25
-	VMOV V25.B16, V31.B16
-	WORD $0x4e74cedf // fmla
-	VMOV V31.B16, V20.B16
-	WORD $0x6e74ddad // fmul
-	WORD $0x4ef4d6bc // fsub
+	WORD $0x4ef5cf9f // fmls
+	VMOV V31.B16, V21.B16
+	VMOV V23.B16, V31.B16
+	WORD $0x6e751f5f // bsl
+	VMOV V31.B16, V21.B16
+	FMOVQ 768(R20), F23
+	FMOVQ 784(R20), F26
+	VMOV V26.B16, V31.B16
+	WORD $0x4e75ceff // fmla
+	VMOV V31.B16, V21.B16
+	WORD $0x6e75ddad // fmul
+	WORD $0x4ef5d6dd // fsub
 	FMOVQ 896(R20), F30
-	WORD $0x6e7edf9c // fmul
+	WORD $0x6e7edfbd // fmul
 	FMOVQ 816(R20), F4
 	WORD $0x6e6ddc8d // fmul
 	FMOVQ 848(R20), F7
@@ -1860,20 +1862,20 @@ end1076:
 	WORD $0x6e671dbf // bsl
 	VMOV V31.B16, V13.B16
 	FMOVQ 832(R20), F6
-	WORD $0x6e74dcc5 // fmul
-	WORD $0x6ee5e79f // fcmgt
-	WORD $0x6e651f9f // bsl
+	WORD $0x6e75dcc5 // fmul
+	WORD $0x6ee5e7bf // fcmgt
+	WORD $0x6e651fbf // bsl
 	VMOV V31.B16, V5.B16
-	WORD $0x6e65fe85 // fdiv
+	WORD $0x6e65fea5 // fdiv
 	FMOVQ F5, 4272(R19)
 	FMOVQ 2496(R19), F5
-	FMOVQ 2352(R19), F20
-	WORD $0x4ef4d4a5 // fsub
+	FMOVQ 2352(R19), F21
+	WORD $0x4ef5d4a5 // fsub
 	FMOVQ F5, 4240(R19)
-	FMOVQ 2416(R19), F28
+	FMOVQ 2416(R19), F29
 	FMOVQ 2400(R19), F3
 	VMOV V3.B16, V31.B16
-	WORD $0x4ee5cf9f // fmls
+	WORD $0x4ee5cfbf // fmls
 	VMOV V31.B16, V5.B16
 	FMOVQ 176(R19), F10
 	WORD $0x4e65d545 // fadd
@@ -1889,17 +1891,17 @@ end1076:
 	FMOVQ F0, 4256(R19)
 	FMOVQ 2384(R19), F0
 	VMOV V0.B16, V31.B16
-	WORD $0x4e72cf9f // fmla
+	WORD $0x4e72cfbf // fmla
 	VMOV V31.B16, V18.B16
 	FMOVQ 160(R19), F16
 	WORD $0x4ef2d612 // fsub
-	VMOV V5.B16, V23.B16
-	WORD $0x4e72cf37 // fmla
-	WORD $0x4ef2cf25 // fmls
+	VMOV V5.B16, V24.B16
+	WORD $0x4e72cf58 // fmla
+	WORD $0x4ef2cf45 // fmls
 	VMOV V13.B16, V31.B16
-	WORD $0x4ef7cddf // fmls
-	VMOV V31.B16, V23.B16
-	FMOVQ F23, 4288(R19)
+	WORD $0x4ef8cddf // fmls
+	VMOV V31.B16, V24.B16
+	FMOVQ F24, 4288(R19)
 	WORD $0x4ee5cdcd // fmls
 	FMOVQ F13, 4304(R19)
 	FMOVQ 656(R19), F5
@@ -1919,51 +1921,51 @@ end1076:
 	FMOVQ F13, 704(R19)
 	VADDP V17.D2, V17.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end1272
-	WORD $0x4e7cce83 // fmla
+	CBZ R21, end1273
+	WORD $0x4e7dcea3 // fmla
 	WORD $0x4e63d543 // fadd
-	WORD $0x6e281e85 // eor
+	WORD $0x6e281ea5 // eor
 	FMOVQ F5, 4336(R19)
 	VMOV V1.B16, V5.B16
-	WORD $0x4ef8cde5 // fmls
+	WORD $0x4ef9cde5 // fmls
 	WORD $0x4e65d585 // fadd
-	WORD $0x4e65cf80 // fmla
+	WORD $0x4e65cfa0 // fmla
 	WORD $0x6e281ca5 // eor
 	FMOVQ F5, 4352(R19)
 	WORD $0x4ee0d600 // fsub
 	VMOV V3.B16, V5.B16
-	WORD $0x4e60cf25 // fmla
+	WORD $0x4e60cf45 // fmla
 	VMOV V3.B16, V31.B16
-	WORD $0x4ee0cf3f // fmls
+	WORD $0x4ee0cf5f // fmls
 	VMOV V31.B16, V0.B16
-	WORD $0x6e73df0d // fmul
-	WORD $0x6ef5e5bf // fcmgt
-	WORD $0x6e6d1ebf // bsl
+	WORD $0x6e73df2d // fmul
+	WORD $0x6ef6e5bf // fcmgt
+	WORD $0x6e6d1edf // bsl
 	VMOV V31.B16, V13.B16
 	WORD $0x6e6de5f2 // fcmge
-	WORD $0x6e6dddb7 // fmul
-	WORD $0x6e77df77 // fmul
-	WORD $0x4eedd6ad // fsub
+	WORD $0x6e6dddb8 // fmul
+	WORD $0x6e78df98 // fmul
+	WORD $0x4eedd6cd // fsub
 	WORD $0x6e6dddad // fmul
-	VMOV V21.B16, V31.B16
-	WORD $0x4eedcf7f // fmls
+	VMOV V22.B16, V31.B16
+	WORD $0x4eedcf9f // fmls
 	VMOV V31.B16, V13.B16
 	VMOV V18.B16, V31.B16
-	WORD $0x6e6d1eff // bsl
+	WORD $0x6e6d1f1f // bsl
 	VMOV V31.B16, V13.B16
-	VMOV V25.B16, V31.B16
-	WORD $0x4e6dcedf // fmla
+	VMOV V26.B16, V31.B16
+	WORD $0x4e6dceff // fmla
 	VMOV V31.B16, V13.B16
-	WORD $0x6e6ddf12 // fmul
-	WORD $0x4eedd6b7 // fsub
-	WORD $0x6e77dfd7 // fmul
+	WORD $0x6e6ddf32 // fmul
+	WORD $0x4eedd6d8 // fsub
+	WORD $0x6e78dfd8 // fmul
 	WORD $0x6e72dc92 // fmul
-	WORD $0x6e6ddcdc // fmul
-	WORD $0x6efce6ff // fcmgt
-	WORD $0x6e7c1eff // bsl
-	VMOV V31.B16, V28.B16
-	WORD $0x6e7cfdbc // fdiv
-	FMOVQ F28, 4368(R19)
+	WORD $0x6e6ddcdd // fmul
+	WORD $0x6efde71f // fcmgt
+	WORD $0x6e7d1f1f // bsl
+	VMOV V31.B16, V29.B16
+	WORD $0x6e7dfdbd // fdiv
+	FMOVQ F29, 4368(R19)
 	VMOV V17.B16, V31.B16
 	WORD $0x6e671e5f // bsl
 	VMOV V31.B16, V18.B16
@@ -1992,8 +1994,8 @@ end1076:
 	WORD $0x4e631c03 // bic
 	WORD $0x4e631e23 // bic
 	FMOVQ F3, 784(R19)
-end1272:
-end1218:
+end1273:
+end1219:
 	FMOVQ F11, 656(R19)
 	FMOVQ F17, 736(R19)
 	FMOVQ 592(R20), F0
@@ -2004,12 +2006,12 @@ end1218:
 	FMOVQ F3, 2512(R19)
 	FMOVQ 2736(R19), F4
 	FMOVQ F4, 2496(R19)
-	FMOVQ F26, 4432(R19)
+	FMOVQ F27, 4432(R19)
 	FMOVQ F9, 4448(R19)
 	FMOVQ 2720(R19), F5
 	WORD $0x6e281ca6 // eor
 	FMOVQ F6, 4464(R19)
-	WORD $0x6e281fa6 // eor
+	WORD $0x6e281e86 // eor
 	FMOVQ F6, 4480(R19)
 	FMOVQ 2304(R19), F6
 	FMOVQ 2560(R19), F7
@@ -2030,36 +2032,36 @@ end1218:
 	FMOVQ F18, 4496(R19)
 	VADDP V18.D2, V18.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end1370
+	CBZ R21, end1371
 	VMOV V11.B16, V19.B16
 	WORD $0x4ef0cdd3 // fmls
-	FMOVQ 736(R20), F20
-	WORD $0x6e70de95 // fmul
-	FMOVQ 32(R20), F22
-	WORD $0x6ef6e6bf // fcmgt
-	WORD $0x6e751edf // bsl
-	VMOV V31.B16, V21.B16
-	WORD $0x6e75e5d7 // fcmge
-	WORD $0x6e75deb9 // fmul
-	FMOVQ 752(R20), F27
-	WORD $0x6e79df79 // fmul
-	WORD $0x4ef5d6d5 // fsub
-	WORD $0x6e75deb5 // fmul
-	VMOV V22.B16, V31.B16
-	WORD $0x4ef5cf7f // fmls
-	VMOV V31.B16, V21.B16
+	FMOVQ 736(R20), F21
+	WORD $0x6e70deb6 // fmul
+	FMOVQ 32(R20), F23
+	WORD $0x6ef7e6df // fcmgt
+	WORD $0x6e761eff // bsl
+	VMOV V31.B16, V22.B16
+	WORD $0x6e76e5d8 // fcmge
+	WORD $0x6e76deda // fmul
+	FMOVQ 752(R20), F28
+	WORD $0x6e7adf9a // fmul
+	WORD $0x4ef6d6f6 // fsub
+	WORD $0x6e76ded6 // fmul
 	VMOV V23.B16, V31.B16
-	WORD $0x6e751f3f // bsl
-	VMOV V31.B16, V21.B16
-	FMOVQ 768(R20), F23
-	FMOVQ 784(R20), F25
-	VMOV V25.B16, V31.B16
-	WORD $0x4e75ceff // fmla
-	VMOV V31.B16, V21.B16
-	WORD $0x6e75de10 // fmul
-	WORD $0x4ef5d6dc // fsub
+	WORD $0x4ef6cf9f // fmls
+	VMOV V31.B16, V22.B16
+	VMOV V24.B16, V31.B16
+	WORD $0x6e761f5f // bsl
+	VMOV V31.B16, V22.B16
+	FMOVQ 768(R20), F24
+	FMOVQ 784(R20), F26
+	VMOV V26.B16, V31.B16
+	WORD $0x4e76cf1f // fmla
+	VMOV V31.B16, V22.B16
+	WORD $0x6e76de10 // fmul
+	WORD $0x4ef6d6fd // fsub
 	FMOVQ 928(R20), F30
-	WORD $0x6e7edf9c // fmul
+	WORD $0x6e7edfbd // fmul
 	FMOVQ 816(R20), F4
 	WORD $0x6e70dc90 // fmul
 	FMOVQ 848(R20), F5
@@ -2067,11 +2069,11 @@ end1218:
 	WORD $0x6e651e1f // bsl
 	VMOV V31.B16, V16.B16
 	FMOVQ 832(R20), F3
-	WORD $0x6e75dc69 // fmul
-	WORD $0x6ee9e79f // fcmgt
-	WORD $0x6e691f9f // bsl
+	WORD $0x6e76dc69 // fmul
+	WORD $0x6ee9e7bf // fcmgt
+	WORD $0x6e691fbf // bsl
 	VMOV V31.B16, V9.B16
-	WORD $0x6e69fea9 // fdiv
+	WORD $0x6e69fec9 // fdiv
 	FMOVQ F9, 4544(R19)
 	FMOVQ 2672(R19), F9
 	WORD $0x4e69d4e9 // fadd
@@ -2079,37 +2081,37 @@ end1218:
 	WORD $0x6e281e69 // eor
 	FMOVQ F9, 4528(R19)
 	FMOVQ 2464(R19), F9
-	FMOVQ 2624(R19), F21
-	VMOV V21.B16, V31.B16
+	FMOVQ 2624(R19), F22
+	VMOV V22.B16, V31.B16
 	WORD $0x4e73cd3f // fmla
 	VMOV V31.B16, V19.B16
-	FMOVQ 160(R19), F28
-	WORD $0x4ef3d793 // fsub
-	FMOVQ 2640(R19), F26
-	FMOVQ 2528(R19), F29
-	WORD $0x4efdd75a // fsub
-	FMOVQ F26, 4512(R19)
+	FMOVQ 160(R19), F29
+	WORD $0x4ef3d7b3 // fsub
+	FMOVQ 2640(R19), F27
+	FMOVQ 2528(R19), F20
+	WORD $0x4ef4d77b // fsub
+	FMOVQ F27, 4512(R19)
 	FMOVQ 2912(R19), F18
 	VMOV V18.B16, V31.B16
-	WORD $0x4efacd3f // fmls
-	VMOV V31.B16, V26.B16
+	WORD $0x4efbcd3f // fmls
+	VMOV V31.B16, V27.B16
 	FMOVQ 176(R19), F0
-	WORD $0x4e7ad41a // fadd
-	VMOV V26.B16, V1.B16
-	WORD $0x4e73cf21 // fmla
-	FMOVQ 864(R20), F24
+	WORD $0x4e7bd41b // fadd
+	VMOV V27.B16, V1.B16
+	WORD $0x4e73cf41 // fmla
+	FMOVQ 864(R20), F25
 	VMOV V16.B16, V31.B16
-	WORD $0x4ee1cf1f // fmls
+	WORD $0x4ee1cf3f // fmls
 	VMOV V31.B16, V1.B16
 	FMOVQ F1, 4560(R19)
-	VMOV V26.B16, V31.B16
-	WORD $0x4ef3cf3f // fmls
+	VMOV V27.B16, V31.B16
+	WORD $0x4ef3cf5f // fmls
 	VMOV V31.B16, V19.B16
 	VMOV V16.B16, V31.B16
-	WORD $0x4ef3cf1f // fmls
+	WORD $0x4ef3cf3f // fmls
 	VMOV V31.B16, V19.B16
 	FMOVQ F19, 4576(R19)
-	WORD $0x4efacf10 // fmls
+	WORD $0x4efbcf30 // fmls
 	FMOVQ F16, 4592(R19)
 	FMOVQ 816(R19), F1
 	FMOVQ 832(R19), F16
@@ -2128,43 +2130,43 @@ end1218:
 	FMOVQ F16, 864(R19)
 	VADDP V13.D2, V13.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end1424
-	WORD $0x4e69cfb2 // fmla
+	CBZ R21, end1425
+	WORD $0x4e69ce92 // fmla
 	WORD $0x4e72d412 // fadd
-	WORD $0x6e281fa1 // eor
+	WORD $0x6e281e81 // eor
 	FMOVQ F1, 4608(R19)
 	VMOV V11.B16, V1.B16
 	WORD $0x4eeccdc1 // fmls
 	WORD $0x4e61d4e1 // fadd
-	WORD $0x4e61cd35 // fmla
+	WORD $0x4e61cd36 // fmla
 	WORD $0x6e281c21 // eor
 	FMOVQ F1, 4624(R19)
-	WORD $0x4ef5d795 // fsub
-	WORD $0x6e6cde81 // fmul
-	WORD $0x6ef6e43f // fcmgt
-	WORD $0x6e611edf // bsl
+	WORD $0x4ef6d7b6 // fsub
+	WORD $0x6e6cdea1 // fmul
+	WORD $0x6ef7e43f // fcmgt
+	WORD $0x6e611eff // bsl
 	VMOV V31.B16, V1.B16
 	VMOV V18.B16, V9.B16
-	WORD $0x4e75cf29 // fmla
+	WORD $0x4e76cf49 // fmla
 	VMOV V18.B16, V31.B16
-	WORD $0x4ef5cf3f // fmls
-	VMOV V31.B16, V21.B16
+	WORD $0x4ef6cf5f // fmls
+	VMOV V31.B16, V22.B16
 	WORD $0x6e61e5d0 // fcmge
 	WORD $0x6e61dc33 // fmul
-	WORD $0x6e73df73 // fmul
-	WORD $0x4ee1d6c1 // fsub
+	WORD $0x6e73df93 // fmul
+	WORD $0x4ee1d6e1 // fsub
 	WORD $0x6e61dc21 // fmul
-	VMOV V22.B16, V31.B16
-	WORD $0x4ee1cf7f // fmls
+	VMOV V23.B16, V31.B16
+	WORD $0x4ee1cf9f // fmls
 	VMOV V31.B16, V1.B16
 	VMOV V16.B16, V31.B16
 	WORD $0x6e611e7f // bsl
 	VMOV V31.B16, V1.B16
-	VMOV V25.B16, V31.B16
-	WORD $0x4e61ceff // fmla
+	VMOV V26.B16, V31.B16
+	WORD $0x4e61cf1f // fmla
 	VMOV V31.B16, V1.B16
 	WORD $0x6e61dd8c // fmul
-	WORD $0x4ee1d6d0 // fsub
+	WORD $0x4ee1d6f0 // fsub
 	WORD $0x6e70dfd0 // fmul
 	WORD $0x6e6cdc8c // fmul
 	WORD $0x6e61dc73 // fmul
@@ -2177,14 +2179,14 @@ end1218:
 	WORD $0x6e651d9f // bsl
 	VMOV V31.B16, V12.B16
 	VMOV V12.B16, V31.B16
-	WORD $0x4ee9cf1f // fmls
+	WORD $0x4ee9cf3f // fmls
 	VMOV V31.B16, V9.B16
 	FMOVQ F9, 4656(R19)
 	VMOV V12.B16, V31.B16
-	WORD $0x4ef5cf1f // fmls
-	VMOV V31.B16, V21.B16
-	FMOVQ F21, 4672(R19)
-	WORD $0x4ef2cf0c // fmls
+	WORD $0x4ef6cf3f // fmls
+	VMOV V31.B16, V22.B16
+	FMOVQ F22, 4672(R19)
+	WORD $0x4ef2cf2c // fmls
 	FMOVQ F12, 4688(R19)
 	FMOVQ 896(R19), F1
 	FMOVQ 912(R19), F9
@@ -2201,8 +2203,8 @@ end1218:
 	WORD $0x4e691c29 // bic
 	WORD $0x4e691da9 // bic
 	FMOVQ F9, 944(R19)
-end1424:
-end1370:
+end1425:
+end1371:
 	FMOVQ F10, 816(R19)
 	FMOVQ F13, 896(R19)
 	FMOVQ 688(R20), F0
@@ -2243,7 +2245,7 @@ end1370:
 	FMOVQ F24, 4768(R19)
 	VADDP V24.D2, V24.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end1523
+	CBZ R21, end1524
 	WORD $0x4ef3d652 // fsub
 	VMOV V21.B16, V25.B16
 	WORD $0x4ef6cdd9 // fmls
@@ -2342,7 +2344,7 @@ end1370:
 	FMOVQ F5, 1024(R19)
 	VADDP V20.D2, V20.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end1577
+	CBZ R21, end1578
 	WORD $0x4e67cdba // fmla
 	WORD $0x4e7ad59a // fadd
 	WORD $0x6e281da0 // eor
@@ -2415,8 +2417,8 @@ end1370:
 	WORD $0x4e631c03 // bic
 	WORD $0x4e631e83 // bic
 	FMOVQ F3, 1104(R19)
-end1577:
-end1523:
+end1578:
+end1524:
 	FMOVQ F16, 976(R19)
 	FMOVQ F20, 1056(R19)
 	FMOVQ 528(R20), F0
@@ -2449,7 +2451,7 @@ end1523:
 	FMOVQ F16, 3248(R19)
 	VADDP V16.D2, V16.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end1671
+	CBZ R21, end1672
 	VMOV V11.B16, V18.B16
 	WORD $0x4eedcdd2 // fmls
 	FMOVQ 736(R20), F22
@@ -2545,7 +2547,7 @@ end1523:
 	FMOVQ F13, 1184(R19)
 	VADDP V17.D2, V17.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end1725
+	CBZ R21, end1726
 	WORD $0x4e7ccee7 // fmla
 	WORD $0x4e67d4a7 // fadd
 	WORD $0x6e281ee3 // eor
@@ -2619,8 +2621,8 @@ end1523:
 	WORD $0x4e671c67 // bic
 	WORD $0x4e671e27 // bic
 	FMOVQ F7, 1264(R19)
-end1725:
-end1671:
+end1726:
+end1672:
 	FMOVQ F12, 1136(R19)
 	FMOVQ F17, 1216(R19)
 	FMOVQ 592(R20), F0
@@ -2657,7 +2659,7 @@ end1671:
 	FMOVQ F22, 5280(R19)
 	VADDP V22.D2, V22.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end1823
+	CBZ R21, end1824
 	VMOV V13.B16, V23.B16
 	WORD $0x4ef3cdd7 // fmls
 	FMOVQ 736(R20), F24
@@ -2755,7 +2757,7 @@ end1671:
 	FMOVQ F19, 1344(R19)
 	VADDP V18.D2, V18.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end1877
+	CBZ R21, end1878
 	WORD $0x4e64cd20 // fmla
 	WORD $0x4e60d6c0 // fadd
 	WORD $0x6e281d21 // eor
@@ -2828,8 +2830,8 @@ end1671:
 	WORD $0x4e611c01 // bic
 	WORD $0x4e611e41 // bic
 	FMOVQ F1, 1424(R19)
-end1877:
-end1823:
+end1878:
+end1824:
 	FMOVQ F12, 1296(R19)
 	FMOVQ F18, 1376(R19)
 	FMOVQ 688(R20), F0
@@ -2869,7 +2871,7 @@ end1823:
 	FMOVQ F22, 2304(R19)
 	VADDP V22.D2, V22.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end1976
+	CBZ R21, end1977
 	WORD $0x4ef1d610 // fsub
 	VMOV V21.B16, V23.B16
 	WORD $0x4ef3cdd7 // fmls
@@ -2969,7 +2971,7 @@ end1823:
 	FMOVQ F1, 1504(R19)
 	VADDP V6.D2, V6.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end2030
+	CBZ R21, end2031
 	WORD $0x4e7dcd58 // fmla
 	WORD $0x4e78d578 // fadd
 	WORD $0x6e281d40 // eor
@@ -3042,29 +3044,29 @@ end1823:
 	WORD $0x4e611c01 // bic
 	WORD $0x4e611cc1 // bic
 	FMOVQ F1, 1584(R19)
-end2030:
-end1976:
+end2031:
+end1977:
 	FMOVQ F12, 1456(R19)
 	FMOVQ F6, 1536(R19)
-	FMOVQ F2, 3616(R19)
-	FMOVQ 64(R19), F0
-	FMOVQ 1008(R20), F1
-	WORD $0x4e61d403 // fadd
-	WORD $0x6e281c63 // eor
-	WORD $0x6ee0e47f // fcmgt
-	WORD $0x6e601c7f // bsl
-	VMOV V31.B16, V4.B16
-	WORD $0x6ee0e463 // fcmgt
 	FMOVQ 32(R20), F0
-	FMOVQ 16(R20), F5
-	WORD $0x6e651c03 // bsl
-	FMOVQ F3, 3296(R19)
-	WORD $0x6ee2e487 // fcmgt
+	FMOVQ F0, 3616(R19)
+	FMOVQ 64(R19), F1
+	FMOVQ 1008(R20), F3
+	WORD $0x4e63d424 // fadd
+	WORD $0x6e281c84 // eor
+	WORD $0x6ee1e49f // fcmgt
+	WORD $0x6e611c9f // bsl
+	VMOV V31.B16, V5.B16
+	WORD $0x6ee1e484 // fcmgt
+	FMOVQ 16(R20), F1
+	WORD $0x6e611c04 // bsl
+	FMOVQ F4, 3296(R19)
+	WORD $0x6ee2e4a7 // fcmgt
 	WORD $0x4e271de7 // and
 	FMOVQ 304(R19), F9
 	FMOVQ F7, 304(R19)
 	FMOVQ 736(R20), F10
-	WORD $0x6e64dd4b // fmul
+	WORD $0x6e65dd4b // fmul
 	WORD $0x6ee0e57f // fcmgt
 	WORD $0x6e6b1c1f // bsl
 	VMOV V31.B16, V11.B16
@@ -3085,16 +3087,16 @@ end1976:
 	VMOV V13.B16, V31.B16
 	WORD $0x4e6bcd9f // fmla
 	VMOV V31.B16, V11.B16
-	WORD $0x6e6bdc84 // fmul
+	WORD $0x6e6bdca5 // fmul
 	WORD $0x4eebd413 // fsub
 	FMOVQ 1024(R20), F20
 	WORD $0x6e74de73 // fmul
 	FMOVQ 816(R20), F22
-	WORD $0x6e64dec4 // fmul
+	WORD $0x6e65dec5 // fmul
 	FMOVQ 848(R20), F23
 	VMOV V7.B16, V31.B16
-	WORD $0x6e771c9f // bsl
-	VMOV V31.B16, V4.B16
+	WORD $0x6e771cbf // bsl
+	VMOV V31.B16, V5.B16
 	FMOVQ 832(R20), F24
 	WORD $0x6e6bdf19 // fmul
 	WORD $0x6ef9e67f // fcmgt
@@ -3103,18 +3105,18 @@ end1976:
 	WORD $0x6e79fd79 // fdiv
 	FMOVQ F25, 3632(R19)
 	FMOVQ 208(R19), F11
-	WORD $0x6e63dd6b // fmul
+	WORD $0x6e64dd6b // fmul
 	FMOVQ 864(R20), F19
-	WORD $0x4eebce64 // fmls
-	FMOVQ F4, 3696(R19)
+	WORD $0x4eebce65 // fmls
+	FMOVQ F5, 3696(R19)
 	FMOVQ 80(R19), F11
-	WORD $0x4e61d57a // fadd
+	WORD $0x4e63d57a // fadd
 	WORD $0x6e281f5a // eor
 	WORD $0x6eebe75f // fcmgt
 	WORD $0x6e6b1f5f // bsl
 	VMOV V31.B16, V27.B16
 	WORD $0x6eebe75a // fcmgt
-	WORD $0x6e651c1a // bsl
+	WORD $0x6e611c1a // bsl
 	FMOVQ F26, 5744(R19)
 	WORD $0x6ee2e76b // fcmgt
 	WORD $0x4e2b1deb // and
@@ -3165,61 +3167,61 @@ end1976:
 	WORD $0x6e751f5f // bsl
 	VMOV V31.B16, V27.B16
 	WORD $0x6ef5e75a // fcmgt
-	WORD $0x6e651c1a // bsl
+	WORD $0x6e611c1a // bsl
 	FMOVQ F26, 5792(R19)
 	WORD $0x6ee2e775 // fcmgt
 	WORD $0x4e351df5 // and
 	FMOVQ 368(R19), F17
 	FMOVQ F21, 368(R19)
-	WORD $0x6e7bdd43 // fmul
-	WORD $0x6ee0e47f // fcmgt
-	WORD $0x6e631c1f // bsl
-	VMOV V31.B16, V3.B16
-	WORD $0x6e63e5c4 // fcmge
-	WORD $0x6e63dc79 // fmul
+	WORD $0x6e7bdd44 // fmul
+	WORD $0x6ee0e49f // fcmgt
+	WORD $0x6e641c1f // bsl
+	VMOV V31.B16, V4.B16
+	WORD $0x6e64e5c5 // fcmge
+	WORD $0x6e64dc99 // fmul
 	WORD $0x6e79de19 // fmul
-	WORD $0x4ee3d403 // fsub
-	WORD $0x6e63dc63 // fmul
+	WORD $0x4ee4d404 // fsub
+	WORD $0x6e64dc84 // fmul
 	VMOV V0.B16, V31.B16
-	WORD $0x4ee3ce1f // fmls
-	VMOV V31.B16, V3.B16
-	VMOV V4.B16, V31.B16
-	WORD $0x6e631f3f // bsl
-	VMOV V31.B16, V3.B16
+	WORD $0x4ee4ce1f // fmls
+	VMOV V31.B16, V4.B16
+	VMOV V5.B16, V31.B16
+	WORD $0x6e641f3f // bsl
+	VMOV V31.B16, V4.B16
 	VMOV V13.B16, V31.B16
-	WORD $0x4e63cd9f // fmla
-	VMOV V31.B16, V3.B16
-	WORD $0x6e63df7b // fmul
-	WORD $0x4ee3d404 // fsub
+	WORD $0x4e64cd9f // fmla
+	VMOV V31.B16, V4.B16
+	WORD $0x6e64df7b // fmul
+	WORD $0x4ee4d405 // fsub
 	FMOVQ 1072(R20), F25
-	WORD $0x6e79dc84 // fmul
+	WORD $0x6e79dca5 // fmul
 	WORD $0x6e7bdedb // fmul
 	VMOV V21.B16, V31.B16
 	WORD $0x6e771f7f // bsl
 	VMOV V31.B16, V27.B16
-	WORD $0x6e63df06 // fmul
-	WORD $0x6ee6e49f // fcmgt
-	WORD $0x6e661c9f // bsl
+	WORD $0x6e64df06 // fmul
+	WORD $0x6ee6e4bf // fcmgt
+	WORD $0x6e661cbf // bsl
 	VMOV V31.B16, V6.B16
-	WORD $0x6e66fc66 // fdiv
+	WORD $0x6e66fc86 // fdiv
 	FMOVQ F6, 5808(R19)
-	FMOVQ 240(R19), F3
-	WORD $0x6e7adc63 // fmul
-	WORD $0x4ee3ce7b // fmls
+	FMOVQ 240(R19), F4
+	WORD $0x6e7adc84 // fmul
+	WORD $0x4ee4ce7b // fmls
 	FMOVQ F27, 5824(R19)
-	FMOVQ 112(R19), F3
-	WORD $0x4e61d464 // fadd
-	WORD $0x6e281c84 // eor
-	WORD $0x6ee3e49f // fcmgt
-	WORD $0x6e631c9f // bsl
+	FMOVQ 112(R19), F4
+	WORD $0x4e63d485 // fadd
+	WORD $0x6e281ca5 // eor
+	WORD $0x6ee4e4bf // fcmgt
+	WORD $0x6e641cbf // bsl
 	VMOV V31.B16, V26.B16
-	WORD $0x6ee3e484 // fcmgt
-	WORD $0x6e651c04 // bsl
-	FMOVQ F4, 5840(R19)
-	WORD $0x6ee2e743 // fcmgt
-	WORD $0x4e231de3 // and
+	WORD $0x6ee4e4a5 // fcmgt
+	WORD $0x6e611c05 // bsl
+	FMOVQ F5, 5840(R19)
+	WORD $0x6ee2e744 // fcmgt
+	WORD $0x4e241de4 // and
 	FMOVQ 400(R19), F27
-	FMOVQ F3, 400(R19)
+	FMOVQ F4, 400(R19)
 	WORD $0x6e7add46 // fmul
 	WORD $0x6ee0e4df // fcmgt
 	WORD $0x6e661c1f // bsl
@@ -3242,7 +3244,7 @@ end1976:
 	WORD $0x4ee6d412 // fsub
 	WORD $0x6e72de92 // fmul
 	WORD $0x6e7adeda // fmul
-	VMOV V3.B16, V31.B16
+	VMOV V4.B16, V31.B16
 	WORD $0x6e771f5f // bsl
 	VMOV V31.B16, V26.B16
 	WORD $0x6e66df19 // fmul
@@ -3252,136 +3254,136 @@ end1976:
 	WORD $0x6e79fcd9 // fdiv
 	FMOVQ F25, 5856(R19)
 	FMOVQ 256(R19), F6
-	WORD $0x6e64dcc6 // fmul
+	WORD $0x6e65dcc6 // fmul
 	WORD $0x4ee6ce7a // fmls
 	FMOVQ F26, 5872(R19)
 	FMOVQ 128(R19), F6
-	WORD $0x4e61d4d2 // fadd
+	WORD $0x4e63d4d2 // fadd
 	WORD $0x6e281e52 // eor
 	WORD $0x6ee6e65f // fcmgt
 	WORD $0x6e661e5f // bsl
-	VMOV V31.B16, V1.B16
+	VMOV V31.B16, V3.B16
 	WORD $0x6ee6e652 // fcmgt
-	WORD $0x6e651c12 // bsl
+	WORD $0x6e611c12 // bsl
 	FMOVQ F18, 5888(R19)
-	WORD $0x6ee2e426 // fcmgt
+	WORD $0x6ee2e466 // fcmgt
 	WORD $0x4e261de6 // and
 	FMOVQ 432(R19), F20
 	FMOVQ F6, 432(R19)
-	WORD $0x6e61dd44 // fmul
-	WORD $0x6ee0e49f // fcmgt
-	WORD $0x6e641c1f // bsl
-	VMOV V31.B16, V4.B16
-	WORD $0x6e64e5da // fcmge
-	WORD $0x6e64dc99 // fmul
-	WORD $0x6e79de19 // fmul
-	WORD $0x4ee4d404 // fsub
-	WORD $0x6e64dc84 // fmul
-	VMOV V0.B16, V31.B16
-	WORD $0x4ee4ce1f // fmls
-	VMOV V31.B16, V4.B16
-	VMOV V26.B16, V31.B16
-	WORD $0x6e641f3f // bsl
-	VMOV V31.B16, V4.B16
-	VMOV V13.B16, V31.B16
-	WORD $0x4e64cd9f // fmla
-	VMOV V31.B16, V4.B16
-	WORD $0x6e64dc21 // fmul
-	WORD $0x4ee4d419 // fsub
-	WORD $0x6e79dfd9 // fmul
-	WORD $0x6e61dec1 // fmul
-	VMOV V6.B16, V31.B16
-	WORD $0x6e771c3f // bsl
-	VMOV V31.B16, V1.B16
-	WORD $0x6e64df1a // fmul
-	WORD $0x6efae73f // fcmgt
-	WORD $0x6e7a1f3f // bsl
-	VMOV V31.B16, V26.B16
-	WORD $0x6e7afc9a // fdiv
-	FMOVQ F26, 5904(R19)
-	FMOVQ 272(R19), F4
-	WORD $0x6e72dc84 // fmul
-	WORD $0x4ee4ce61 // fmls
-	FMOVQ F1, 5920(R19)
-	FMOVQ 144(R19), F4
-	WORD $0x4e7dd499 // fadd
-	WORD $0x4efdd484 // fsub
-	WORD $0x6e281f39 // eor
-	WORD $0x6ee4e73f // fcmgt
-	WORD $0x6e641f3f // bsl
-	VMOV V31.B16, V29.B16
-	WORD $0x6ee4e739 // fcmgt
-	WORD $0x6e651c19 // bsl
-	FMOVQ F25, 5936(R19)
-	WORD $0x6ee2e7a4 // fcmgt
-	WORD $0x4e241de4 // and
-	FMOVQ 464(R19), F2
-	FMOVQ F4, 464(R19)
-	WORD $0x6e7ddd45 // fmul
+	WORD $0x6e63dd45 // fmul
 	WORD $0x6ee0e4bf // fcmgt
 	WORD $0x6e651c1f // bsl
 	VMOV V31.B16, V5.B16
-	WORD $0x6e65e5ca // fcmge
-	WORD $0x6e65dcae // fmul
-	WORD $0x6e6ede0e // fmul
+	WORD $0x6e65e5da // fcmge
+	WORD $0x6e65dcb9 // fmul
+	WORD $0x6e79de19 // fmul
 	WORD $0x4ee5d405 // fsub
 	WORD $0x6e65dca5 // fmul
 	VMOV V0.B16, V31.B16
 	WORD $0x4ee5ce1f // fmls
 	VMOV V31.B16, V5.B16
-	VMOV V10.B16, V31.B16
-	WORD $0x6e651ddf // bsl
+	VMOV V26.B16, V31.B16
+	WORD $0x6e651f3f // bsl
 	VMOV V31.B16, V5.B16
 	VMOV V13.B16, V31.B16
 	WORD $0x4e65cd9f // fmla
 	VMOV V31.B16, V5.B16
-	WORD $0x6e65dfbd // fmul
-	WORD $0x4ee5d40a // fsub
+	WORD $0x6e65dc63 // fmul
+	WORD $0x4ee5d419 // fsub
+	WORD $0x6e79dfd9 // fmul
+	WORD $0x6e63dec3 // fmul
+	VMOV V6.B16, V31.B16
+	WORD $0x6e771c7f // bsl
+	VMOV V31.B16, V3.B16
+	WORD $0x6e65df1a // fmul
+	WORD $0x6efae73f // fcmgt
+	WORD $0x6e7a1f3f // bsl
+	VMOV V31.B16, V26.B16
+	WORD $0x6e7afcba // fdiv
+	FMOVQ F26, 5904(R19)
+	FMOVQ 272(R19), F5
+	WORD $0x6e72dca5 // fmul
+	WORD $0x4ee5ce63 // fmls
+	FMOVQ F3, 5920(R19)
+	FMOVQ 144(R19), F5
+	WORD $0x4e7dd4b9 // fadd
+	WORD $0x4efdd4a5 // fsub
+	WORD $0x6e281f39 // eor
+	WORD $0x6ee5e73f // fcmgt
+	WORD $0x6e651f3f // bsl
+	VMOV V31.B16, V29.B16
+	WORD $0x6ee5e739 // fcmgt
+	WORD $0x6e611c19 // bsl
+	FMOVQ F25, 5936(R19)
+	WORD $0x6ee2e7a5 // fcmgt
+	WORD $0x4e251de5 // and
+	FMOVQ 464(R19), F1
+	FMOVQ F5, 464(R19)
+	WORD $0x6e7ddd42 // fmul
+	WORD $0x6ee0e45f // fcmgt
+	WORD $0x6e621c1f // bsl
+	VMOV V31.B16, V2.B16
+	WORD $0x6e62e5ca // fcmge
+	WORD $0x6e62dc4e // fmul
+	WORD $0x6e6ede0e // fmul
+	WORD $0x4ee2d402 // fsub
+	WORD $0x6e62dc42 // fmul
+	VMOV V0.B16, V31.B16
+	WORD $0x4ee2ce1f // fmls
+	VMOV V31.B16, V2.B16
+	VMOV V10.B16, V31.B16
+	WORD $0x6e621ddf // bsl
+	VMOV V31.B16, V2.B16
+	VMOV V13.B16, V31.B16
+	WORD $0x4e62cd9f // fmla
+	VMOV V31.B16, V2.B16
+	WORD $0x6e62dfbd // fmul
+	WORD $0x4ee2d40a // fsub
 	FMOVQ 1072(R20), F14
 	WORD $0x6e6addca // fmul
 	WORD $0x6e7ddedd // fmul
-	VMOV V4.B16, V31.B16
+	VMOV V5.B16, V31.B16
 	WORD $0x6e771fbf // bsl
 	VMOV V31.B16, V29.B16
-	WORD $0x6e65df0c // fmul
+	WORD $0x6e62df0c // fmul
 	WORD $0x6eece55f // fcmgt
 	WORD $0x6e6c1d5f // bsl
 	VMOV V31.B16, V12.B16
-	WORD $0x6e6cfcac // fdiv
+	WORD $0x6e6cfc4c // fdiv
 	FMOVQ F12, 5952(R19)
-	FMOVQ 288(R19), F5
-	WORD $0x6e79dca5 // fmul
-	WORD $0x4ee5ce7d // fmls
+	FMOVQ 288(R19), F2
+	WORD $0x6e79dc42 // fmul
+	WORD $0x4ee2ce7d // fmls
 	FMOVQ F29, 5968(R19)
-	FMOVQ 320(R19), F5
-	WORD $0x4e651d25 // bic
-	WORD $0x4e651ce5 // bic
-	FMOVQ F5, 320(R19)
-	FMOVQ 352(R19), F5
-	WORD $0x4e651f85 // bic
-	WORD $0x4e651d65 // bic
-	FMOVQ F5, 352(R19)
-	FMOVQ 384(R19), F5
-	WORD $0x4e651e25 // bic
-	WORD $0x4e651ea5 // bic
-	FMOVQ F5, 384(R19)
-	FMOVQ 416(R19), F5
-	WORD $0x4e651f65 // bic
-	WORD $0x4e651c65 // bic
-	FMOVQ F5, 416(R19)
-	FMOVQ 448(R19), F3
-	WORD $0x4e631e83 // bic
-	WORD $0x4e631cc3 // bic
-	FMOVQ F3, 448(R19)
-	FMOVQ 480(R19), F3
-	WORD $0x4e631c43 // bic
-	WORD $0x4e631c83 // bic
-	FMOVQ F3, 480(R19)
-loop2298:
+	FMOVQ 320(R19), F2
+	WORD $0x4e621d22 // bic
+	WORD $0x4e621ce2 // bic
+	FMOVQ F2, 320(R19)
+	FMOVQ 352(R19), F2
+	WORD $0x4e621f82 // bic
+	WORD $0x4e621d62 // bic
+	FMOVQ F2, 352(R19)
+	FMOVQ 384(R19), F2
+	WORD $0x4e621e22 // bic
+	WORD $0x4e621ea2 // bic
+	FMOVQ F2, 384(R19)
+	FMOVQ 416(R19), F2
+	WORD $0x4e621f62 // bic
+	WORD $0x4e621c82 // bic
+	FMOVQ F2, 416(R19)
+	FMOVQ 448(R19), F2
+	WORD $0x4e621e82 // bic
+	WORD $0x4e621cc2 // bic
+	FMOVQ F2, 448(R19)
+	FMOVQ 480(R19), F2
+	WORD $0x4e621c22 // bic
+	WORD $0x4e621ca2 // bic
+	FMOVQ F2, 480(R19)
+loop2299:
 	FMOVQ 3888(R19), F0
 	VADDP V0.D2, V0.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end2299
+	CBZ R21, end2300
 	FMOVQ 752(R20), F1
 	FMOVQ 3936(R19), F2
 	WORD $0x6e62dc22 // fmul
@@ -3442,7 +3444,7 @@ loop2298:
 	FMOVQ 3872(R19), F5
 	VADDP V5.D2, V5.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end2349
+	CBZ R21, end2350
 	FMOVQ 4032(R19), F6
 	WORD $0x6e66dc26 // fmul
 	FMOVQ 624(R19), F7
@@ -3503,12 +3505,12 @@ loop2298:
 	FMOVQ 2848(R19), F6
 	WORD $0x4e68d4c8 // fadd
 	FMOVQ F8, 2848(R19)
-end2349:
-end2299:
+end2350:
+end2300:
 	FMOVQ 2480(R19), F1
 	VADDP V1.D2, V1.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end2421
+	CBZ R21, end2422
 	FMOVQ 752(R20), F2
 	FMOVQ 4272(R19), F3
 	WORD $0x6e63dc43 // fmul
@@ -3576,7 +3578,7 @@ end2299:
 	FMOVQ 3872(R19), F6
 	VADDP V6.D2, V6.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end2473
+	CBZ R21, end2474
 	FMOVQ 4368(R19), F11
 	WORD $0x6e6bdc4b // fmul
 	FMOVQ 784(R19), F14
@@ -3637,12 +3639,12 @@ end2299:
 	FMOVQ 4128(R19), F11
 	WORD $0x4e6fd56f // fadd
 	FMOVQ F15, 4128(R19)
-end2473:
-end2421:
+end2474:
+end2422:
 	FMOVQ 4496(R19), F2
 	VADDP V2.D2, V2.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end2545
+	CBZ R21, end2546
 	FMOVQ 752(R20), F3
 	FMOVQ 4544(R19), F4
 	WORD $0x6e64dc64 // fmul
@@ -3710,7 +3712,7 @@ end2421:
 	FMOVQ 2608(R19), F7
 	VADDP V7.D2, V7.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end2597
+	CBZ R21, end2598
 	FMOVQ 4640(R19), F12
 	WORD $0x6e6cdc6c // fmul
 	FMOVQ 944(R19), F15
@@ -3771,12 +3773,12 @@ end2421:
 	FMOVQ 2400(R19), F12
 	WORD $0x4e70d590 // fadd
 	FMOVQ F16, 2400(R19)
-end2597:
-end2545:
+end2598:
+end2546:
 	FMOVQ 4768(R19), F3
 	VADDP V3.D2, V3.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end2669
+	CBZ R21, end2670
 	FMOVQ 752(R20), F4
 	FMOVQ 4816(R19), F5
 	WORD $0x6e65dc85 // fmul
@@ -3844,7 +3846,7 @@ end2545:
 	FMOVQ 2992(R19), F8
 	VADDP V8.D2, V8.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end2721
+	CBZ R21, end2722
 	FMOVQ 4912(R19), F13
 	WORD $0x6e6ddc8d // fmul
 	FMOVQ 1104(R19), F16
@@ -3905,12 +3907,12 @@ end2545:
 	FMOVQ 2912(R19), F13
 	WORD $0x4e71d5b1 // fadd
 	FMOVQ F17, 2912(R19)
-end2721:
-end2669:
+end2722:
+end2670:
 	FMOVQ 3248(R19), F4
 	VADDP V4.D2, V4.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end2793
+	CBZ R21, end2794
 	FMOVQ 752(R20), F5
 	FMOVQ 5072(R19), F6
 	WORD $0x6e66dca6 // fmul
@@ -3978,7 +3980,7 @@ end2669:
 	FMOVQ 3872(R19), F9
 	VADDP V9.D2, V9.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end2845
+	CBZ R21, end2846
 	FMOVQ 5168(R19), F14
 	WORD $0x6e6edcae // fmul
 	FMOVQ 1264(R19), F17
@@ -4039,12 +4041,12 @@ end2669:
 	FMOVQ 3056(R19), F14
 	WORD $0x4e72d5d2 // fadd
 	FMOVQ F18, 3056(R19)
-end2845:
-end2793:
+end2846:
+end2794:
 	FMOVQ 5280(R19), F5
 	VADDP V5.D2, V5.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end2917
+	CBZ R21, end2918
 	FMOVQ 752(R20), F6
 	FMOVQ 5328(R19), F7
 	WORD $0x6e67dcc7 // fmul
@@ -4112,7 +4114,7 @@ end2793:
 	FMOVQ 3488(R19), F10
 	VADDP V10.D2, V10.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end2969
+	CBZ R21, end2970
 	FMOVQ 5424(R19), F15
 	WORD $0x6e6fdccf // fmul
 	FMOVQ 1424(R19), F18
@@ -4173,12 +4175,12 @@ end2793:
 	FMOVQ 3184(R19), F15
 	WORD $0x4e73d5f3 // fadd
 	FMOVQ F19, 3184(R19)
-end2969:
-end2917:
+end2970:
+end2918:
 	FMOVQ 2304(R19), F6
 	VADDP V6.D2, V6.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end3041
+	CBZ R21, end3042
 	FMOVQ 752(R20), F7
 	FMOVQ 5584(R19), F8
 	WORD $0x6e68dce8 // fmul
@@ -4246,7 +4248,7 @@ end2917:
 	FMOVQ 3712(R19), F11
 	VADDP V11.D2, V11.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end3093
+	CBZ R21, end3094
 	FMOVQ 5680(R19), F16
 	WORD $0x6e70dcf0 // fmul
 	FMOVQ 1584(R19), F19
@@ -4307,8 +4309,8 @@ end2917:
 	FMOVQ 3408(R19), F16
 	WORD $0x4e74d614 // fadd
 	FMOVQ F20, 3408(R19)
-end3093:
-end3041:
+end3094:
+end3042:
 	FMOVQ 320(R19), F7
 	FMOVQ 3632(R19), F8
 	WORD $0x4e281ce7 // and
@@ -4420,15 +4422,17 @@ end3041:
 	FMOVQ 32(R20), F9
 	WORD $0x6e63fd23 // fdiv
 	FMOVQ 3616(R19), F11
-	WORD $0x4e6bd52b // fadd
 	FMOVQ F11, 6208(R19)
-	FMOVQ F11, 3616(R19)
 	FMOVQ 1104(R20), F18
 	WORD $0x6ef2e572 // fcmgt
 	FMOVQ F18, 6224(R19)
+	FMOVQ 1120(R20), F24
+	WORD $0x6e78dd78 // fmul
+	WORD $0x4e381e58 // and
+	FMOVQ F24, 6240(R19)
 	FMOVQ 6160(R19), F11
 	WORD $0x4e2b1e4b // and
-	FMOVQ F11, 6240(R19)
+	FMOVQ F11, 6256(R19)
 	FMOVQ 4736(R19), F18
 	FMOVQ 2640(R19), F11
 	VMOV V11.B16, V24.B16
@@ -4450,13 +4454,13 @@ end3041:
 	WORD $0x4eefcfd7 // fmls
 	WORD $0x6e77fd37 // fdiv
 	WORD $0x6e63de1e // fmul
-	FMOVQ F30, 6256(R19)
+	FMOVQ F30, 6272(R19)
 	WORD $0x6e63de7c // fmul
-	FMOVQ F28, 6272(R19)
+	FMOVQ F28, 6288(R19)
 	WORD $0x6e63dc09 // fmul
-	FMOVQ F9, 6288(R19)
+	FMOVQ F9, 6304(R19)
 	WORD $0x6e61dc63 // fmul
-	FMOVQ F3, 6304(R19)
+	FMOVQ F3, 6320(R19)
 	WORD $0x4ee9cc0c // fmls
 	WORD $0x4efecc2e // fmls
 	WORD $0x4efccc22 // fmls
@@ -4470,11 +4474,11 @@ end3041:
 	WORD $0x4e65d405 // fadd
 	FMOVQ 3200(R19), F0
 	WORD $0x4e75d415 // fadd
-	FMOVQ F21, 6320(R19)
+	FMOVQ F21, 6336(R19)
 	FMOVQ 3184(R19), F0
 	WORD $0x4e6cd40c // fadd
 	WORD $0x6e77dde0 // fmul
-	FMOVQ F0, 6336(R19)
+	FMOVQ F0, 6352(R19)
 	WORD $0x4efcce06 // fmls
 	WORD $0x4ee9ce19 // fmls
 	FMOVQ 5248(R19), F1
@@ -4490,7 +4494,7 @@ end3041:
 	FMOVQ 2400(R19), F3
 	WORD $0x4e6ad46a // fadd
 	WORD $0x6e77df03 // fmul
-	FMOVQ F3, 6352(R19)
+	FMOVQ F3, 6368(R19)
 	WORD $0x4ee3cf0b // fmls
 	FMOVQ 2512(R19), F30
 	WORD $0x4e6bd7cb // fadd
@@ -4499,10 +4503,10 @@ end3041:
 	WORD $0x4e6dd7cd // fadd
 	WORD $0x4e6fd77b // fadd
 	WORD $0x6e77dede // fmul
-	FMOVQ F30, 6368(R19)
+	FMOVQ F30, 6384(R19)
 	WORD $0x4efecf12 // fmls
 	WORD $0x6e7adef7 // fmul
-	FMOVQ F23, 6384(R19)
+	FMOVQ F23, 6400(R19)
 	FMOVQ 4464(R19), F24
 	WORD $0x4e72d712 // fadd
 	FMOVQ 2560(R19), F24
@@ -4563,17 +4567,17 @@ end3041:
 	WORD $0x6e7bfebb // fdiv
 	WORD $0x6e71dc10 // fmul
 	WORD $0x6e71dee1 // fmul
-	FMOVQ F1, 6400(R19)
+	FMOVQ F1, 6416(R19)
 	WORD $0x4ef0cc0a // fmls
 	WORD $0x4ee1ceeb // fmls
 	WORD $0x4ef0ceed // fmls
 	WORD $0x6e71dec0 // fmul
 	WORD $0x4ee0cef2 // fmls
 	WORD $0x6e74de31 // fmul
-	FMOVQ F17, 6416(R19)
+	FMOVQ F17, 6432(R19)
 	FMOVQ 4144(R19), F23
 	WORD $0x4e6bd6eb // fadd
-	FMOVQ F11, 6432(R19)
+	FMOVQ F11, 6448(R19)
 	FMOVQ 4208(R19), F23
 	WORD $0x4e72d6f2 // fadd
 	FMOVQ 4160(R19), F23
@@ -4583,20 +4587,20 @@ end3041:
 	WORD $0x4ee1ce87 // fmls
 	FMOVQ 4224(R19), F23
 	WORD $0x4e67d6e7 // fadd
-	FMOVQ F7, 6448(R19)
+	FMOVQ F7, 6464(R19)
 	WORD $0x6e7bdd37 // fmul
-	FMOVQ F23, 6464(R19)
+	FMOVQ F23, 6480(R19)
 	WORD $0x6e7bddfe // fmul
-	FMOVQ F30, 6480(R19)
+	FMOVQ F30, 6496(R19)
 	WORD $0x6e7bde61 // fmul
-	FMOVQ F1, 6496(R19)
+	FMOVQ F1, 6512(R19)
 	WORD $0x6e64df7b // fmul
-	FMOVQ F27, 6512(R19)
+	FMOVQ F27, 6528(R19)
 	WORD $0x4ef7cd2c // fmls
 	WORD $0x4efecc8e // fmls
 	WORD $0x4ee1cc82 // fmls
 	WORD $0x4ef7cc85 // fmls
-	FMOVQ 6320(R19), F4
+	FMOVQ 6336(R19), F4
 	WORD $0x4efecde4 // fmls
 	FMOVQ 5040(R19), F9
 	WORD $0x4e6ed52e // fadd
@@ -4708,11 +4712,11 @@ end3041:
 	WORD $0x6e6bdcfe // fmul
 	WORD $0x6e71dd6b // fmul
 	WORD $0x4efeccea // fmls
-	FMOVQ 6448(R19), F7
+	FMOVQ 6464(R19), F7
 	WORD $0x4eefce27 // fmls
 	WORD $0x4ef7ce3d // fmls
 	WORD $0x4efece28 // fmls
-	FMOVQ 6432(R19), F17
+	FMOVQ 6448(R19), F17
 	WORD $0x4eefcc31 // fmls
 	WORD $0x4e67d5c7 // fadd
 	WORD $0x4e7dd45d // fadd
@@ -4758,82 +4762,93 @@ end3041:
 	VMOV V10.B16, V6.B16
 	WORD $0x4eebcca6 // fmls
 	FMOVQ 3296(R19), F7
-	WORD $0x6e6bdceb // fmul
-	FMOVQ 3696(R19), F8
-	WORD $0x6eebe50b // fcmgt
-	FMOVQ 320(R19), F12
+	FMOVQ 6240(R19), F8
+	VMOV V8.B16, V31.B16
+	WORD $0x4eebccff // fmls
+	VMOV V31.B16, V11.B16
+	FMOVQ 880(R20), F12
 	WORD $0x6e2c1d6b // eor
-	FMOVQ 880(R20), F13
-	WORD $0x6e2d1c6e // eor
-	FMOVQ F14, 5984(R19)
-	WORD $0x6e2d1d4e // eor
-	FMOVQ F14, 6000(R19)
-	WORD $0x6e2d1e2e // eor
-	FMOVQ F14, 6016(R19)
-	FMOVQ 6240(R19), F14
-	WORD $0x4e6e1d6e // bic
-	WORD $0x6e2e1d8e // eor
-	FMOVQ F14, 320(R19)
-	FMOVQ 6160(R19), F12
-	WORD $0x4eab1d8b // orr
+	FMOVQ 3696(R19), F13
+	WORD $0x6eebe5ab // fcmgt
+	FMOVQ 320(R19), F14
+	WORD $0x6e2e1d6b // eor
+	WORD $0x6e2c1c6f // eor
+	FMOVQ F15, 5984(R19)
+	WORD $0x6e2c1d4f // eor
+	FMOVQ F15, 6000(R19)
+	WORD $0x6e2c1e2f // eor
+	FMOVQ F15, 6016(R19)
+	FMOVQ 6256(R19), F15
+	WORD $0x4e6f1d6f // bic
+	WORD $0x6e2f1dcf // eor
+	FMOVQ F15, 320(R19)
+	FMOVQ 6160(R19), F14
+	WORD $0x4eab1dcb // orr
 	FMOVQ F11, 6160(R19)
-	FMOVQ 6400(R19), F11
-	FMOVQ 6416(R19), F12
-	WORD $0x4ee1cd6c // fmls
-	WORD $0x4ee4cc0c // fmls
-	WORD $0x4ee6ce0c // fmls
-	FMOVQ F12, 6048(R19)
-	WORD $0x4e6cd420 // fadd
+	FMOVQ 6416(R19), F11
+	FMOVQ 6432(R19), F14
+	WORD $0x4ee1cd6e // fmls
+	WORD $0x4ee4cc0e // fmls
+	WORD $0x4ee6ce0e // fmls
+	FMOVQ F14, 6048(R19)
+	WORD $0x4e6ed420 // fadd
 	FMOVQ 2560(R19), F11
-	VMOV V4.B16, V14.B16
-	WORD $0x4e6ccd6e // fmla
-	FMOVQ 2528(R19), F15
-	VMOV V6.B16, V16.B16
-	WORD $0x4eeccdf0 // fmls
-	FMOVQ 5744(R19), F18
-	WORD $0x6e6cde4c // fmul
-	FMOVQ 5776(R19), F20
-	WORD $0x6eece68c // fcmgt
-	FMOVQ 352(R19), F23
-	WORD $0x6e371d8c // eor
-	FMOVQ 6160(R19), F24
-	WORD $0x4eac1f19 // orr
-	FMOVQ F25, 6160(R19)
-	FMOVQ 6224(R19), F25
-	WORD $0x4e381f38 // and
-	WORD $0x4e781d98 // bic
-	WORD $0x6e381ef8 // eor
-	FMOVQ F24, 352(R19)
-	FMOVQ 6160(R19), F12
-	WORD $0x4e2c1f37 // and
-	FMOVQ 6352(R19), F24
-	FMOVQ 6384(R19), F26
-	WORD $0x4ee0cf1a // fmls
-	FMOVQ 6368(R19), F24
-	WORD $0x4eeecf1a // fmls
-	FMOVQ 6336(R19), F24
-	WORD $0x4ef0cf1a // fmls
-	FMOVQ F26, 6064(R19)
-	WORD $0x4e7ad418 // fadd
-	FMOVQ 2656(R19), F28
-	VMOV V14.B16, V29.B16
-	WORD $0x4e7acf9d // fmla
-	FMOVQ 2704(R19), F30
-	VMOV V16.B16, V7.B16
-	WORD $0x4efacfc7 // fmls
-	FMOVQ 5792(R19), F8
-	WORD $0x6e7add1a // fmul
-	FMOVQ 5824(R19), F8
-	WORD $0x6efae51a // fcmgt
-	FMOVQ 384(R19), F8
-	WORD $0x6e281f5a // eor
-	WORD $0x4e771f57 // bic
-	WORD $0x4eba1d9a // orr
+	VMOV V4.B16, V15.B16
+	WORD $0x4e6ecd6f // fmla
+	FMOVQ 2528(R19), F16
+	VMOV V6.B16, V18.B16
+	WORD $0x4eeece12 // fmls
+	FMOVQ 5744(R19), F20
+	VMOV V8.B16, V31.B16
+	WORD $0x4eeece9f // fmls
+	VMOV V31.B16, V14.B16
+	WORD $0x6e2c1dce // eor
+	FMOVQ 5776(R19), F23
+	WORD $0x6eeee6ee // fcmgt
+	FMOVQ 352(R19), F24
+	WORD $0x6e381dce // eor
+	FMOVQ 6160(R19), F25
+	WORD $0x4eae1f3a // orr
 	FMOVQ F26, 6160(R19)
-	WORD $0x6e371d17 // eor
-	FMOVQ F23, 384(R19)
-	FMOVQ 6160(R19), F8
-	WORD $0x4e281f2c // and
+	FMOVQ 6224(R19), F26
+	WORD $0x4e391f59 // and
+	WORD $0x4e791dd9 // bic
+	WORD $0x6e391f19 // eor
+	FMOVQ F25, 352(R19)
+	FMOVQ 6160(R19), F14
+	WORD $0x4e2e1f58 // and
+	FMOVQ 6368(R19), F25
+	FMOVQ 6400(R19), F28
+	WORD $0x4ee0cf3c // fmls
+	FMOVQ 6384(R19), F25
+	WORD $0x4eefcf3c // fmls
+	FMOVQ 6352(R19), F25
+	WORD $0x4ef2cf3c // fmls
+	FMOVQ F28, 6064(R19)
+	WORD $0x4e7cd419 // fadd
+	FMOVQ 2656(R19), F29
+	VMOV V15.B16, V30.B16
+	WORD $0x4e7ccfbe // fmla
+	FMOVQ 2704(R19), F7
+	VMOV V18.B16, V31.B16
+	WORD $0x4efcccff // fmls
+	VMOV V31.B16, V7.B16
+	FMOVQ 5792(R19), F11
+	VMOV V8.B16, V31.B16
+	WORD $0x4efccd7f // fmls
+	VMOV V31.B16, V28.B16
+	WORD $0x6e2c1f9c // eor
+	FMOVQ 5824(R19), F11
+	WORD $0x6efce57c // fcmgt
+	FMOVQ 384(R19), F11
+	WORD $0x6e2b1f9c // eor
+	WORD $0x4e781f98 // bic
+	WORD $0x4ebc1ddc // orr
+	FMOVQ F28, 6160(R19)
+	WORD $0x6e381d78 // eor
+	FMOVQ F24, 384(R19)
+	FMOVQ 6160(R19), F11
+	WORD $0x4e2b1f4e // and
 	WORD $0x4ef1cedb // fmls
 	WORD $0x4ee3ce7b // fmls
 	WORD $0x4eeacd3b // fmls
@@ -4843,1003 +4858,1070 @@ end3041:
 	WORD $0x4e7bcc53 // fmla
 	VMOV V10.B16, V22.B16
 	WORD $0x4efbccb6 // fmls
-	FMOVQ 5840(R19), F23
-	WORD $0x6e7bdefb // fmul
-	FMOVQ 5872(R19), F26
-	WORD $0x6efbe75b // fcmgt
+	FMOVQ 5840(R19), F24
+	VMOV V8.B16, V31.B16
+	WORD $0x4efbcf1f // fmls
+	VMOV V31.B16, V27.B16
+	WORD $0x6e2c1f7b // eor
+	FMOVQ 5872(R19), F28
+	WORD $0x6efbe79b // fcmgt
 	FMOVQ 416(R19), F2
 	WORD $0x6e221f7b // eor
-	WORD $0x4e6c1f6c // bic
-	WORD $0x4ebb1d1b // orr
-	WORD $0x6e2c1c4c // eor
-	FMOVQ F12, 416(R19)
+	WORD $0x4e6e1f6e // bic
+	WORD $0x4ebb1d7b // orr
 	FMOVQ F27, 6160(R19)
+	WORD $0x6e2e1c4e // eor
+	FMOVQ F14, 416(R19)
 	FMOVQ 6160(R19), F2
-	WORD $0x4e221f28 // and
-	FMOVQ 6480(R19), F12
-	FMOVQ 6512(R19), F27
-	WORD $0x4ee9cd9b // fmls
-	FMOVQ 6496(R19), F12
-	WORD $0x4ef3cd9b // fmls
-	FMOVQ 6464(R19), F12
-	WORD $0x4ef6cd9b // fmls
+	WORD $0x4e221f4b // and
+	FMOVQ 6496(R19), F14
+	FMOVQ 6528(R19), F27
+	WORD $0x4ee9cddb // fmls
+	FMOVQ 6512(R19), F14
+	WORD $0x4ef3cddb // fmls
+	FMOVQ 6480(R19), F14
+	WORD $0x4ef6cddb // fmls
 	FMOVQ F27, 6096(R19)
-	WORD $0x4e7bd52c // fadd
+	WORD $0x4e7bd52e // fadd
 	FMOVQ 3424(R19), F5
 	VMOV V19.B16, V31.B16
 	WORD $0x4e7bccbf // fmla
 	VMOV V31.B16, V5.B16
-	FMOVQ 3376(R19), F11
+	FMOVQ 3376(R19), F13
 	VMOV V22.B16, V31.B16
-	WORD $0x4efbcd7f // fmls
-	VMOV V31.B16, V11.B16
-	FMOVQ 5888(R19), F15
-	WORD $0x6e7bddfb // fmul
-	FMOVQ 5920(R19), F15
-	WORD $0x6efbe5fb // fcmgt
-	FMOVQ 448(R19), F15
-	WORD $0x6e2f1f7b // eor
-	WORD $0x4e681f68 // bic
+	WORD $0x4efbcdbf // fmls
+	VMOV V31.B16, V13.B16
+	FMOVQ 5888(R19), F16
+	VMOV V8.B16, V31.B16
+	WORD $0x4efbce1f // fmls
+	VMOV V31.B16, V27.B16
+	WORD $0x6e2c1f7b // eor
+	FMOVQ 5920(R19), F16
+	WORD $0x6efbe61b // fcmgt
+	FMOVQ 448(R19), F16
+	WORD $0x6e301f7b // eor
+	WORD $0x4e6b1f6b // bic
 	WORD $0x4ebb1c5b // orr
 	FMOVQ F27, 6160(R19)
-	WORD $0x6e281de8 // eor
-	FMOVQ F8, 448(R19)
+	WORD $0x6e2b1e0b // eor
+	FMOVQ F11, 448(R19)
 	FMOVQ 6160(R19), F2
-	WORD $0x4e221f28 // and
-	FMOVQ 6256(R19), F15
-	FMOVQ 6304(R19), F27
-	WORD $0x4eeccdfb // fmls
-	FMOVQ 6272(R19), F15
-	WORD $0x4ee5cdfb // fmls
-	FMOVQ 6288(R19), F15
-	WORD $0x4eebcdfb // fmls
+	WORD $0x4e221f4b // and
+	FMOVQ 6272(R19), F16
+	FMOVQ 6320(R19), F27
+	WORD $0x4eeece1b // fmls
+	FMOVQ 6288(R19), F16
+	WORD $0x4ee5ce1b // fmls
+	FMOVQ 6304(R19), F16
+	WORD $0x4eedce1b // fmls
 	FMOVQ F27, 6112(R19)
-	WORD $0x4e7bd58f // fadd
-	FMOVQ 3568(R19), F18
+	WORD $0x4e7bd5d0 // fadd
+	FMOVQ 3568(R19), F20
 	VMOV V5.B16, V31.B16
-	WORD $0x4e7bce5f // fmla
-	VMOV V31.B16, V18.B16
-	FMOVQ 3536(R19), F20
-	VMOV V11.B16, V31.B16
-	WORD $0x4efbce9f // fmls
+	WORD $0x4e7bce9f // fmla
 	VMOV V31.B16, V20.B16
-	FMOVQ 5936(R19), F21
-	WORD $0x6e7bdebb // fmul
-	FMOVQ 5968(R19), F21
-	WORD $0x6efbe6bb // fcmgt
-	FMOVQ 480(R19), F21
-	WORD $0x6e351f7b // eor
-	WORD $0x4e681f68 // bic
+	FMOVQ 3536(R19), F23
+	VMOV V13.B16, V31.B16
+	WORD $0x4efbceff // fmls
+	VMOV V31.B16, V23.B16
+	FMOVQ 5936(R19), F24
+	VMOV V8.B16, V31.B16
+	WORD $0x4efbcf1f // fmls
+	VMOV V31.B16, V27.B16
+	WORD $0x6e2c1f7b // eor
+	FMOVQ 5968(R19), F24
+	WORD $0x6efbe71b // fcmgt
+	FMOVQ 480(R19), F24
+	WORD $0x6e381f7b // eor
+	WORD $0x4e6b1f6b // bic
 	WORD $0x4ebb1c5b // orr
 	FMOVQ F27, 6160(R19)
-	WORD $0x6e281ea8 // eor
-	FMOVQ F8, 480(R19)
+	WORD $0x6e2b1f0b // eor
+	FMOVQ F11, 480(R19)
 	FMOVQ 3888(R19), F2
 	VADDP V2.D2, V2.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end3544
-	FMOVQ 6160(R19), F8
-	WORD $0x4e281f35 // and
+	CBZ R21, end3551
+	FMOVQ 6160(R19), F11
+	WORD $0x4e2b1f58 // and
 	FMOVQ 3920(R19), F27
 	VMOV V3.B16, V31.B16
 	WORD $0x4e7bce3f // fmla
 	VMOV V31.B16, V27.B16
-	FMOVQ 3904(R19), F2
-	VMOV V10.B16, V31.B16
-	WORD $0x4ee2ce3f // fmls
-	VMOV V31.B16, V2.B16
-	FMOVQ 784(R20), F23
-	VMOV V2.B16, V26.B16
-	WORD $0x4e7bcefa // fmla
-	VMOV V2.B16, V31.B16
-	WORD $0x4efbceff // fmls
+	FMOVQ 784(R20), F2
+	VMOV V8.B16, V28.B16
+	WORD $0x4e7bcc5c // fmla
+	VMOV V8.B16, V31.B16
+	WORD $0x4efbcc5f // fmls
 	VMOV V31.B16, V27.B16
-	WORD $0x6e2d1f5a // eor
-	WORD $0x6e2d1f7b // eor
-	WORD $0x6e2d1c42 // eor
-	FMOVQ 3952(R19), F28
-	WORD $0x6efae79c // fcmgt
-	FMOVQ 3968(R19), F26
-	WORD $0x6efbe75a // fcmgt
-	FMOVQ 3984(R19), F27
-	WORD $0x6ee2e77b // fcmgt
-	FMOVQ 512(R19), F2
-	WORD $0x6e221f9c // eor
-	WORD $0x4e751f95 // bic
-	WORD $0x6e351c55 // eor
-	FMOVQ F21, 512(R19)
-	WORD $0x4ebc1d1c // orr
-	FMOVQ 528(R19), F2
-	WORD $0x6e221f5a // eor
-	FMOVQ 544(R19), F8
-	WORD $0x6e281f7b // eor
-	WORD $0x4eba1f95 // orr
-	WORD $0x4e3c1f3c // and
-	WORD $0x4e7c1f5c // bic
-	WORD $0x6e3c1c5c // eor
-	FMOVQ F28, 528(R19)
-	WORD $0x4ebb1ea2 // orr
-	FMOVQ F2, 6160(R19)
-	WORD $0x4e351f35 // and
-	WORD $0x4e751f75 // bic
-	WORD $0x6e351d15 // eor
-	FMOVQ F21, 544(R19)
-	FMOVQ 3872(R19), F2
-	VADDP V2.D2, V2.D2, V31.D2
-	FMOVD F31, R21
-	CBZ R21, end3583
-	FMOVQ 4016(R19), F8
-	WORD $0x4e68ce23 // fmla
-	FMOVQ 4000(R19), F8
-	WORD $0x4ee8ce2a // fmls
-	VMOV V10.B16, V8.B16
-	WORD $0x4e63cee8 // fmla
+	FMOVQ 3904(R19), F29
 	VMOV V10.B16, V31.B16
-	WORD $0x4ee3ceff // fmls
+	WORD $0x4efdce3f // fmls
+	VMOV V31.B16, V29.B16
+	WORD $0x4e7cd7bc // fadd
+	WORD $0x4e7bd7bb // fadd
+	WORD $0x6e2c1f9c // eor
+	WORD $0x6e2c1f7b // eor
+	WORD $0x4e7dd51d // fadd
+	WORD $0x6e2c1fbd // eor
+	FMOVQ 3952(R19), F21
+	WORD $0x6efce6b5 // fcmgt
+	FMOVQ 3968(R19), F28
+	WORD $0x6efbe79c // fcmgt
+	FMOVQ 3984(R19), F27
+	WORD $0x6efde77b // fcmgt
+	FMOVQ 512(R19), F29
+	WORD $0x6e3d1eb5 // eor
+	WORD $0x4e781eb8 // bic
+	WORD $0x6e381fb8 // eor
+	FMOVQ F24, 512(R19)
+	WORD $0x4eb51d75 // orr
+	FMOVQ 528(R19), F11
+	WORD $0x6e2b1f9c // eor
+	FMOVQ 544(R19), F24
+	WORD $0x6e381f7b // eor
+	WORD $0x4ebc1ebd // orr
+	WORD $0x4e351f55 // and
+	WORD $0x4e751f95 // bic
+	WORD $0x6e351d75 // eor
+	FMOVQ F21, 528(R19)
+	WORD $0x4ebb1fab // orr
+	FMOVQ F11, 6160(R19)
+	WORD $0x4e3d1f5d // and
+	WORD $0x4e7d1f7d // bic
+	WORD $0x6e3d1f1d // eor
+	FMOVQ F29, 544(R19)
+	FMOVQ 3872(R19), F11
+	VADDP V11.D2, V11.D2, V31.D2
+	FMOVD F31, R21
+	CBZ R21, end3593
+	FMOVQ 4016(R19), F21
+	WORD $0x4e75ce23 // fmla
+	FMOVQ 4000(R19), F21
+	WORD $0x4ef5ce2a // fmls
+	VMOV V8.B16, V17.B16
+	WORD $0x4e63cc51 // fmla
+	WORD $0x4e71d551 // fadd
+	WORD $0x6e2c1e31 // eor
+	VMOV V8.B16, V31.B16
+	WORD $0x4ee3cc5f // fmls
 	VMOV V31.B16, V3.B16
-	WORD $0x6e2d1d08 // eor
-	WORD $0x6e2d1c63 // eor
-	WORD $0x6e2d1d4a // eor
-	FMOVQ 4048(R19), F17
-	WORD $0x6ee8e631 // fcmgt
-	FMOVQ 4064(R19), F8
-	WORD $0x6ee3e508 // fcmgt
+	WORD $0x4e63d543 // fadd
+	WORD $0x6e2c1c63 // eor
+	WORD $0x4e6ad50a // fadd
+	WORD $0x6e2c1d4a // eor
+	FMOVQ 4048(R19), F21
+	WORD $0x6ef1e6b5 // fcmgt
+	FMOVQ 4064(R19), F17
+	WORD $0x6ee3e631 // fcmgt
 	FMOVQ 4080(R19), F3
 	WORD $0x6eeae463 // fcmgt
 	FMOVQ 592(R19), F10
-	WORD $0x6e2a1e31 // eor
-	FMOVQ 608(R19), F21
-	WORD $0x6e351d08 // eor
-	FMOVQ 624(R19), F26
-	WORD $0x6e3a1c63 // eor
-	FMOVQ 6160(R19), F27
-	WORD $0x4eb11f7c // orr
-	WORD $0x4e3b1f3b // and
-	WORD $0x4e7b1e3b // bic
-	WORD $0x6e3b1d5b // eor
-	FMOVQ F27, 592(R19)
-	WORD $0x4ea81f8a // orr
-	WORD $0x4e3c1f3c // and
-	WORD $0x4e7c1d1c // bic
-	WORD $0x6e3c1ebc // eor
-	FMOVQ F28, 608(R19)
-	WORD $0x4ea31d48 // orr
-	FMOVQ F8, 6160(R19)
-	WORD $0x4e2a1f2a // and
+	WORD $0x6e2a1eb5 // eor
+	FMOVQ 608(R19), F24
+	WORD $0x6e381e31 // eor
+	FMOVQ 624(R19), F27
+	WORD $0x6e3b1c63 // eor
+	FMOVQ 6160(R19), F28
+	WORD $0x4eb51f9d // orr
+	WORD $0x4e3c1f5c // and
+	WORD $0x4e7c1ebc // bic
+	WORD $0x6e3c1d5c // eor
+	FMOVQ F28, 592(R19)
+	WORD $0x4eb11faa // orr
+	WORD $0x4e3d1f5d // and
+	WORD $0x4e7d1e3d // bic
+	WORD $0x6e3d1f1d // eor
+	FMOVQ F29, 608(R19)
+	WORD $0x4ea31d51 // orr
+	FMOVQ F17, 6160(R19)
+	WORD $0x4e2a1f4a // and
 	WORD $0x4e6a1c6a // bic
-	WORD $0x6e2a1f4a // eor
+	WORD $0x6e2a1f6a // eor
 	FMOVQ F10, 624(R19)
-end3583:
-end3544:
+end3593:
+end3551:
 	FMOVQ 2480(R19), F2
 	VADDP V2.D2, V2.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end3624
+	CBZ R21, end3637
 	FMOVQ 6160(R19), F3
-	WORD $0x4e231f28 // and
-	FMOVQ 4256(R19), F10
+	WORD $0x4e231f4a // and
+	FMOVQ 4256(R19), F11
 	VMOV V4.B16, V31.B16
-	WORD $0x4e6acc3f // fmla
-	VMOV V31.B16, V10.B16
-	FMOVQ 4240(R19), F17
+	WORD $0x4e6bcc3f // fmla
+	VMOV V31.B16, V11.B16
+	FMOVQ 784(R20), F17
+	VMOV V8.B16, V21.B16
+	WORD $0x4e6bce35 // fmla
+	VMOV V8.B16, V31.B16
+	WORD $0x4eebce3f // fmls
+	VMOV V31.B16, V11.B16
+	FMOVQ 4240(R19), F24
 	VMOV V6.B16, V31.B16
-	WORD $0x4ef1cc3f // fmls
-	VMOV V31.B16, V17.B16
-	FMOVQ 784(R20), F21
-	VMOV V17.B16, V23.B16
-	WORD $0x4e6aceb7 // fmla
-	VMOV V17.B16, V31.B16
-	WORD $0x4eeacebf // fmls
-	VMOV V31.B16, V10.B16
-	WORD $0x6e2d1ef7 // eor
-	WORD $0x6e2d1d4a // eor
-	WORD $0x6e2d1e31 // eor
-	FMOVQ 4288(R19), F26
-	WORD $0x6ef7e75a // fcmgt
-	FMOVQ 4304(R19), F23
-	WORD $0x6eeae6f7 // fcmgt
-	FMOVQ 4320(R19), F10
-	WORD $0x6ef1e54a // fcmgt
-	FMOVQ 672(R19), F17
-	WORD $0x6e311f5a // eor
-	WORD $0x4e681f48 // bic
-	WORD $0x6e281e28 // eor
-	FMOVQ F8, 672(R19)
-	WORD $0x4eba1c7a // orr
+	WORD $0x4ef8cc3f // fmls
+	VMOV V31.B16, V24.B16
+	WORD $0x4e75d715 // fadd
+	WORD $0x4e6bd70b // fadd
+	WORD $0x6e2c1eb5 // eor
+	WORD $0x6e2c1d6b // eor
+	WORD $0x4e78d518 // fadd
+	WORD $0x6e2c1f18 // eor
+	FMOVQ 4288(R19), F27
+	WORD $0x6ef5e77b // fcmgt
+	FMOVQ 4304(R19), F21
+	WORD $0x6eebe6b5 // fcmgt
+	FMOVQ 4320(R19), F11
+	WORD $0x6ef8e56b // fcmgt
+	FMOVQ 672(R19), F24
+	WORD $0x6e381f7b // eor
+	WORD $0x4e6a1f6a // bic
+	WORD $0x6e2a1f0a // eor
+	FMOVQ F10, 672(R19)
+	WORD $0x4ebb1c7b // orr
 	FMOVQ 688(R19), F3
-	WORD $0x6e231ef7 // eor
-	FMOVQ 704(R19), F8
-	WORD $0x6e281d4a // eor
-	WORD $0x4eb71f51 // orr
-	WORD $0x4e3a1f3a // and
-	WORD $0x4e7a1efa // bic
-	WORD $0x6e3a1c7a // eor
-	FMOVQ F26, 688(R19)
-	WORD $0x4eaa1e23 // orr
+	WORD $0x6e231eb5 // eor
+	FMOVQ 704(R19), F10
+	WORD $0x6e2a1d6b // eor
+	WORD $0x4eb51f78 // orr
+	WORD $0x4e3b1f5b // and
+	WORD $0x4e7b1ebb // bic
+	WORD $0x6e3b1c7b // eor
+	FMOVQ F27, 688(R19)
+	WORD $0x4eab1f03 // orr
 	FMOVQ F3, 6160(R19)
-	WORD $0x4e311f31 // and
-	WORD $0x4e711d51 // bic
-	WORD $0x6e311d11 // eor
-	FMOVQ F17, 704(R19)
+	WORD $0x4e381f58 // and
+	WORD $0x4e781d78 // bic
+	WORD $0x6e381d58 // eor
+	FMOVQ F24, 704(R19)
 	FMOVQ 3872(R19), F3
 	VADDP V3.D2, V3.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end3663
-	FMOVQ 4352(R19), F8
-	WORD $0x4e68cc24 // fmla
-	FMOVQ 4336(R19), F8
-	WORD $0x4ee8cc26 // fmls
-	VMOV V6.B16, V1.B16
-	WORD $0x4e64cea1 // fmla
-	VMOV V6.B16, V31.B16
-	WORD $0x4ee4cebf // fmls
+	CBZ R21, end3679
+	FMOVQ 4352(R19), F10
+	WORD $0x4e6acc24 // fmla
+	FMOVQ 4336(R19), F10
+	WORD $0x4eeacc26 // fmls
+	VMOV V8.B16, V1.B16
+	WORD $0x4e64ce21 // fmla
+	WORD $0x4e61d4c1 // fadd
+	WORD $0x6e2c1c21 // eor
+	VMOV V8.B16, V31.B16
+	WORD $0x4ee4ce3f // fmls
 	VMOV V31.B16, V4.B16
-	WORD $0x6e2d1c21 // eor
-	WORD $0x6e2d1c84 // eor
-	WORD $0x6e2d1cc6 // eor
-	FMOVQ 4384(R19), F8
-	WORD $0x6ee1e508 // fcmgt
+	WORD $0x4e64d4c4 // fadd
+	WORD $0x6e2c1c84 // eor
+	WORD $0x4e66d506 // fadd
+	WORD $0x6e2c1cc6 // eor
+	FMOVQ 4384(R19), F10
+	WORD $0x6ee1e54a // fcmgt
 	FMOVQ 4400(R19), F1
 	WORD $0x6ee4e421 // fcmgt
 	FMOVQ 4416(R19), F4
 	WORD $0x6ee6e484 // fcmgt
 	FMOVQ 752(R19), F6
-	WORD $0x6e261d08 // eor
-	FMOVQ 768(R19), F10
-	WORD $0x6e2a1c21 // eor
-	FMOVQ 784(R19), F17
-	WORD $0x6e311c84 // eor
-	FMOVQ 6160(R19), F23
-	WORD $0x4ea81efa // orr
-	WORD $0x4e371f37 // and
-	WORD $0x4e771d17 // bic
-	WORD $0x6e371cd7 // eor
-	FMOVQ F23, 752(R19)
-	WORD $0x4ea11f46 // orr
-	WORD $0x4e3a1f3a // and
-	WORD $0x4e7a1c3a // bic
-	WORD $0x6e3a1d5a // eor
-	FMOVQ F26, 768(R19)
+	WORD $0x6e261d4a // eor
+	FMOVQ 768(R19), F11
+	WORD $0x6e2b1c21 // eor
+	FMOVQ 784(R19), F21
+	WORD $0x6e351c84 // eor
+	FMOVQ 6160(R19), F24
+	WORD $0x4eaa1f1b // orr
+	WORD $0x4e381f58 // and
+	WORD $0x4e781d58 // bic
+	WORD $0x6e381cd8 // eor
+	FMOVQ F24, 752(R19)
+	WORD $0x4ea11f66 // orr
+	WORD $0x4e3b1f5b // and
+	WORD $0x4e7b1c3b // bic
+	WORD $0x6e3b1d7b // eor
+	FMOVQ F27, 768(R19)
 	WORD $0x4ea41cc1 // orr
 	FMOVQ F1, 6160(R19)
-	WORD $0x4e261f26 // and
+	WORD $0x4e261f46 // and
 	WORD $0x4e661c86 // bic
-	WORD $0x6e261e26 // eor
+	WORD $0x6e261ea6 // eor
 	FMOVQ F6, 784(R19)
-end3663:
-end3624:
+end3679:
+end3637:
 	FMOVQ 4496(R19), F1
 	VADDP V1.D2, V1.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end3704
+	CBZ R21, end3723
 	FMOVQ 6160(R19), F3
-	WORD $0x4e231f24 // and
+	WORD $0x4e231f44 // and
 	FMOVQ 4528(R19), F6
-	VMOV V14.B16, V31.B16
+	VMOV V15.B16, V31.B16
 	WORD $0x4e66cc1f // fmla
 	VMOV V31.B16, V6.B16
-	FMOVQ 4512(R19), F8
-	VMOV V16.B16, V31.B16
-	WORD $0x4ee8cc1f // fmls
-	VMOV V31.B16, V8.B16
 	FMOVQ 784(R20), F10
-	VMOV V8.B16, V17.B16
-	WORD $0x4e66cd51 // fmla
+	VMOV V8.B16, V11.B16
+	WORD $0x4e66cd4b // fmla
 	VMOV V8.B16, V31.B16
 	WORD $0x4ee6cd5f // fmls
 	VMOV V31.B16, V6.B16
-	WORD $0x6e2d1e31 // eor
-	WORD $0x6e2d1cc6 // eor
-	WORD $0x6e2d1d08 // eor
+	FMOVQ 4512(R19), F17
+	VMOV V18.B16, V31.B16
+	WORD $0x4ef1cc1f // fmls
+	VMOV V31.B16, V17.B16
+	WORD $0x4e6bd62b // fadd
+	WORD $0x4e66d626 // fadd
+	WORD $0x6e2c1d6b // eor
+	WORD $0x6e2c1cc6 // eor
+	WORD $0x4e71d511 // fadd
+	WORD $0x6e2c1e31 // eor
 	FMOVQ 4560(R19), F21
-	WORD $0x6ef1e6b5 // fcmgt
-	FMOVQ 4576(R19), F17
-	WORD $0x6ee6e631 // fcmgt
+	WORD $0x6eebe6b5 // fcmgt
+	FMOVQ 4576(R19), F11
+	WORD $0x6ee6e56b // fcmgt
 	FMOVQ 4592(R19), F6
-	WORD $0x6ee8e4c6 // fcmgt
-	FMOVQ 832(R19), F8
-	WORD $0x6e281eb5 // eor
+	WORD $0x6ef1e4c6 // fcmgt
+	FMOVQ 832(R19), F17
+	WORD $0x6e311eb5 // eor
 	WORD $0x4e641ea4 // bic
-	WORD $0x6e241d04 // eor
+	WORD $0x6e241e24 // eor
 	FMOVQ F4, 832(R19)
 	WORD $0x4eb51c75 // orr
 	FMOVQ 848(R19), F3
-	WORD $0x6e231e31 // eor
+	WORD $0x6e231d6b // eor
 	FMOVQ 864(R19), F4
 	WORD $0x6e241cc6 // eor
-	WORD $0x4eb11ea8 // orr
-	WORD $0x4e351f35 // and
-	WORD $0x4e751e35 // bic
+	WORD $0x4eab1eb1 // orr
+	WORD $0x4e351f55 // and
+	WORD $0x4e751d75 // bic
 	WORD $0x6e351c75 // eor
 	FMOVQ F21, 848(R19)
-	WORD $0x4ea61d03 // orr
+	WORD $0x4ea61e23 // orr
 	FMOVQ F3, 6160(R19)
-	WORD $0x4e281f28 // and
-	WORD $0x4e681cc8 // bic
-	WORD $0x6e281c88 // eor
-	FMOVQ F8, 864(R19)
+	WORD $0x4e311f51 // and
+	WORD $0x4e711cd1 // bic
+	WORD $0x6e311c91 // eor
+	FMOVQ F17, 864(R19)
 	FMOVQ 2608(R19), F3
 	VADDP V3.D2, V3.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end3743
+	CBZ R21, end3765
 	FMOVQ 4624(R19), F4
-	WORD $0x4e64cc0e // fmla
+	WORD $0x4e64cc0f // fmla
 	FMOVQ 4608(R19), F4
-	WORD $0x4ee4cc10 // fmls
-	VMOV V16.B16, V0.B16
-	WORD $0x4e6ecd40 // fmla
-	VMOV V16.B16, V31.B16
-	WORD $0x4eeecd5f // fmls
-	VMOV V31.B16, V14.B16
-	WORD $0x6e2d1c00 // eor
-	WORD $0x6e2d1dce // eor
-	WORD $0x6e2d1e10 // eor
+	WORD $0x4ee4cc12 // fmls
+	VMOV V8.B16, V0.B16
+	WORD $0x4e6fcd40 // fmla
+	WORD $0x4e60d640 // fadd
+	WORD $0x6e2c1c00 // eor
+	VMOV V8.B16, V31.B16
+	WORD $0x4eefcd5f // fmls
+	VMOV V31.B16, V15.B16
+	WORD $0x4e6fd64f // fadd
+	WORD $0x6e2c1def // eor
+	WORD $0x4e72d512 // fadd
+	WORD $0x6e2c1e52 // eor
 	FMOVQ 4656(R19), F4
 	WORD $0x6ee0e484 // fcmgt
 	FMOVQ 4672(R19), F0
-	WORD $0x6eeee400 // fcmgt
+	WORD $0x6eefe400 // fcmgt
 	FMOVQ 4688(R19), F6
-	WORD $0x6ef0e4c6 // fcmgt
-	FMOVQ 912(R19), F8
-	WORD $0x6e281c84 // eor
-	FMOVQ 928(R19), F14
-	WORD $0x6e2e1c00 // eor
-	FMOVQ 944(R19), F16
-	WORD $0x6e301cc6 // eor
-	FMOVQ 6160(R19), F17
-	WORD $0x4ea41e35 // orr
-	WORD $0x4e311f31 // and
-	WORD $0x4e711c91 // bic
-	WORD $0x6e311d11 // eor
-	FMOVQ F17, 912(R19)
+	WORD $0x6ef2e4c6 // fcmgt
+	FMOVQ 912(R19), F11
+	WORD $0x6e2b1c84 // eor
+	FMOVQ 928(R19), F15
+	WORD $0x6e2f1c00 // eor
+	FMOVQ 944(R19), F17
+	WORD $0x6e311cc6 // eor
+	FMOVQ 6160(R19), F18
+	WORD $0x4ea41e55 // orr
+	WORD $0x4e321f52 // and
+	WORD $0x4e721c92 // bic
+	WORD $0x6e321d72 // eor
+	FMOVQ F18, 912(R19)
 	WORD $0x4ea01ea4 // orr
-	WORD $0x4e351f35 // and
+	WORD $0x4e351f55 // and
 	WORD $0x4e751c15 // bic
-	WORD $0x6e351dd5 // eor
+	WORD $0x6e351df5 // eor
 	FMOVQ F21, 928(R19)
 	WORD $0x4ea61c80 // orr
 	FMOVQ F0, 6160(R19)
-	WORD $0x4e241f24 // and
+	WORD $0x4e241f44 // and
 	WORD $0x4e641cc4 // bic
-	WORD $0x6e241e04 // eor
+	WORD $0x6e241e24 // eor
 	FMOVQ F4, 944(R19)
-end3743:
-end3704:
+end3765:
+end3723:
 	FMOVQ 4768(R19), F0
 	VADDP V0.D2, V0.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end3784
+	CBZ R21, end3809
 	FMOVQ 6160(R19), F3
-	WORD $0x4e231f24 // and
+	WORD $0x4e231f44 // and
 	FMOVQ 4800(R19), F6
-	VMOV V29.B16, V31.B16
-	WORD $0x4e66cf1f // fmla
+	VMOV V30.B16, V31.B16
+	WORD $0x4e66cf3f // fmla
 	VMOV V31.B16, V6.B16
-	FMOVQ 4784(R19), F8
-	VMOV V7.B16, V31.B16
-	WORD $0x4ee8cf1f // fmls
-	VMOV V31.B16, V8.B16
 	FMOVQ 784(R20), F10
-	VMOV V8.B16, V14.B16
-	WORD $0x4e66cd4e // fmla
+	VMOV V8.B16, V11.B16
+	WORD $0x4e66cd4b // fmla
 	VMOV V8.B16, V31.B16
 	WORD $0x4ee6cd5f // fmls
 	VMOV V31.B16, V6.B16
-	WORD $0x6e2d1dce // eor
-	WORD $0x6e2d1cc6 // eor
-	WORD $0x6e2d1d08 // eor
-	FMOVQ 4832(R19), F16
-	WORD $0x6eeee610 // fcmgt
-	FMOVQ 4848(R19), F14
-	WORD $0x6ee6e5ce // fcmgt
+	FMOVQ 4784(R19), F15
+	VMOV V7.B16, V31.B16
+	WORD $0x4eefcf3f // fmls
+	VMOV V31.B16, V15.B16
+	WORD $0x4e6bd5eb // fadd
+	WORD $0x4e66d5e6 // fadd
+	WORD $0x6e2c1d6b // eor
+	WORD $0x6e2c1cc6 // eor
+	WORD $0x4e6fd50f // fadd
+	WORD $0x6e2c1def // eor
+	FMOVQ 4832(R19), F17
+	WORD $0x6eebe631 // fcmgt
+	FMOVQ 4848(R19), F11
+	WORD $0x6ee6e56b // fcmgt
 	FMOVQ 4864(R19), F6
-	WORD $0x6ee8e4c6 // fcmgt
-	FMOVQ 992(R19), F8
-	WORD $0x6e281e10 // eor
-	WORD $0x4e641e04 // bic
-	WORD $0x6e241d04 // eor
+	WORD $0x6eefe4c6 // fcmgt
+	FMOVQ 992(R19), F15
+	WORD $0x6e2f1e31 // eor
+	WORD $0x4e641e24 // bic
+	WORD $0x6e241de4 // eor
 	FMOVQ F4, 992(R19)
-	WORD $0x4eb01c70 // orr
+	WORD $0x4eb11c71 // orr
 	FMOVQ 1008(R19), F3
-	WORD $0x6e231dce // eor
+	WORD $0x6e231d6b // eor
 	FMOVQ 1024(R19), F4
 	WORD $0x6e241cc6 // eor
-	WORD $0x4eae1e08 // orr
-	WORD $0x4e301f30 // and
-	WORD $0x4e701dd0 // bic
-	WORD $0x6e301c70 // eor
-	FMOVQ F16, 1008(R19)
-	WORD $0x4ea61d03 // orr
+	WORD $0x4eab1e2f // orr
+	WORD $0x4e311f51 // and
+	WORD $0x4e711d71 // bic
+	WORD $0x6e311c71 // eor
+	FMOVQ F17, 1008(R19)
+	WORD $0x4ea61de3 // orr
 	FMOVQ F3, 6160(R19)
-	WORD $0x4e281f28 // and
-	WORD $0x4e681cc8 // bic
-	WORD $0x6e281c88 // eor
-	FMOVQ F8, 1024(R19)
+	WORD $0x4e2f1f4f // and
+	WORD $0x4e6f1ccf // bic
+	WORD $0x6e2f1c8f // eor
+	FMOVQ F15, 1024(R19)
 	FMOVQ 2992(R19), F3
 	VADDP V3.D2, V3.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end3823
+	CBZ R21, end3851
 	FMOVQ 4896(R19), F4
-	WORD $0x4e64cf1d // fmla
+	WORD $0x4e64cf3e // fmla
 	FMOVQ 4880(R19), F4
-	WORD $0x4ee4cf07 // fmls
-	VMOV V7.B16, V4.B16
-	WORD $0x4e7dcd44 // fmla
-	VMOV V7.B16, V31.B16
-	WORD $0x4efdcd5f // fmls
-	VMOV V31.B16, V29.B16
-	WORD $0x6e2d1c84 // eor
-	WORD $0x6e2d1fbd // eor
-	WORD $0x6e2d1ce7 // eor
+	WORD $0x4ee4cf27 // fmls
+	VMOV V8.B16, V4.B16
+	WORD $0x4e7ecd44 // fmla
+	WORD $0x4e64d4e4 // fadd
+	WORD $0x6e2c1c84 // eor
+	VMOV V8.B16, V31.B16
+	WORD $0x4efecd5f // fmls
+	VMOV V31.B16, V30.B16
+	WORD $0x4e7ed4fe // fadd
+	WORD $0x6e2c1fde // eor
+	WORD $0x4e67d507 // fadd
+	WORD $0x6e2c1ce7 // eor
 	FMOVQ 4928(R19), F6
 	WORD $0x6ee4e4c6 // fcmgt
 	FMOVQ 4944(R19), F4
-	WORD $0x6efde484 // fcmgt
-	FMOVQ 4960(R19), F8
-	WORD $0x6ee7e508 // fcmgt
+	WORD $0x6efee484 // fcmgt
+	FMOVQ 4960(R19), F11
+	WORD $0x6ee7e56b // fcmgt
 	FMOVQ 1072(R19), F7
 	WORD $0x6e271cc6 // eor
-	FMOVQ 1088(R19), F14
-	WORD $0x6e2e1c84 // eor
-	FMOVQ 1104(R19), F16
-	WORD $0x6e301d08 // eor
-	FMOVQ 6160(R19), F17
-	WORD $0x4ea61e35 // orr
-	WORD $0x4e311f31 // and
-	WORD $0x4e711cd1 // bic
-	WORD $0x6e311cf1 // eor
-	FMOVQ F17, 1072(R19)
+	FMOVQ 1088(R19), F15
+	WORD $0x6e2f1c84 // eor
+	FMOVQ 1104(R19), F17
+	WORD $0x6e311d6b // eor
+	FMOVQ 6160(R19), F18
+	WORD $0x4ea61e55 // orr
+	WORD $0x4e321f52 // and
+	WORD $0x4e721cd2 // bic
+	WORD $0x6e321cf2 // eor
+	FMOVQ F18, 1072(R19)
 	WORD $0x4ea41ea6 // orr
-	WORD $0x4e351f35 // and
+	WORD $0x4e351f55 // and
 	WORD $0x4e751c95 // bic
-	WORD $0x6e351dd5 // eor
+	WORD $0x6e351df5 // eor
 	FMOVQ F21, 1088(R19)
-	WORD $0x4ea81cc4 // orr
+	WORD $0x4eab1cc4 // orr
 	FMOVQ F4, 6160(R19)
-	WORD $0x4e261f26 // and
-	WORD $0x4e661d06 // bic
-	WORD $0x6e261e06 // eor
+	WORD $0x4e261f46 // and
+	WORD $0x4e661d66 // bic
+	WORD $0x6e261e26 // eor
 	FMOVQ F6, 1104(R19)
-end3823:
-end3784:
+end3851:
+end3809:
 	FMOVQ 3248(R19), F3
 	VADDP V3.D2, V3.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end3864
+	CBZ R21, end3895
 	FMOVQ 6160(R19), F4
-	WORD $0x4e241f26 // and
+	WORD $0x4e241f46 // and
 	FMOVQ 5056(R19), F7
 	VMOV V19.B16, V31.B16
 	WORD $0x4e67cd3f // fmla
 	VMOV V31.B16, V7.B16
-	FMOVQ 3344(R19), F8
-	VMOV V22.B16, V31.B16
-	WORD $0x4ee8cd3f // fmls
-	VMOV V31.B16, V8.B16
 	FMOVQ 784(R20), F10
-	VMOV V8.B16, V14.B16
-	WORD $0x4e67cd4e // fmla
+	VMOV V8.B16, V11.B16
+	WORD $0x4e67cd4b // fmla
 	VMOV V8.B16, V31.B16
 	WORD $0x4ee7cd5f // fmls
 	VMOV V31.B16, V7.B16
-	WORD $0x6e2d1dce // eor
-	WORD $0x6e2d1ce7 // eor
-	WORD $0x6e2d1d08 // eor
-	FMOVQ 5088(R19), F16
-	WORD $0x6eeee610 // fcmgt
-	FMOVQ 5104(R19), F14
-	WORD $0x6ee7e5ce // fcmgt
+	FMOVQ 3344(R19), F15
+	VMOV V22.B16, V31.B16
+	WORD $0x4eefcd3f // fmls
+	VMOV V31.B16, V15.B16
+	WORD $0x4e6bd5eb // fadd
+	WORD $0x4e67d5e7 // fadd
+	WORD $0x6e2c1d6b // eor
+	WORD $0x6e2c1ce7 // eor
+	WORD $0x4e6fd50f // fadd
+	WORD $0x6e2c1def // eor
+	FMOVQ 5088(R19), F17
+	WORD $0x6eebe631 // fcmgt
+	FMOVQ 5104(R19), F11
+	WORD $0x6ee7e56b // fcmgt
 	FMOVQ 5120(R19), F7
-	WORD $0x6ee8e4e7 // fcmgt
-	FMOVQ 1152(R19), F8
-	WORD $0x6e281e10 // eor
-	WORD $0x4e661e06 // bic
-	WORD $0x6e261d06 // eor
+	WORD $0x6eefe4e7 // fcmgt
+	FMOVQ 1152(R19), F15
+	WORD $0x6e2f1e31 // eor
+	WORD $0x4e661e26 // bic
+	WORD $0x6e261de6 // eor
 	FMOVQ F6, 1152(R19)
-	WORD $0x4eb01c90 // orr
+	WORD $0x4eb11c91 // orr
 	FMOVQ 1168(R19), F4
-	WORD $0x6e241dce // eor
+	WORD $0x6e241d6b // eor
 	FMOVQ 1184(R19), F6
 	WORD $0x6e261ce7 // eor
-	WORD $0x4eae1e08 // orr
-	WORD $0x4e301f30 // and
-	WORD $0x4e701dd0 // bic
-	WORD $0x6e301c90 // eor
-	FMOVQ F16, 1168(R19)
-	WORD $0x4ea71d04 // orr
+	WORD $0x4eab1e2f // orr
+	WORD $0x4e311f51 // and
+	WORD $0x4e711d71 // bic
+	WORD $0x6e311c91 // eor
+	FMOVQ F17, 1168(R19)
+	WORD $0x4ea71de4 // orr
 	FMOVQ F4, 6160(R19)
-	WORD $0x4e281f28 // and
-	WORD $0x4e681ce8 // bic
-	WORD $0x6e281cc8 // eor
-	FMOVQ F8, 1184(R19)
+	WORD $0x4e2f1f4f // and
+	WORD $0x4e6f1cef // bic
+	WORD $0x6e2f1ccf // eor
+	FMOVQ F15, 1184(R19)
 	FMOVQ 3872(R19), F4
 	VADDP V4.D2, V4.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end3903
+	CBZ R21, end3937
 	FMOVQ 5152(R19), F6
 	WORD $0x4e66cd33 // fmla
 	FMOVQ 5136(R19), F6
 	WORD $0x4ee6cd36 // fmls
-	VMOV V22.B16, V6.B16
+	VMOV V8.B16, V6.B16
 	WORD $0x4e73cd46 // fmla
-	VMOV V22.B16, V31.B16
+	WORD $0x4e66d6c6 // fadd
+	WORD $0x6e2c1cc6 // eor
+	VMOV V8.B16, V31.B16
 	WORD $0x4ef3cd5f // fmls
 	VMOV V31.B16, V19.B16
-	WORD $0x6e2d1cc6 // eor
-	WORD $0x6e2d1e73 // eor
-	WORD $0x6e2d1ed6 // eor
+	WORD $0x4e73d6d3 // fadd
+	WORD $0x6e2c1e73 // eor
+	WORD $0x4e76d516 // fadd
+	WORD $0x6e2c1ed6 // eor
 	FMOVQ 5184(R19), F7
 	WORD $0x6ee6e4e7 // fcmgt
 	FMOVQ 5200(R19), F6
 	WORD $0x6ef3e4c6 // fcmgt
-	FMOVQ 5216(R19), F8
-	WORD $0x6ef6e508 // fcmgt
-	FMOVQ 1232(R19), F9
-	WORD $0x6e291ce7 // eor
-	FMOVQ 1248(R19), F14
-	WORD $0x6e2e1cc6 // eor
-	FMOVQ 1264(R19), F16
-	WORD $0x6e301d08 // eor
-	FMOVQ 6160(R19), F17
-	WORD $0x4ea71e33 // orr
-	WORD $0x4e311f31 // and
-	WORD $0x4e711cf1 // bic
-	WORD $0x6e311d31 // eor
-	FMOVQ F17, 1232(R19)
+	FMOVQ 5216(R19), F9
+	WORD $0x6ef6e529 // fcmgt
+	FMOVQ 1232(R19), F11
+	WORD $0x6e2b1ce7 // eor
+	FMOVQ 1248(R19), F15
+	WORD $0x6e2f1cc6 // eor
+	FMOVQ 1264(R19), F17
+	WORD $0x6e311d29 // eor
+	FMOVQ 6160(R19), F18
+	WORD $0x4ea71e53 // orr
+	WORD $0x4e321f52 // and
+	WORD $0x4e721cf2 // bic
+	WORD $0x6e321d72 // eor
+	FMOVQ F18, 1232(R19)
 	WORD $0x4ea61e67 // orr
-	WORD $0x4e331f33 // and
+	WORD $0x4e331f53 // and
 	WORD $0x4e731cd3 // bic
-	WORD $0x6e331dd3 // eor
+	WORD $0x6e331df3 // eor
 	FMOVQ F19, 1248(R19)
-	WORD $0x4ea81ce6 // orr
+	WORD $0x4ea91ce6 // orr
 	FMOVQ F6, 6160(R19)
-	WORD $0x4e271f27 // and
-	WORD $0x4e671d07 // bic
-	WORD $0x6e271e07 // eor
+	WORD $0x4e271f47 // and
+	WORD $0x4e671d27 // bic
+	WORD $0x6e271e27 // eor
 	FMOVQ F7, 1264(R19)
-end3903:
-end3864:
+end3937:
+end3895:
 	FMOVQ 5280(R19), F4
 	VADDP V4.D2, V4.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end3944
+	CBZ R21, end3981
 	FMOVQ 6160(R19), F6
-	WORD $0x4e261f27 // and
-	FMOVQ 5296(R19), F8
-	VMOV V11.B16, V31.B16
-	WORD $0x4ee8cd9f // fmls
-	VMOV V31.B16, V8.B16
-	WORD $0x6e2d1d09 // eor
-	FMOVQ 5376(R19), F10
-	WORD $0x6ee9e54a // fcmgt
-	FMOVQ 1344(R19), F9
-	WORD $0x6e291d4a // eor
-	FMOVQ 5312(R19), F14
+	WORD $0x4e261f47 // and
+	FMOVQ 5296(R19), F9
+	VMOV V13.B16, V31.B16
+	WORD $0x4ee9cddf // fmls
+	VMOV V31.B16, V9.B16
+	WORD $0x4e69d50a // fadd
+	WORD $0x6e2c1d4a // eor
+	FMOVQ 5376(R19), F11
+	WORD $0x6eeae56b // fcmgt
+	FMOVQ 1344(R19), F10
+	WORD $0x6e2a1d6b // eor
+	FMOVQ 5312(R19), F15
 	VMOV V5.B16, V31.B16
-	WORD $0x4e6ecd9f // fmla
-	VMOV V31.B16, V14.B16
-	FMOVQ 784(R20), F16
-	VMOV V8.B16, V17.B16
-	WORD $0x4e6ece11 // fmla
-	WORD $0x4eeece08 // fmls
-	WORD $0x6e2d1e31 // eor
-	WORD $0x6e2d1d08 // eor
-	FMOVQ 5344(R19), F14
-	WORD $0x6ef1e5ce // fcmgt
-	FMOVQ 5360(R19), F17
-	WORD $0x6ee8e631 // fcmgt
-	FMOVQ 1312(R19), F8
-	WORD $0x6e281dce // eor
-	WORD $0x4e671dc7 // bic
-	WORD $0x6e271d07 // eor
+	WORD $0x4e6fcddf // fmla
+	VMOV V31.B16, V15.B16
+	FMOVQ 784(R20), F17
+	VMOV V8.B16, V18.B16
+	WORD $0x4e6fce32 // fmla
+	WORD $0x4e72d532 // fadd
+	VMOV V8.B16, V31.B16
+	WORD $0x4eefce3f // fmls
+	VMOV V31.B16, V15.B16
+	WORD $0x4e6fd52f // fadd
+	WORD $0x6e2c1e52 // eor
+	WORD $0x6e2c1def // eor
+	FMOVQ 5344(R19), F9
+	WORD $0x6ef2e529 // fcmgt
+	FMOVQ 5360(R19), F18
+	WORD $0x6eefe652 // fcmgt
+	FMOVQ 1312(R19), F15
+	WORD $0x6e2f1d29 // eor
+	WORD $0x4e671d27 // bic
+	WORD $0x6e271de7 // eor
 	FMOVQ F7, 1312(R19)
-	WORD $0x4eae1cce // orr
+	WORD $0x4ea91cc9 // orr
 	FMOVQ 1328(R19), F6
-	WORD $0x6e261e31 // eor
-	WORD $0x4eb11dc7 // orr
-	WORD $0x4e2e1f2e // and
-	WORD $0x4e6e1e2e // bic
-	WORD $0x6e2e1cce // eor
-	FMOVQ F14, 1328(R19)
-	WORD $0x4eaa1ce6 // orr
+	WORD $0x6e261e52 // eor
+	WORD $0x4eb21d27 // orr
+	WORD $0x4e291f49 // and
+	WORD $0x4e691e49 // bic
+	WORD $0x6e291cc9 // eor
+	FMOVQ F9, 1328(R19)
+	WORD $0x4eab1ce6 // orr
 	FMOVQ F6, 6160(R19)
-	WORD $0x4e271f27 // and
-	WORD $0x4e671d47 // bic
-	WORD $0x6e271d27 // eor
+	WORD $0x4e271f47 // and
+	WORD $0x4e671d67 // bic
+	WORD $0x6e271d47 // eor
 	FMOVQ F7, 1344(R19)
 	FMOVQ 3488(R19), F6
 	VADDP V6.D2, V6.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end3983
+	CBZ R21, end4023
 	FMOVQ 5408(R19), F7
-	WORD $0x4e67cd85 // fmla
+	WORD $0x4e67cdc5 // fmla
 	FMOVQ 5392(R19), F7
-	WORD $0x4ee7cd8b // fmls
-	VMOV V11.B16, V7.B16
-	WORD $0x4e65ce07 // fmla
-	VMOV V11.B16, V31.B16
-	WORD $0x4ee5ce1f // fmls
+	WORD $0x4ee7cdcd // fmls
+	VMOV V8.B16, V7.B16
+	WORD $0x4e65ce27 // fmla
+	WORD $0x4e67d5a7 // fadd
+	VMOV V8.B16, V31.B16
+	WORD $0x4ee5ce3f // fmls
 	VMOV V31.B16, V5.B16
-	WORD $0x6e2d1ce7 // eor
-	WORD $0x6e2d1ca5 // eor
-	WORD $0x6e2d1d6b // eor
-	FMOVQ 5440(R19), F8
-	WORD $0x6ee7e508 // fcmgt
+	WORD $0x4e65d5a5 // fadd
+	WORD $0x6e2c1ce7 // eor
+	WORD $0x4e6dd50d // fadd
+	WORD $0x6e2c1ca5 // eor
+	WORD $0x6e2c1dad // eor
+	FMOVQ 5440(R19), F9
+	WORD $0x6ee7e529 // fcmgt
 	FMOVQ 5456(R19), F7
 	WORD $0x6ee5e4e7 // fcmgt
 	FMOVQ 5472(R19), F5
-	WORD $0x6eebe4a5 // fcmgt
-	FMOVQ 1392(R19), F9
-	WORD $0x6e291d08 // eor
-	FMOVQ 1408(R19), F10
-	WORD $0x6e2a1ce7 // eor
-	FMOVQ 1424(R19), F11
-	WORD $0x6e2b1ca5 // eor
-	FMOVQ 6160(R19), F12
-	WORD $0x4ea81d8e // orr
-	WORD $0x4e2c1f2c // and
-	WORD $0x4e6c1d0c // bic
-	WORD $0x6e2c1d2c // eor
-	FMOVQ F12, 1392(R19)
-	WORD $0x4ea71dc8 // orr
-	WORD $0x4e2e1f2e // and
-	WORD $0x4e6e1cee // bic
+	WORD $0x6eede4a5 // fcmgt
+	FMOVQ 1392(R19), F10
+	WORD $0x6e2a1d29 // eor
+	FMOVQ 1408(R19), F11
+	WORD $0x6e2b1ce7 // eor
+	FMOVQ 1424(R19), F13
+	WORD $0x6e2d1ca5 // eor
+	FMOVQ 6160(R19), F14
+	WORD $0x4ea91dcf // orr
+	WORD $0x4e2e1f4e // and
+	WORD $0x4e6e1d2e // bic
 	WORD $0x6e2e1d4e // eor
-	FMOVQ F14, 1408(R19)
-	WORD $0x4ea51d07 // orr
+	FMOVQ F14, 1392(R19)
+	WORD $0x4ea71de9 // orr
+	WORD $0x4e2f1f4f // and
+	WORD $0x4e6f1cef // bic
+	WORD $0x6e2f1d6f // eor
+	FMOVQ F15, 1408(R19)
+	WORD $0x4ea51d27 // orr
 	FMOVQ F7, 6160(R19)
-	WORD $0x4e281f28 // and
-	WORD $0x4e681ca8 // bic
-	WORD $0x6e281d68 // eor
-	FMOVQ F8, 1424(R19)
-end3983:
-end3944:
+	WORD $0x4e291f49 // and
+	WORD $0x4e691ca9 // bic
+	WORD $0x6e291da9 // eor
+	FMOVQ F9, 1424(R19)
+end4023:
+end3981:
 	FMOVQ 2304(R19), F5
 	VADDP V5.D2, V5.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end4024
+	CBZ R21, end4067
 	FMOVQ 6160(R19), F6
-	WORD $0x4e261f27 // and
-	FMOVQ 5568(R19), F8
-	VMOV V18.B16, V31.B16
-	WORD $0x4e68cdff // fmla
-	VMOV V31.B16, V8.B16
+	WORD $0x4e261f47 // and
 	FMOVQ 5552(R19), F9
-	VMOV V20.B16, V31.B16
-	WORD $0x4ee9cdff // fmls
+	VMOV V23.B16, V31.B16
+	WORD $0x4ee9ce1f // fmls
 	VMOV V31.B16, V9.B16
-	FMOVQ 992(R20), F10
-	VMOV V9.B16, V11.B16
-	WORD $0x4e68cd4b // fmla
-	VMOV V9.B16, V31.B16
-	WORD $0x4ee8cd5f // fmls
-	VMOV V31.B16, V8.B16
-	WORD $0x6e2d1d6b // eor
-	WORD $0x6e2d1d08 // eor
+	WORD $0x4e69d50a // fadd
+	WORD $0x6e2c1d4a // eor
+	FMOVQ 5632(R19), F11
+	WORD $0x6eeae56b // fcmgt
+	FMOVQ 1504(R19), F10
+	WORD $0x6e2a1d6b // eor
+	FMOVQ 5568(R19), F13
+	VMOV V20.B16, V31.B16
+	WORD $0x4e6dce1f // fmla
+	VMOV V31.B16, V13.B16
+	FMOVQ 992(R20), F14
+	VMOV V8.B16, V15.B16
+	WORD $0x4e6dcdcf // fmla
+	WORD $0x4e6fd52f // fadd
+	VMOV V8.B16, V31.B16
+	WORD $0x4eedcddf // fmls
+	VMOV V31.B16, V13.B16
+	WORD $0x4e6dd52d // fadd
+	WORD $0x6e2c1def // eor
+	WORD $0x6e2c1dad // eor
+	FMOVQ 5600(R19), F9
+	WORD $0x6eefe529 // fcmgt
+	FMOVQ 5616(R19), F15
+	WORD $0x6eede5ef // fcmgt
+	FMOVQ 1472(R19), F13
 	WORD $0x6e2d1d29 // eor
-	FMOVQ 5600(R19), F12
-	WORD $0x6eebe58c // fcmgt
-	FMOVQ 5616(R19), F11
-	WORD $0x6ee8e56b // fcmgt
-	FMOVQ 5632(R19), F8
-	WORD $0x6ee9e508 // fcmgt
-	FMOVQ 1472(R19), F9
-	WORD $0x6e291d8c // eor
-	WORD $0x4e671d87 // bic
-	WORD $0x6e271d27 // eor
+	WORD $0x4e671d27 // bic
+	WORD $0x6e271da7 // eor
 	FMOVQ F7, 1472(R19)
-	WORD $0x4eac1ccc // orr
+	WORD $0x4ea91cc9 // orr
 	FMOVQ 1488(R19), F6
-	WORD $0x6e261d6b // eor
-	FMOVQ 1504(R19), F7
-	WORD $0x6e271d08 // eor
-	WORD $0x4eab1d89 // orr
-	WORD $0x4e2c1f2c // and
-	WORD $0x4e6c1d6c // bic
-	WORD $0x6e2c1ccc // eor
-	FMOVQ F12, 1488(R19)
-	WORD $0x4ea81d26 // orr
+	WORD $0x6e261def // eor
+	WORD $0x4eaf1d27 // orr
+	WORD $0x4e291f49 // and
+	WORD $0x4e691de9 // bic
+	WORD $0x6e291cc9 // eor
+	FMOVQ F9, 1488(R19)
+	WORD $0x4eab1ce6 // orr
 	FMOVQ F6, 6160(R19)
-	WORD $0x4e291f29 // and
-	WORD $0x4e691d09 // bic
-	WORD $0x6e291ce9 // eor
-	FMOVQ F9, 1504(R19)
+	WORD $0x4e271f47 // and
+	WORD $0x4e671d67 // bic
+	WORD $0x6e271d47 // eor
+	FMOVQ F7, 1504(R19)
 	FMOVQ 3712(R19), F6
 	VADDP V6.D2, V6.D2, V31.D2
 	FMOVD F31, R21
-	CBZ R21, end4063
+	CBZ R21, end4109
 	FMOVQ 5664(R19), F7
-	WORD $0x4e67cdf2 // fmla
+	WORD $0x4e67ce14 // fmla
 	FMOVQ 5648(R19), F7
-	WORD $0x4ee7cdf4 // fmls
-	VMOV V20.B16, V7.B16
-	WORD $0x4e72cd47 // fmla
-	VMOV V20.B16, V31.B16
-	WORD $0x4ef2cd5f // fmls
-	VMOV V31.B16, V18.B16
-	WORD $0x6e2d1ce7 // eor
-	WORD $0x6e2d1e52 // eor
-	WORD $0x6e2d1e94 // eor
+	WORD $0x4ee7ce17 // fmls
+	VMOV V8.B16, V7.B16
+	WORD $0x4e74cdc7 // fmla
+	WORD $0x4e67d6e7 // fadd
+	VMOV V8.B16, V31.B16
+	WORD $0x4ef4cddf // fmls
+	VMOV V31.B16, V20.B16
+	WORD $0x4e74d6f4 // fadd
+	WORD $0x4e77d517 // fadd
+	WORD $0x6e2c1ce7 // eor
+	WORD $0x6e2c1e94 // eor
+	WORD $0x6e2c1ef7 // eor
 	FMOVQ 5696(R19), F8
 	WORD $0x6ee7e508 // fcmgt
 	FMOVQ 5712(R19), F7
-	WORD $0x6ef2e4e7 // fcmgt
+	WORD $0x6ef4e4e7 // fcmgt
 	FMOVQ 5728(R19), F9
-	WORD $0x6ef4e529 // fcmgt
-	FMOVQ 1552(R19), F11
-	WORD $0x6e2b1d08 // eor
-	FMOVQ 1568(R19), F12
-	WORD $0x6e2c1ce7 // eor
-	FMOVQ 1584(R19), F14
-	WORD $0x6e2e1d29 // eor
+	WORD $0x6ef7e529 // fcmgt
+	FMOVQ 1552(R19), F10
+	WORD $0x6e2a1d08 // eor
+	FMOVQ 1568(R19), F11
+	WORD $0x6e2b1ce7 // eor
+	FMOVQ 1584(R19), F13
+	WORD $0x6e2d1d29 // eor
 	FMOVQ 6160(R19), F15
-	WORD $0x4e2f1f30 // and
+	WORD $0x4e2f1f50 // and
 	WORD $0x4e701d10 // bic
-	WORD $0x6e301d70 // eor
+	WORD $0x6e301d50 // eor
 	FMOVQ F16, 1552(R19)
 	WORD $0x4ea81de8 // orr
-	WORD $0x4e281f2b // and
-	WORD $0x4e6b1ceb // bic
-	WORD $0x6e2b1d8b // eor
-	FMOVQ F11, 1568(R19)
+	WORD $0x4e281f4a // and
+	WORD $0x4e6a1cea // bic
+	WORD $0x6e2a1d6a // eor
+	FMOVQ F10, 1568(R19)
 	WORD $0x4ea71d07 // orr
-	WORD $0x4e271f39 // and
-	WORD $0x4e791d39 // bic
-	WORD $0x6e391dd9 // eor
-	FMOVQ F25, 1584(R19)
+	WORD $0x4e271f5a // and
+	WORD $0x4e7a1d3a // bic
+	WORD $0x6e3a1dba // eor
+	FMOVQ F26, 1584(R19)
 	WORD $0x4ea91ce9 // orr
 	FMOVQ F9, 6160(R19)
-end4063:
-end4024:
-	FMOVQ 6208(R19), F6
-	FMOVQ 1120(R20), F7
-	WORD $0x6ee6e4e6 // fcmgt
-	FMOVQ 6160(R19), F8
-	WORD $0x4e261d06 // and
-	VADDP V6.D2, V6.D2, V31.D2
+end4109:
+end4067:
+	FMOVQ 32(R20), F6
+	FMOVQ 6208(R19), F7
+	WORD $0x4e67d4c8 // fadd
+	FMOVQ 6160(R19), F9
+	VMOV V9.B16, V31.B16
+	WORD $0x6e671d1f // bsl
+	VMOV V31.B16, V8.B16
+	FMOVQ F8, 3616(R19)
+	FMOVQ 1136(R20), F8
+	WORD $0x6ee7e507 // fcmgt
+	FMOVQ 6160(R19), F9
+	WORD $0x4e271d27 // and
+	VADDP V7.D2, V7.D2, V31.D2
 	FMOVD F31, R21
-	CBNZ R21, loop2298
+	CBNZ R21, loop2299
+	FMOVQ 3616(R19), F0
+	FMOVQ 1136(R20), F1
+	WORD $0x6ee0e420 // fcmgt
+	FMOVQ 5984(R19), F2
+	FMOVQ 112(R20), F3
+	VMOV V0.B16, V31.B16
+	WORD $0x6e631c5f // bsl
+	VMOV V31.B16, V2.B16
 	FMOVQ 752(R20), F0
-	FMOVQ 2000(R19), F1
-	WORD $0x6ee0e422 // fcmgt
-	FMOVQ 32(R20), F3
-	WORD $0x6ee1e464 // fcmgt
-	WORD $0x4ea41c44 // orr
-	FMOVQ 464(R20), F5
-	FMOVQ 1136(R20), F6
-	WORD $0x6e661ca4 // bsl
-	WORD $0x6ee1e407 // fcmgt
-	FMOVQ 1152(R20), F8
-	FMOVQ 1168(R20), F9
+	FMOVQ 2000(R19), F4
+	WORD $0x6ee0e485 // fcmgt
+	FMOVQ 32(R20), F6
+	WORD $0x6ee4e4c7 // fcmgt
+	WORD $0x4ea71ca7 // orr
+	FMOVQ 464(R20), F8
+	FMOVQ 1152(R20), F9
 	WORD $0x6e691d07 // bsl
-	WORD $0x4e61d461 // fadd
-	FMOVQ F1, 2000(R19)
-	FMOVQ 160(R19), F1
-	FMOVQ 1712(R19), F10
-	WORD $0x4e61cc8a // fmla
-	FMOVQ F10, 1712(R19)
+	WORD $0x6ee4e40a // fcmgt
+	FMOVQ 1168(R20), F11
+	FMOVQ 1184(R20), F12
+	WORD $0x6e6c1d6a // bsl
+	WORD $0x4e64d4c4 // fadd
+	FMOVQ F4, 2000(R19)
+	FMOVQ 1856(R19), F4
+	WORD $0x4e67cc44 // fmla
+	VMOV V5.B16, V31.B16
+	WORD $0x6e621c9f // bsl
+	VMOV V31.B16, V2.B16
+	FMOVQ F4, 1856(R19)
+	FMOVQ 2160(R19), F4
+	VMOV V4.B16, V31.B16
+	WORD $0x4e62cd5f // fmla
+	VMOV V31.B16, V2.B16
+	FMOVQ 160(R19), F13
+	FMOVQ F2, 160(R19)
+	FMOVQ 1712(R19), F2
+	WORD $0x4e6dcce2 // fmla
+	FMOVQ F2, 1712(R19)
+	VMOV V5.B16, V31.B16
+	WORD $0x6e6d1c5f // bsl
+	VMOV V31.B16, V13.B16
+	FMOVQ 2016(R19), F2
 	VMOV V2.B16, V31.B16
-	WORD $0x6e611d5f // bsl
-	VMOV V31.B16, V1.B16
-	FMOVQ 2016(R19), F10
-	VMOV V10.B16, V31.B16
-	WORD $0x4e61ccff // fmla
-	VMOV V31.B16, V1.B16
-	FMOVQ F1, 16(R19)
-	FMOVQ 176(R19), F1
-	FMOVQ 1728(R19), F11
-	WORD $0x4e61cc8b // fmla
-	FMOVQ F11, 1728(R19)
-	VMOV V2.B16, V31.B16
-	WORD $0x6e611d7f // bsl
-	VMOV V31.B16, V1.B16
-	FMOVQ 2032(R19), F11
-	VMOV V11.B16, V31.B16
-	WORD $0x4e61ccff // fmla
-	VMOV V31.B16, V1.B16
-	FMOVQ F1, 32(R19)
-	FMOVQ 192(R19), F1
-	FMOVQ 1744(R19), F12
-	WORD $0x4e61cc8c // fmla
-	FMOVQ F12, 1744(R19)
-	VMOV V2.B16, V31.B16
-	WORD $0x6e611d9f // bsl
-	VMOV V31.B16, V1.B16
-	FMOVQ 2048(R19), F12
-	VMOV V12.B16, V31.B16
-	WORD $0x4e61ccff // fmla
-	VMOV V31.B16, V1.B16
-	FMOVQ F1, 48(R19)
-	FMOVQ 208(R19), F1
-	FMOVQ 1760(R19), F13
-	WORD $0x4e61cc8d // fmla
-	FMOVQ F13, 1760(R19)
-	VMOV V2.B16, V31.B16
-	WORD $0x6e611dbf // bsl
-	VMOV V31.B16, V1.B16
-	FMOVQ 2064(R19), F13
-	VMOV V13.B16, V31.B16
-	WORD $0x4e61ccff // fmla
-	VMOV V31.B16, V1.B16
-	FMOVQ F1, 64(R19)
-	FMOVQ 224(R19), F1
-	FMOVQ 1776(R19), F14
-	WORD $0x4e61cc8e // fmla
-	FMOVQ F14, 1776(R19)
-	VMOV V2.B16, V31.B16
-	WORD $0x6e611ddf // bsl
-	VMOV V31.B16, V1.B16
-	FMOVQ 2080(R19), F14
+	WORD $0x4e6dcd5f // fmla
+	VMOV V31.B16, V13.B16
+	FMOVQ F13, 16(R19)
+	FMOVQ 176(R19), F13
+	FMOVQ 1728(R19), F14
+	WORD $0x4e6dccee // fmla
+	FMOVQ F14, 1728(R19)
+	VMOV V5.B16, V31.B16
+	WORD $0x6e6d1ddf // bsl
+	VMOV V31.B16, V13.B16
+	FMOVQ 2032(R19), F14
 	VMOV V14.B16, V31.B16
-	WORD $0x4e61ccff // fmla
-	VMOV V31.B16, V1.B16
-	FMOVQ F1, 80(R19)
-	FMOVQ 240(R19), F1
-	FMOVQ 1792(R19), F15
-	WORD $0x4e61cc8f // fmla
-	FMOVQ F15, 1792(R19)
-	VMOV V2.B16, V31.B16
-	WORD $0x6e611dff // bsl
-	VMOV V31.B16, V1.B16
-	FMOVQ 2096(R19), F15
+	WORD $0x4e6dcd5f // fmla
+	VMOV V31.B16, V13.B16
+	FMOVQ F13, 32(R19)
+	FMOVQ 192(R19), F13
+	FMOVQ 1744(R19), F15
+	WORD $0x4e6dccef // fmla
+	FMOVQ F15, 1744(R19)
+	VMOV V5.B16, V31.B16
+	WORD $0x6e6d1dff // bsl
+	VMOV V31.B16, V13.B16
+	FMOVQ 2048(R19), F15
 	VMOV V15.B16, V31.B16
-	WORD $0x4e61ccff // fmla
-	VMOV V31.B16, V1.B16
-	FMOVQ F1, 96(R19)
-	FMOVQ 256(R19), F1
-	FMOVQ 1808(R19), F16
-	WORD $0x4e61cc90 // fmla
-	FMOVQ F16, 1808(R19)
-	VMOV V2.B16, V31.B16
-	WORD $0x6e611e1f // bsl
-	VMOV V31.B16, V1.B16
-	FMOVQ 2112(R19), F16
+	WORD $0x4e6dcd5f // fmla
+	VMOV V31.B16, V13.B16
+	FMOVQ F13, 48(R19)
+	FMOVQ 208(R19), F13
+	FMOVQ 1760(R19), F16
+	WORD $0x4e6dccf0 // fmla
+	FMOVQ F16, 1760(R19)
+	VMOV V5.B16, V31.B16
+	WORD $0x6e6d1e1f // bsl
+	VMOV V31.B16, V13.B16
+	FMOVQ 2064(R19), F16
 	VMOV V16.B16, V31.B16
-	WORD $0x4e61ccff // fmla
-	VMOV V31.B16, V1.B16
-	FMOVQ F1, 112(R19)
-	FMOVQ 272(R19), F1
-	FMOVQ 1824(R19), F17
-	WORD $0x4e61cc91 // fmla
-	FMOVQ F17, 1824(R19)
-	VMOV V2.B16, V31.B16
-	WORD $0x6e611e3f // bsl
-	VMOV V31.B16, V1.B16
-	FMOVQ 2128(R19), F17
+	WORD $0x4e6dcd5f // fmla
+	VMOV V31.B16, V13.B16
+	FMOVQ F13, 64(R19)
+	FMOVQ 224(R19), F13
+	FMOVQ 1776(R19), F17
+	WORD $0x4e6dccf1 // fmla
+	FMOVQ F17, 1776(R19)
+	VMOV V5.B16, V31.B16
+	WORD $0x6e6d1e3f // bsl
+	VMOV V31.B16, V13.B16
+	FMOVQ 2080(R19), F17
 	VMOV V17.B16, V31.B16
-	WORD $0x4e61ccff // fmla
-	VMOV V31.B16, V1.B16
-	FMOVQ F1, 128(R19)
-	FMOVQ 288(R19), F1
-	FMOVQ 1840(R19), F18
-	WORD $0x4e61cc92 // fmla
-	FMOVQ F18, 1840(R19)
-	VMOV V2.B16, V31.B16
-	WORD $0x6e611e5f // bsl
-	VMOV V31.B16, V1.B16
-	FMOVQ 2144(R19), F18
+	WORD $0x4e6dcd5f // fmla
+	VMOV V31.B16, V13.B16
+	FMOVQ F13, 80(R19)
+	FMOVQ 240(R19), F13
+	FMOVQ 1792(R19), F18
+	WORD $0x4e6dccf2 // fmla
+	FMOVQ F18, 1792(R19)
+	VMOV V5.B16, V31.B16
+	WORD $0x6e6d1e5f // bsl
+	VMOV V31.B16, V13.B16
+	FMOVQ 2096(R19), F18
 	VMOV V18.B16, V31.B16
-	WORD $0x4e61ccff // fmla
-	VMOV V31.B16, V1.B16
-	FMOVQ F1, 144(R19)
-	FMOVQ 5984(R19), F1
-	FMOVQ 1856(R19), F19
-	WORD $0x4e64cc33 // fmla
-	VMOV V2.B16, V31.B16
-	WORD $0x6e611e7f // bsl
-	VMOV V31.B16, V1.B16
-	FMOVQ F19, 1856(R19)
-	FMOVQ 2160(R19), F19
+	WORD $0x4e6dcd5f // fmla
+	VMOV V31.B16, V13.B16
+	FMOVQ F13, 96(R19)
+	FMOVQ 256(R19), F13
+	FMOVQ 1808(R19), F19
+	WORD $0x4e6dccf3 // fmla
+	FMOVQ F19, 1808(R19)
+	VMOV V5.B16, V31.B16
+	WORD $0x6e6d1e7f // bsl
+	VMOV V31.B16, V13.B16
+	FMOVQ 2112(R19), F19
 	VMOV V19.B16, V31.B16
-	WORD $0x4e61ccff // fmla
-	VMOV V31.B16, V1.B16
-	FMOVQ F1, 160(R19)
-	FMOVQ 6000(R19), F1
-	FMOVQ 1872(R19), F20
-	WORD $0x4e64cc34 // fmla
-	VMOV V2.B16, V31.B16
-	WORD $0x6e611e9f // bsl
-	VMOV V31.B16, V1.B16
-	FMOVQ F20, 1872(R19)
-	FMOVQ 2176(R19), F20
+	WORD $0x4e6dcd5f // fmla
+	VMOV V31.B16, V13.B16
+	FMOVQ F13, 112(R19)
+	FMOVQ 272(R19), F13
+	FMOVQ 1824(R19), F20
+	WORD $0x4e6dccf4 // fmla
+	FMOVQ F20, 1824(R19)
+	VMOV V5.B16, V31.B16
+	WORD $0x6e6d1e9f // bsl
+	VMOV V31.B16, V13.B16
+	FMOVQ 2128(R19), F20
 	VMOV V20.B16, V31.B16
-	WORD $0x4e61ccff // fmla
-	VMOV V31.B16, V1.B16
-	FMOVQ F1, 176(R19)
-	FMOVQ 6016(R19), F1
-	FMOVQ 1888(R19), F21
-	WORD $0x4e64cc35 // fmla
-	VMOV V2.B16, V31.B16
-	WORD $0x6e611ebf // bsl
-	VMOV V31.B16, V1.B16
-	FMOVQ F21, 1888(R19)
-	FMOVQ 2192(R19), F21
+	WORD $0x4e6dcd5f // fmla
+	VMOV V31.B16, V13.B16
+	FMOVQ F13, 128(R19)
+	FMOVQ 288(R19), F13
+	FMOVQ 1840(R19), F21
+	WORD $0x4e6dccf5 // fmla
+	VMOV V5.B16, V31.B16
+	WORD $0x6e6d1ebf // bsl
+	VMOV V31.B16, V13.B16
+	FMOVQ F21, 1840(R19)
+	FMOVQ 2144(R19), F21
 	VMOV V21.B16, V31.B16
-	WORD $0x4e61ccff // fmla
-	VMOV V31.B16, V1.B16
-	FMOVQ F1, 192(R19)
-	FMOVQ 6032(R19), F1
-	FMOVQ 1904(R19), F22
-	WORD $0x4e64cc36 // fmla
-	VMOV V2.B16, V31.B16
-	WORD $0x6e611edf // bsl
-	VMOV V31.B16, V1.B16
-	FMOVQ F22, 1904(R19)
-	FMOVQ 2208(R19), F22
+	WORD $0x4e6dcd5f // fmla
+	VMOV V31.B16, V13.B16
+	FMOVQ F13, 144(R19)
+	FMOVQ 6000(R19), F13
+	FMOVQ 1872(R19), F22
+	WORD $0x4e67cdb6 // fmla
+	VMOV V5.B16, V31.B16
+	WORD $0x6e6d1edf // bsl
+	VMOV V31.B16, V13.B16
+	FMOVQ F22, 1872(R19)
+	FMOVQ 2176(R19), F22
 	VMOV V22.B16, V31.B16
-	WORD $0x4e61ccff // fmla
-	VMOV V31.B16, V1.B16
-	FMOVQ F1, 208(R19)
-	FMOVQ 6048(R19), F1
-	FMOVQ 1920(R19), F23
-	WORD $0x4e64cc37 // fmla
-	VMOV V2.B16, V31.B16
-	WORD $0x6e611eff // bsl
-	VMOV V31.B16, V1.B16
-	FMOVQ F23, 1920(R19)
-	FMOVQ 2224(R19), F23
+	WORD $0x4e6dcd5f // fmla
+	VMOV V31.B16, V13.B16
+	FMOVQ F13, 176(R19)
+	FMOVQ 6016(R19), F13
+	FMOVQ 1888(R19), F23
+	WORD $0x4e67cdb7 // fmla
+	VMOV V5.B16, V31.B16
+	WORD $0x6e6d1eff // bsl
+	VMOV V31.B16, V13.B16
+	FMOVQ F23, 1888(R19)
+	FMOVQ 2192(R19), F23
 	VMOV V23.B16, V31.B16
-	WORD $0x4e61ccff // fmla
-	VMOV V31.B16, V1.B16
-	FMOVQ F1, 224(R19)
-	FMOVQ 6064(R19), F1
-	FMOVQ 1936(R19), F24
-	WORD $0x4e64cc38 // fmla
-	VMOV V2.B16, V31.B16
-	WORD $0x6e611f1f // bsl
-	VMOV V31.B16, V1.B16
-	FMOVQ F24, 1936(R19)
-	FMOVQ 2240(R19), F24
+	WORD $0x4e6dcd5f // fmla
+	VMOV V31.B16, V13.B16
+	FMOVQ F13, 192(R19)
+	FMOVQ 6032(R19), F13
+	FMOVQ 1904(R19), F24
+	WORD $0x4e67cdb8 // fmla
+	VMOV V5.B16, V31.B16
+	WORD $0x6e6d1f1f // bsl
+	VMOV V31.B16, V13.B16
+	FMOVQ F24, 1904(R19)
+	FMOVQ 2208(R19), F24
 	VMOV V24.B16, V31.B16
-	WORD $0x4e61ccff // fmla
-	VMOV V31.B16, V1.B16
-	FMOVQ F1, 240(R19)
-	FMOVQ 6080(R19), F1
-	FMOVQ 1952(R19), F25
-	WORD $0x4e64cc39 // fmla
-	VMOV V2.B16, V31.B16
-	WORD $0x6e611f3f // bsl
-	VMOV V31.B16, V1.B16
-	FMOVQ F25, 1952(R19)
-	FMOVQ 2256(R19), F25
+	WORD $0x4e6dcd5f // fmla
+	VMOV V31.B16, V13.B16
+	FMOVQ F13, 208(R19)
+	FMOVQ 6048(R19), F13
+	FMOVQ 1920(R19), F25
+	WORD $0x4e67cdb9 // fmla
+	VMOV V5.B16, V31.B16
+	WORD $0x6e6d1f3f // bsl
+	VMOV V31.B16, V13.B16
+	FMOVQ F25, 1920(R19)
+	FMOVQ 2224(R19), F25
 	VMOV V25.B16, V31.B16
-	WORD $0x4e61ccff // fmla
-	VMOV V31.B16, V1.B16
-	FMOVQ F1, 256(R19)
-	FMOVQ 6096(R19), F1
-	FMOVQ 1968(R19), F26
-	WORD $0x4e64cc3a // fmla
-	VMOV V2.B16, V31.B16
-	WORD $0x6e611f5f // bsl
-	VMOV V31.B16, V1.B16
-	FMOVQ F26, 1968(R19)
-	FMOVQ 2272(R19), F26
+	WORD $0x4e6dcd5f // fmla
+	VMOV V31.B16, V13.B16
+	FMOVQ F13, 224(R19)
+	FMOVQ 6064(R19), F13
+	FMOVQ 1936(R19), F26
+	WORD $0x4e67cdba // fmla
+	VMOV V5.B16, V31.B16
+	WORD $0x6e6d1f5f // bsl
+	VMOV V31.B16, V13.B16
+	FMOVQ F26, 1936(R19)
+	FMOVQ 2240(R19), F26
 	VMOV V26.B16, V31.B16
-	WORD $0x4e61ccff // fmla
-	VMOV V31.B16, V1.B16
-	FMOVQ F1, 272(R19)
-	FMOVQ 6112(R19), F1
-	FMOVQ 1984(R19), F27
-	WORD $0x4e64cc3b // fmla
-	VMOV V2.B16, V31.B16
-	WORD $0x6e611f7f // bsl
-	VMOV V31.B16, V1.B16
-	FMOVQ F27, 1984(R19)
-	FMOVQ 2288(R19), F2
-	VMOV V2.B16, V31.B16
-	WORD $0x4e61ccff // fmla
-	VMOV V31.B16, V1.B16
-	FMOVQ F1, 288(R19)
+	WORD $0x4e6dcd5f // fmla
+	VMOV V31.B16, V13.B16
+	FMOVQ F13, 240(R19)
+	FMOVQ 6080(R19), F13
+	FMOVQ 1952(R19), F27
+	WORD $0x4e67cdbb // fmla
+	VMOV V5.B16, V31.B16
+	WORD $0x6e6d1f7f // bsl
+	VMOV V31.B16, V13.B16
+	FMOVQ F27, 1952(R19)
+	FMOVQ 2256(R19), F27
+	VMOV V27.B16, V31.B16
+	WORD $0x4e6dcd5f // fmla
+	VMOV V31.B16, V13.B16
+	FMOVQ F13, 256(R19)
+	FMOVQ 6096(R19), F13
+	FMOVQ 1968(R19), F28
+	WORD $0x4e67cdbc // fmla
+	VMOV V5.B16, V31.B16
+	WORD $0x6e6d1f9f // bsl
+	VMOV V31.B16, V13.B16
+	FMOVQ F28, 1968(R19)
+	FMOVQ 2272(R19), F28
+	VMOV V28.B16, V31.B16
+	WORD $0x4e6dcd5f // fmla
+	VMOV V31.B16, V13.B16
+	FMOVQ F13, 272(R19)
+	FMOVQ 6112(R19), F13
+	FMOVQ 1984(R19), F29
+	WORD $0x4e67cdbd // fmla
+	VMOV V5.B16, V31.B16
+	WORD $0x6e6d1fbf // bsl
+	VMOV V31.B16, V13.B16
+	FMOVQ F29, 1984(R19)
+	FMOVQ 2288(R19), F5
+	VMOV V5.B16, V31.B16
+	WORD $0x4e6dcd5f // fmla
+	VMOV V31.B16, V13.B16
+	FMOVQ F13, 288(R19)
 	ADD $1, R7, R7
 	MOVD $4, R21
 	CMP R21, R7
-	BLT loop563
-end563:
+	BLT loop564
+end564:
 	ADD $1, R1, R1
 	MOVD $4, R21
 	CMP R21, R1
-	BLT loop506
-end506:
+	BLT loop507
+end507:
 	FMOVQ 1152(R2), F0
 	FMOVQ 0(R3), F1
 	FMOVQ 64(R3), F2
@@ -5850,7 +5932,7 @@ end506:
 	FMOVQ 16(R19), F7
 	FMOVQ F7, 0(R2)
 	WORD $0x4ee0d4e0 // fsub
-	FMOVQ 1184(R20), F8
+	FMOVQ 1200(R20), F8
 	FMOVQ 32(R20), F9
 	VMOV V9.B16, V31.B16
 	WORD $0x4e68cc1f // fmla
@@ -5895,11 +5977,11 @@ end506:
 	WORD $0x4e6bcd67 // fmla
 	WORD $0x4e6ccd87 // fmla
 	WORD $0x4e6dcda7 // fmla
-	FMOVQ 1200(R20), F27
+	FMOVQ 1216(R20), F27
 	WORD $0x6ef3e77f // fcmgt
 	WORD $0x6e731f7f // bsl
 	VMOV V31.B16, V28.B16
-	FMOVQ 1216(R20), F29
+	FMOVQ 1232(R20), F29
 	WORD $0x6efde79f // fcmgt
 	WORD $0x6e7c1fbf // bsl
 	VMOV V31.B16, V28.B16
@@ -5922,7 +6004,7 @@ end506:
 	WORD $0x6efde5df // fcmgt
 	WORD $0x6e6e1fbf // bsl
 	VMOV V31.B16, V14.B16
-	FMOVQ 1232(R20), F13
+	FMOVQ 1248(R20), F13
 	WORD $0x6e6de54d // fcmge
 	FMOVQ 752(R20), F12
 	WORD $0x6e6ae58c // fcmge
@@ -5938,7 +6020,7 @@ end506:
 	FMOVQ 304(R19), F2
 	WORD $0x4e291c42 // and
 	FMOVQ F2, 1216(R2)
-	FMOVQ 1152(R20), F2
+	FMOVQ 1168(R20), F2
 	WORD $0x4ee1cc40 // fmls
 	WORD $0x4e72ce47 // fmla
 	WORD $0x6ef2e77f // fcmgt
@@ -6015,7 +6097,7 @@ end506:
 	FMOVQ 496(R19), F1
 	WORD $0x4e291c21 // and
 	FMOVQ F1, 1984(R2)
-	FMOVQ 1248(R20), F1
+	FMOVQ 1264(R20), F1
 	WORD $0x6ee7e427 // fcmgt
 	WORD $0x4e2d1ced // and
 	WORD $0x4e2c1dac // and
@@ -6252,14 +6334,14 @@ end506:
 	WORD $0x4e231d83 // and
 	WORD $0x6e6be52b // fcmge
 	WORD $0x4e2b1c6b // and
-	FMOVQ 1264(R20), F3
+	FMOVQ 1280(R20), F3
 	WORD $0x6e231d6b // eor
 	WORD $0x4e291d6b // and
 	FMOVQ F11, 0(R6)
-end99:
+end100:
 	ADD $2, R0, R0
 	MOVD width+0(FP), R21
 	CMP R21, R0
-	BLT loop84
-end84:
+	BLT loop85
+end85:
 	RET
