@@ -82,8 +82,24 @@ func (b *builder) findings() []string {
 		if len(c.Distinct()) > 0 && c.Caveat == "" {
 			sentences = append(sentences, verdict(c))
 		}
+		if c.Key == study.HeldOut && len(c.Samples) > 0 {
+			sentences = append(sentences, luck(c))
+		}
 	}
 	return sentences
+}
+
+// luck holds the held-out scores against the fitness that made their champions.
+func luck(heldOut study.Comparison) string {
+	var best, fresh []float64
+	for _, s := range heldOut.Samples {
+		fresh = append(fresh, s.Scores...)
+		best = append(best, each(s.Group.Finished, func(t *study.Trial) float64 { return t.Head.Progress.Best })...)
+	}
+	spell := spelling(heldOut)
+	crowned, _ := stats.MeanSD(best)
+	tested, _ := stats.MeanSD(fresh)
+	return fmt.Sprintf("Over all trials, a champion scored %s when it was chosen, and %s on fresh episodes.", spell(crowned), spell(tested))
 }
 
 func verdict(c study.Comparison) string {

@@ -32,8 +32,10 @@ func Network(g *genome.Genome) Figure {
 		n := layout{Canvas: draw.Crop(c, 14, -14, 11, 0), shape: g.Shape, places: map[int32]vg.Point{}}
 		n.column(0, g.Shape.Inputs, n.Min.X)
 		n.column(g.Shape.Inputs, g.Shape.Outputs, n.Max.X)
+		// Bands cover the links that only pass behind them.
+		n.links(g.Weights(), false)
 		n.bands()
-		n.links(g.Weights())
+		n.links(g.Weights(), true)
 		n.nodes()
 	}})
 }
@@ -114,7 +116,7 @@ func (n layout) bands() {
 }
 
 func (n layout) band(operon int32, outline vg.Path, corner vg.Point, half vg.Length) {
-	n.SetColor(faint(Orange, 0.14))
+	n.SetColor(bandColour)
 	n.Fill(outline)
 	n.SetLineStyle(solid(Orange, 0.5))
 	n.Stroke(outline)
@@ -125,7 +127,8 @@ func (n layout) band(operon int32, outline vg.Path, corner vg.Point, half vg.Len
 	}
 }
 
-func (n layout) links(weights []float64) {
+// links draws either those that touch a hidden node, or the others.
+func (n layout) links(weights []float64, hidden bool) {
 	var shown []int
 	for i, link := range n.shape.Links {
 		if !link.Disabled {
@@ -135,6 +138,10 @@ func (n layout) links(weights []float64) {
 	slices.SortStableFunc(shown, func(a, b int) int { return cmp.Compare(math.Abs(weights[a]), math.Abs(weights[b])) })
 	shown = shown[max(0, len(shown)-MostLinks):]
 	for _, i := range shown {
+		link := n.shape.Links[i]
+		if hidden != (int(max(link.From, link.To)) >= n.shape.Inputs+n.shape.Outputs) {
+			continue
+		}
 		// A new node's link has the weight 1, beside which all others may be tiny.
 		strong := max(math.Abs(weights[shown[len(shown)*9/10]]), math.SmallestNonzeroFloat64)
 		strength := math.Pow(min(1, math.Abs(weights[i])/strong), 2)
@@ -143,7 +150,7 @@ func (n layout) links(weights []float64) {
 			colour = Vermilion
 		}
 		n.SetLineStyle(solid(faint(colour, 0.25+0.5*strength), vg.Length(0.3+0.55*strength)))
-		from, to := n.places[n.shape.Links[i].From], n.places[n.shape.Links[i].To]
+		from, to := n.places[link.From], n.places[link.To]
 		if from == to {
 			n.Stroke(circle(from.Add(vg.Point{Y: 4}), 2.8))
 			continue
