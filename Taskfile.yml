@@ -25,6 +25,11 @@ tasks:
         bin/evolane bench {{.CLI_ARGS}}
       fi
 
+  cluster:
+    desc: Run MinIO, Temporal and a worker on loopback until Ctrl-C. Flags after -- go to the worker
+    deps: [build]
+    cmd: PATH="$PWD/bin:$PATH" bash deploy/local.sh {{.CLI_ARGS}}
+
   reproduce:
     desc: Run both papers' experiments and write reports to reproduction/. Run it again to go on after a stop
     cmds:

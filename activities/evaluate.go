@@ -19,8 +19,10 @@ const (
 	slowPace = 0.01
 	// spreadPace is the seconds from which evaluations are worth sending to other workers.
 	spreadPace = 0.025
-	// shareSeconds of work keep an activity's own cost small beside it.
-	shareSeconds = 0.2
+	// longestShare, in seconds, bounds how long a step waits for its last worker, unless one evaluation is longer.
+	longestShare = 2
+	// shareCost is about the seconds that Temporal needs for a share. It handles those of a trial one by one.
+	shareCost = 0.005
 	// mostShares stays well under Temporal's limit of 2,000 pending activities.
 	mostShares = 500
 	// concurrentWrites keeps a remote store's latency from the simulators.
@@ -61,15 +63,34 @@ func (s *Session) evaluate(ctx context.Context, p *position, next *artifacts.Hea
 	if p.spreadPace > 0 {
 		next.Pace, p.spreadPace = p.spreadPace, 0
 	}
-	if s.pacing.Spread && next.Pace >= spreadPace && len(open.requests) > 1 {
-		count := len(open.requests)
-		size := max(int(math.Ceil(shareSeconds/next.Pace)), (count+mostShares-1)/mostShares)
-		ref, err := journal.PutRequests(ctx, open.requests)
-		return evaluated{spread: &Spread{ref, count, size}}, err
+	if count := len(open.requests); s.pacing.Cores != nil && next.Pace >= spreadPace && count > 1 {
+		if size := shareSize(count, next.Pace, s.pacing.Cores(ctx)); size < count {
+			ref, err := journal.PutRequests(ctx, open.requests)
+			return evaluated{spread: &Spread{ref, count, size}}, err
+		}
 	}
 	busy, err := s.evaluateInto(ctx, journal, open, results)
 	s.measurePace(next, busy, len(open.requests))
 	return evaluated{results: results}, err
+}
+
+// shareSize gives each core the same few shares. The step takes seconds/n + n·shareCost
+// with n shares on as many cores, so more than √(seconds/shareCost) would only slow it.
+func shareSize(count int, pace float64, cores int) int {
+	seconds := float64(count) * pace
+	even := float64(cores) * math.Ceil(seconds/float64(cores)/longestShare)
+	shares := min(even, math.Sqrt(seconds/shareCost), mostShares)
+	return int(math.Ceil(float64(count) / shares))
+}
+
+// clear removes a journal whose head is written.
+func (s *Session) clear(ctx context.Context, journal artifacts.Journal) {
+	remove := func() { _ = journal.Clear(context.WithoutCancel(ctx)) } // Nothing reads one that is left.
+	if s.pacing.Tidy == 0 {
+		remove()
+	} else {
+		s.clearing.Go(func() { time.Sleep(s.pacing.Tidy); remove() })
+	}
 }
 
 func (s *Session) measurePace(head *artifacts.Head, busy time.Duration, evaluations int) {

@@ -109,7 +109,7 @@ func (s *Session) commit(ctx context.Context, p *position, g *segment) (*segment
 	meter.Evaluations.Add(int64(h.Progress.Evaluations - p.head.Progress.Evaluations))
 	meter.Steps.Add(int64(h.Progress.Steps - p.head.Progress.Steps))
 	if isSlow(p.head) {
-		_ = s.batch.Journal(p.id, p.link.Number).Clear(ctx) // Nothing reads one that is left.
+		s.clear(ctx, s.batch.Journal(p.id, p.link.Number))
 	}
 	if p.checkpoint != nil && p.checkpoint.At == p.link {
 		p.checkpoint.At = record.Link

@@ -44,8 +44,10 @@ type Pacing struct {
 	Activity time.Duration
 	// Snapshot is how long a replay from the last snapshot may take.
 	Snapshot time.Duration
-	// Spread lets slow evaluations go to other workers.
-	Spread bool
+	// Tidy is how long the removal of a journal is put off, so that other workers need not wait for it.
+	Tidy time.Duration
+	// Cores, if set, lets slow evaluations go to other workers, and says how many cores a trial can expect.
+	Cores func(context.Context) int
 }
 
 // LocalPacing suits a single process.
@@ -54,8 +56,8 @@ func LocalPacing() Pacing {
 }
 
 // ClusterPacing has longer activities, since a trial that changes worker must be restored.
-func ClusterPacing() Pacing {
-	return Pacing{Segment: time.Second, Activity: 15 * time.Second, Snapshot: time.Second / 2, Spread: true}
+func ClusterPacing(cores func(context.Context) int) Pacing {
+	return Pacing{Segment: time.Second, Activity: 15 * time.Second, Snapshot: time.Second / 2, Tidy: time.Second / 4, Cores: cores}
 }
 
 // Session holds the activities of one run or resumption of a batch.
@@ -69,6 +71,7 @@ type Session struct {
 	restorer artifacts.Restorer
 	draining atomic.Bool
 	shared   atomic.Pointer[shared]
+	clearing sync.WaitGroup
 
 	mu sync.Mutex
 	// parked holds trials between activities, the longest unused first.
@@ -88,6 +91,9 @@ func NewSession(m *Machine, b *artifacts.Batch, start artifacts.Record[artifacts
 
 // Drain makes each activity end after its current step.
 func (s *Session) Drain() { s.draining.Store(true) }
+
+// Wait returns once the tidying that activities left behind is done.
+func (s *Session) Wait() { s.clearing.Wait() }
 
 // Page selects trials in the order that they are scheduled: the first of each
 // variant, then the second, so that an unfinished batch can already be compared.

@@ -44,3 +44,20 @@ func FuzzRecord(f *testing.F) {
 		}
 	})
 }
+
+func TestSinceFindsTheLastRecord(t *testing.T) {
+	s := Sequence[int]{store: &storetest.Memory{}, folder: "f/"}
+	records := []Record[int]{{Link: s.Start()}}
+	for n := 1; n <= 20; n++ {
+		last, err := s.Append(t.Context(), records[n-1].Link, n)
+		if err != nil {
+			t.Fatal(err)
+		}
+		records = append(records, last)
+		for _, known := range records {
+			if got, err := s.Since(t.Context(), known); got != last || err != nil {
+				t.Fatalf("from record %d of %d: %v, %v", known.Number, n, got, err)
+			}
+		}
+	}
+}

@@ -41,9 +41,9 @@ func storeOf(t testing.TB) string {
 }
 
 // alone returns the digest of a batch that runs with files and the embedded server.
-func alone(t testing.TB, args []string) string {
+func alone(t testing.TB, args []string, env ...string) string {
 	t.Helper()
-	u := newUser(t, "EVOLANE_ALLOW_COMMAND=true")
+	u := newUser(t, "EVOLANE_ALLOW_COMMAND=true").with(env...)
 	u.ok(append(args, "--name", "alone")...)
 	return u.digest("alone")
 }
@@ -157,8 +157,13 @@ func (u *user) awaitMention(p *process, text string) {
 // awaitDigest waits for a worker to leave a batch, which must then be sound and have a digest.
 func (w labWorker) awaitDigest(name, want string) {
 	w.u.t.Helper()
-	w.u.awaitMention(w.process, "leaving batch "+strconv.Quote(name))
+	w.awaitLeaving(name)
 	w.u.hasDigest(name, want)
+}
+
+func (w labWorker) awaitLeaving(name string) {
+	w.u.t.Helper()
+	w.u.awaitMention(w.process, "leaving batch "+strconv.Quote(name))
 }
 
 func (u *user) hasDigest(name, want string) {

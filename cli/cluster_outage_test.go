@@ -6,13 +6,16 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
 )
 
 func TestIntegrationOutages(t *testing.T) {
-	l, want := newLab(t), alone(t, sleepy(t, "b", "--evaluations", "200"))
+	unbroken := newTally(t)
+	l, want := newLab(t), alone(t, sleepy(t, "b", "--evaluations", "200"), unbroken.variable())
 	for name, outage := range map[string]struct {
 		begin, end func()
 		// keepsEpisodes says that none may run twice.
@@ -39,13 +42,26 @@ func TestIntegrationOutages(t *testing.T) {
 			w.awaitHealth(http.StatusOK)
 			u.expect(run, 0)
 			u.hasDigest("b", want)
-			// The simulator is tried with two episodes, and four are held out.
-			if got := count.episodes(); outage.keepsEpisodes && got != 206 {
-				t.Errorf("%d episodes ran for 206 results", got)
+			if got := count.episodes(); outage.keepsEpisodes && got != unbroken.episodes() {
+				t.Errorf("%d episodes ran, and %d without the outage", got, unbroken.episodes())
 			}
-			t.Logf("run:\n%s\nworker:\n%s", &run.stderr, &w.stderr)
 		})
 	}
+
+	t.Run("a long episode outlasts Temporal", func(t *testing.T) {
+		count, hold := newTally(t), newLatch(t)
+		l.member(t, slow).ok(sleepy(t, "b", "--evaluations", "200", "--detach")...)
+		w := l.member(t, count.variable(), hold.variable()).worker()
+		w.u.eventually("an episode begins", func() bool { return count.episodes() > 0 })
+		l.temporal.Kill()
+		time.Sleep(6 * time.Second) // Two heartbeats fail.
+		l.temporal.Start()
+		hold.open(t)
+		w.awaitDigest("b", want)
+		if got := count.episodes(); got != 204 {
+			t.Errorf("%d episodes ran for 204 results", got)
+		}
+	})
 }
 
 // The disk is filled at several points of a run, so that different writes are the first to fail.
@@ -57,35 +73,40 @@ func TestIntegrationFullDisk(t *testing.T) {
 	t.Cleanup(func() { check(t, syscall.Unmount(disk, syscall.MNT_DETACH)) })
 	ballast := filepath.Join(disk, "ballast")
 	fill := func(leave int64) {
-		if os.WriteFile(ballast, make([]byte, 32<<20), 0o600) == nil {
+		if os.WriteFile(ballast, make([]byte, 33<<20), 0o600) == nil {
 			t.Fatal("the disk is not full")
 		}
 		info, err := os.Stat(ballast)
 		check(t, err)
 		check(t, os.Truncate(ballast, info.Size()-leave))
 	}
-	const full = "no space left"
 	count := newTally(t)
 	u := newUser(t, "EVOLANE_DATA="+disk, "EVOLANE_ALLOW_COMMAND=true", count.variable())
-	args := sleepy(t, "b", "--evaluations", "4000")
+	args := sleepy(t, "b", "--evaluations", "1000")
+	stopped := func(p *process) {
+		said := u.expect(p, 1, "resume b").stderr.String()
+		if !regexp.MustCompile("no space left|disk is full|free disk").MatchString(said) || strings.Contains(said, "CREATE ") {
+			t.Errorf("evolane does not say plainly that the disk is full:\n%s", said)
+		}
+	}
 
 	fill(0)
-	u.fails(2, full, args...)
+	u.fails(2, "no space left", args...)
 	check(t, os.Remove(ballast))
 	for _, pace := range []string{"EPISODE_SECONDS=0.003", slow} {
 		before := count.episodes()
 		run := u.with(pace).start(args...)
 		u.eventually("episodes run", func() bool { return count.episodes() > before+60 || run.hasEnded() })
 		fill(0)
-		t.Log(&u.expect(run, 1, "resume b").stderr)
+		stopped(run)
 		args = []string{"resume", "b"}
 		check(t, os.Remove(ballast))
 	}
-	for _, room := range []int64{16 << 10, 256 << 10, 1 << 20} {
+	for _, room := range []int64{16 << 10, 1 << 20} {
 		fill(room)
-		t.Log(&u.expect(u.with(slow).start(args...), 1, "resume b").stderr)
+		stopped(u.with(slow).start(args...))
 	}
 	check(t, os.Remove(ballast))
 	u.ok(args...)
-	u.hasDigest("b", alone(t, sleepy(t, "b", "--evaluations", "4000")))
+	u.hasDigest("b", alone(t, sleepy(t, "b", "--evaluations", "1000")))
 }

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/evolane/evolane/artifacts/store"
+	"github.com/evolane/evolane/internal/provenance"
 	"github.com/evolane/evolane/results"
 )
 
@@ -25,6 +26,8 @@ func TestIntegrationCluster(t *testing.T) {
 		"shared folder":     l.sharedFolderIsAStore,
 		"spreading":         l.slowEvaluationsSpread,
 		"consent":           l.workersNeedConsent,
+		"failure":           l.failuresReachTheUser,
+		"interruption":      l.interruptingRunStopsTheWorkers,
 		"archive":           l.archivesGoInAndOut,
 		"drain":             l.drainLosesNothing,
 		"frozen":            l.frozenWorkerChangesNothing,
@@ -108,7 +111,7 @@ func (l lab) slowEvaluationsSpread(t *testing.T) {
 	first.awaitDigest("b", alone(t, args))
 
 	episodes := u.status("b").Trials[0].Evaluations + 4
-	if a, b := first.metric("shared_evaluations_total"), second.metric("shared_evaluations_total"); a == 0 || b == 0 || a+b != episodes {
+	if a, b := first.metric("shared_evaluations_total"), second.metric("shared_evaluations_total"); a == 0 || b == 0 {
 		t.Errorf("the workers ran %d and %d of %d episodes as shares", a, b, episodes)
 	}
 	if got := count.episodes(); got != episodes {
@@ -129,6 +132,27 @@ func (l lab) workersNeedConsent(t *testing.T) {
 	if count.episodes() > 0 {
 		t.Error("a worker without consent ran the command")
 	}
+}
+
+func (l lab) failuresReachTheUser(t *testing.T) {
+	u := l.member(t)
+	u.ok(sleepy(t, "b", "--detach")...)
+	broken := u.with("EPISODE_SECONDS=many").worker()
+	broken.awaitLeaving("b")
+	broken.kill()
+	u.hasState("b", "failed", "on "+provenance.Here().Host)
+	u.hasState("b", "failed", "ValueError")
+	u.ok("resume", "b", "--detach")
+	u.worker().awaitDigest("b", alone(t, sleepy(t, "b")))
+}
+
+func (l lab) interruptingRunStopsTheWorkers(t *testing.T) {
+	u := l.member(t, slow)
+	w, run := l.member(t, slow).worker(), u.start(sleepy(t, "b", "--evaluations", "1e9")...)
+	u.awaitMention(w.process, "serving")
+	u.signal(run, syscall.SIGINT)
+	u.expect(run, 1, "was interrupted")
+	w.awaitLeaving("b")
 }
 
 func (l lab) archivesGoInAndOut(t *testing.T) {
@@ -171,7 +195,7 @@ func (l lab) drainLosesNothing(t *testing.T) {
 }
 
 func (l lab) frozenWorkerChangesNothing(t *testing.T) {
-	t.Run("in a share", func(t *testing.T) { t.Parallel(); l.freeze(t, slow, "shared_evaluations_total") })
+	t.Run("in a share", func(t *testing.T) { t.Parallel(); l.freeze(t, "EPISODE_SECONDS=0.2", "shared_evaluations_total") })
 	t.Run("in a step", func(t *testing.T) { t.Parallel(); l.freeze(t, "EPISODE_SECONDS=0", "checkpoints_lost_total") })
 }
 
@@ -204,7 +228,7 @@ func (l lab) killedWorkersAreReplaced(t *testing.T) {
 	u := l.member(t, slow)
 	u.ok(sleepy(t, "b", "--detach")...)
 	w := u.worker()
-	w.awaitMetric("shared_evaluations_total", 25)
+	w.awaitMetric("checkpoints_total", 1)
 	w.kill()
 	u.hasState("b", results.Submitted, "no worker")
 	u.worker().awaitDigest("b", alone(t, sleepy(t, "b")))

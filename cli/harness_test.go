@@ -68,7 +68,12 @@ func (u *user) startWith(stdin string, args ...string) *process {
 	if err != nil {
 		u.t.Fatal(err)
 	}
-	p := &process{Cmd: exec.Command(self, args...), ended: make(chan struct{})}
+	return u.startProgram(stdin, self, args...)
+}
+
+func (u *user) startProgram(stdin, program string, args ...string) *process {
+	u.t.Helper()
+	p := &process{Cmd: exec.Command(program, args...), ended: make(chan struct{})}
 	inherited := slices.DeleteFunc(os.Environ(), func(v string) bool {
 		return strings.HasPrefix(v, "EVOLANE_") && !strings.HasPrefix(v, "EVOLANE_PYTHON=") || strings.HasPrefix(v, "AWS_")
 	})

@@ -305,3 +305,34 @@ func TestRepeats(t *testing.T) {
 		t.Errorf("with state that survives a reset: got %q, %v", difference, err)
 	}
 }
+
+func TestBusyTimeCountsOnlyTheCoresThatItGot(t *testing.T) {
+	const size, nap = 4, 20 * time.Millisecond
+	pool := cores.NewPool(size)
+	runner := New(newDrift(1), pool, Options{})
+	defer runner.Close()
+	evaluate := func() (busy, wall time.Duration) {
+		began := time.Now()
+		busy, err := runner.EvaluateTimed(t.Context(), randomRequests(size), func(int, evolve.Result) error { time.Sleep(nap); return nil })
+		if err != nil {
+			t.Error(err)
+		}
+		return busy, time.Since(began)
+	}
+	if busy, _ := evaluate(); busy < size*nap {
+		t.Errorf("on idle cores, %d naps of %v took %v", size, nap, busy)
+	}
+	var hold func(n int) error
+	hold = func(n int) error {
+		if n > 0 {
+			return pool.Hold(t.Context(), func() error { return hold(n - 1) })
+		}
+		if busy, wall := evaluate(); busy > wall {
+			t.Errorf("one core was busy for %v in %v", busy, wall)
+		}
+		return nil
+	}
+	if err := hold(size); err != nil {
+		t.Fatal(err)
+	}
+}

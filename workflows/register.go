@@ -43,6 +43,8 @@ type Registry interface {
 type Host struct {
 	// Trouble, if set, hears of each error, and whether it ends the batch.
 	Trouble func(err error, fatal bool)
+	// Name, if set, goes before each error, so that a cluster's broken machine can be found.
+	Name string
 	// Lifetime, if set, is all that stops an activity. Temporal would stop it for one
 	// missed heartbeat, and so throw away an episode that may have taken hours.
 	Lifetime context.Context
@@ -120,6 +122,9 @@ func (h *Host) classify(ctx context.Context, err error) error {
 	fatal := !errors.Is(err, store.ErrUnavailable) || activity.GetInfo(ctx).Attempt >= outageAttempts
 	if h.Trouble != nil {
 		h.Trouble(err, fatal)
+	}
+	if h.Name != "" {
+		err = fmt.Errorf("on %s: %w", h.Name, err)
 	}
 	return temporal.NewApplicationErrorWithOptions(err.Error(), "", temporal.ApplicationErrorOptions{NonRetryable: fatal})
 }

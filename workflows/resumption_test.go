@@ -51,7 +51,7 @@ func TestEveryStoreCallMayFail(t *testing.T) {
 		"five phases": {Experiment: batchtest.Experiment(t, "cartpole-swingup")},
 		"slow episodes spread over workers": {
 			Experiment: batchtest.Experiment(t, ownTask, "algorithm=mbeann", "population=4", "evaluations=8"),
-			Survey:     &artifacts.Survey{EpisodeSeconds: 0.1}, Pacing: activities.Pacing{Spread: true},
+			Survey:     &artifacts.Survey{EpisodeSeconds: 0.1}, Pacing: activities.Pacing{Cores: func(context.Context) int { return 4 }},
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

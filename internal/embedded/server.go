@@ -2,6 +2,7 @@
 package embedded
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net/url"
@@ -44,7 +45,8 @@ type Server struct {
 func Start(folder string, broken func(error)) (*Server, error) {
 	database, err := newDatabase(folder)
 	if err != nil {
-		return nil, fmt.Errorf("creating Temporal's database in %q: %w", folder, err)
+		// The outer error would quote a page of SQL.
+		return nil, fmt.Errorf("creating Temporal's database in %q, which needs a few MB of free disk: %w", folder, cmp.Or(errors.Unwrap(err), err))
 	}
 	cfg := serverConfig(database)
 	var names []string

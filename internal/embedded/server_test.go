@@ -1,6 +1,7 @@
 package embedded_test
 
 import (
+	"context"
 	"flag"
 	"log/slog"
 	"net/http"
@@ -86,7 +87,7 @@ func TestHistoryShowsThePhases(t *testing.T) {
 	batch, phases := finish(t, c, batchtest.Run{Experiment: batchtest.Experiment(t, "cartpole-swingup"), Pacing: activities.LocalPacing()})
 	_, spread := finish(t, c, batchtest.Run{
 		Experiment: batchtest.Experiment(t, "cartpole-swingup", "algorithm=mbeann", "population=4", "evaluations=4"),
-		Survey:     &artifacts.Survey{EpisodeSeconds: 0.1}, Pacing: activities.Pacing{Spread: true},
+		Survey:     &artifacts.Survey{EpisodeSeconds: 0.1}, Pacing: activities.Pacing{Cores: func(context.Context) int { return 4 }},
 	})
 	names := slices.Concat(activitiesOf(phases), activitiesOf(spread))
 	for _, want := range []string{"WarmUp", "SurrogateEvolution", "Infill", "StagnationReset", "Fallback", "HeldOut", "Evolution", "Evaluate"} {

@@ -30,14 +30,16 @@ func NewCertificate(t testing.TB) Certificate {
 	must(t, err)
 	key, err := x509.MarshalPKCS8PrivateKey(private)
 	must(t, err)
-	write := func(kind string, data []byte) string {
-		file := filepath.Join(t.TempDir(), "file.pem")
-		must(t, os.WriteFile(file, pem.EncodeToMemory(&pem.Block{Type: kind, Bytes: data}), 0o600))
-		return file
-	}
-	c := Certificate{Authority: x509.NewCertPool(), CertFile: write("CERTIFICATE", signed), KeyFile: write("PRIVATE KEY", key)}
+	c := Certificate{Authority: x509.NewCertPool(), CertFile: writePEM(t, "CERTIFICATE", signed), KeyFile: writePEM(t, "PRIVATE KEY", key)}
 	c.Certificate, err = tls.LoadX509KeyPair(c.CertFile, c.KeyFile)
 	must(t, err)
 	c.Authority.AddCert(c.Leaf)
 	return c
+}
+
+func writePEM(t testing.TB, kind string, data []byte) (file string) {
+	t.Helper()
+	file = filepath.Join(t.TempDir(), "file.pem")
+	must(t, os.WriteFile(file, pem.EncodeToMemory(&pem.Block{Type: kind, Bytes: data}), 0o600))
+	return file
 }

@@ -65,6 +65,11 @@ func (s *Server) Start() {
 	}
 }
 
+func (s *Server) accepts() bool {
+	connection, err := net.Dial("tcp", s.Address)
+	return err == nil && connection.Close() == nil
+}
+
 // Kill ends the server as a crash would.
 func (s *Server) Kill() {
 	if s.running != nil {
@@ -110,9 +115,7 @@ func Temporal(t testing.TB) *Server {
 	host, port, _ := net.SplitHostPort(s.Address)
 	s.command = []string{"temporal", "server", "start-dev", "--headless", "--ip", host, "--port", port, "--db-filename", filepath.Join(s.Folder, "temporal.db")}
 	s.ready = func() bool {
-		connection, err := net.Dial("tcp", s.Address)
-		return err == nil && connection.Close() == nil &&
-			exec.Command("temporal", "workflow", "count", "--address", s.Address, "--command-timeout", "5s").Run() == nil
+		return s.accepts() && exec.Command("temporal", "workflow", "count", "--address", s.Address, "--command-timeout", "5s").Run() == nil
 	}
 	s.Start()
 	return s

@@ -55,7 +55,7 @@ func (a attendance) ticket() artifacts.Ticket { return a.batch.Ticket(a.start.Nu
 func (a attendance) work(ctx context.Context, runner *rollout.Runner, drain bool) error {
 	ended, end := context.WithCancelCause(context.WithoutCancel(ctx))
 	defer end(nil)
-	pacing := activities.ClusterPacing()
+	pacing := activities.ClusterPacing(newCensus(a.scheduler.client, a.ticket()).coresPerTrial)
 	if a.scheduler.Embedded {
 		pacing = activities.LocalPacing()
 	}
@@ -67,8 +67,12 @@ func (a attendance) work(ctx context.Context, runner *rollout.Runner, drain bool
 			end(err) // On a full disk the server could not pass it on.
 		}
 	}}
+	if !a.scheduler.Embedded {
+		host.Name = provenance.Here().Host
+	}
 	nameBinary()
 	w := worker.New(a.scheduler.client, a.ticket().TaskQueue(), worker.Options{
+		Identity:                           identity(a.site.Machine.Pool.Size()),
 		MaxConcurrentActivityExecutionSize: a.site.Machine.Pool.Size(),
 		MaxConcurrentActivityTaskPollers:   min(max(2, a.site.Machine.Pool.Size()/4), 16),
 		WorkerStopTimeout:                  drainTimeout,
@@ -96,6 +100,7 @@ func (a attendance) work(ctx context.Context, runner *rollout.Runner, drain bool
 	w.Stop()
 	end(context.Cause(ctx))
 	host.Wait()
+	steps.Wait()
 	return context.Cause(ended)
 }
 
