@@ -178,7 +178,7 @@ func (b *builder) caveats() (sentences []string) {
 	add(scoreless, "In %s every evaluation failed, so there is no score to count.", count(scoreless, "trial"))
 	add(failures, "%s failed. Failures never set y_max, and held-out means leave them out.", count(failures, "evaluation"))
 	add(early, "A stopping rule ended %s before that number of evaluations; the last y_max stands for the rest.", count(early, "trial"))
-	add(b.Repeats, "%s had the settings and seed of another, and each such trial counts once, in its longest run.", count(b.Repeats, "trial"))
+	add(b.Repeats, "%s repeated another, with the same seed and the same settings as far as the algorithm reads them. Each counts once, in its longest run.", count(b.Repeats, "trial"))
 	add(noisy, "The simulator does not repeat itself, so the same command will give other figures.")
 	var twins []string
 	for _, g := range b.Groups {

@@ -39,7 +39,7 @@ func build(t testing.TB, batches ...*results.Batch) *Report {
 }
 
 var (
-	notANumber = regexp.MustCompile(`\bNaN\b|\bInf\b|%!|e\+300|ZgotmplZ`)
+	notANumber = regexp.MustCompile(`\bNaN\b|\bInf\b|%!|e\+300|<nil>|&lt;nil|ZgotmplZ`)
 	link       = regexp.MustCompile(`href="([^#:"]+)"`)
 )
 
@@ -130,6 +130,7 @@ var situations = []situation{
 	{"ant", finishing("ant-v4", "algorithm=mbeann trials=1 population=4 evaluations=4 held_out=1"), "champion.svg", []string{"in its one trial", "One trial says nothing"}},
 	{"sweep", finishing("noise", "episodes=1,2,3 mutation.step=0.1,0.2,0.3"), "sweep-episodes-best.svg sweep-mutation-step-held-out.svg curves-2.svg",
 		[]string{"against the baseline only", "Tables and box plots have all 18"}},
+	{"a setting of one algorithm", finishing("noise", "mbeann.tournament=2,3"), "sweep-mbeann-tournament-best.svg", []string{"of 3 variants", "3 trials repeated another"}},
 	{"one trial each", finishing("noise", "trials=1 held_out=0"), "curves.svg tests-best.csv", []string{"in its one trial", "no held-out episodes"}},
 	{"all ties", finishing("flat", ""), "curves.svg box-best.svg reach.csv", []string{"y_max: all trials tie at 1.00"}},
 	{"target", finishing("noise", "target=9"), "tests-evaluations.csv", []string{"Evaluations used", "A stopping rule ended"}},

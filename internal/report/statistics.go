@@ -39,6 +39,8 @@ func (b *builder) groupCells(g *study.Group, showVaried bool) []Cell {
 		c := textCell(key, key, spellValue(g.Settings[key]))
 		if x, ok := g.Settings[key].(float64); ok {
 			c = numberCell(key, key, &x, inFull)
+		} else if g.Settings[key] == nil {
+			c = numberCell(key, key, nil, inFull)
 		}
 		if !showVaried {
 			c.Column = ""

@@ -45,7 +45,9 @@ func (b *builder) tiedTo(key string) []string {
 	values := func(keys ...string) int {
 		seen := map[string]bool{}
 		for _, g := range b.Groups {
-			seen[fmt.Sprintln(g.Settings[keys[0]], g.Settings[keys[len(keys)-1]])] = true
+			if g.Settings[key] != nil {
+				seen[fmt.Sprintln(g.Settings[keys[0]], g.Settings[keys[len(keys)-1]])] = true
+			}
 		}
 		return len(seen)
 	}
@@ -62,7 +64,7 @@ func (b *builder) lines(key string, samples []study.Sample) (names []string, lin
 	for _, s := range samples {
 		name := s.Group.Algorithm
 		for _, other := range b.Varied {
-			if other != key && !slices.Contains(tied, other) {
+			if other != key && s.Group.Settings[other] != nil && !slices.Contains(tied, other) {
 				name += " " + other + "=" + spellValue(s.Group.Settings[other])
 			}
 		}
@@ -78,8 +80,9 @@ func (b *builder) lines(key string, samples []study.Sample) (names []string, lin
 }
 
 func (b *builder) drawSweep(p *Part, key string, c study.Comparison) {
+	samples := slices.DeleteFunc(slices.Clone(c.Samples), func(s study.Sample) bool { return s.Group.Settings[key] == nil })
 	var values []any
-	for _, s := range c.Samples {
+	for _, s := range samples {
 		values = append(values, s.Group.Settings[key])
 	}
 	slices.SortFunc(values, compareValues)
@@ -90,7 +93,7 @@ func (b *builder) drawSweep(p *Part, key string, c study.Comparison) {
 	if ticks = slices.Compact(ticks); len(ticks) < 2 {
 		return
 	}
-	names, lines := b.lines(key, c.Samples)
+	names, lines := b.lines(key, samples)
 	var all []chart.Series
 	for i, line := range lines {
 		s := chart.Series{Label: names[i] + " " + sizes(line)}

@@ -42,10 +42,11 @@ func (s *Study) sort() {
 		}
 		task := tasks[taskKey]
 		for i, v := range e.Variants {
-			path := key(taskKey, v.Algorithm, v.Settings, start, manifest.Behaviour["algorithm "+v.Algorithm], manifest.Behaviour["numerics"])
+			settings := flatten(v, e.Problem)
+			path := key(taskKey, v.Algorithm, settings, start, manifest.Behaviour["algorithm "+v.Algorithm], manifest.Behaviour["numerics"])
 			groupKey := key(path, e.Stop, b.Event.Value.Plan.Deadline, e.HeldOut, e.Simulator.OnFailure)
 			if groups[groupKey] == nil {
-				groups[groupKey] = &Group{Label: v.Label, Algorithm: v.Algorithm, Batch: b, Settings: flatten(v)}
+				groups[groupKey] = &Group{Label: v.Label, Algorithm: v.Algorithm, Batch: b, Settings: settings}
 				task.Groups = append(task.Groups, groups[groupKey])
 			}
 			for _, stored := range b.Of(i) {

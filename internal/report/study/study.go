@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/evolane/evolane/algorithms/evolve"
+	"github.com/evolane/evolane/algorithms/trial"
 	"github.com/evolane/evolane/artifacts"
 	"github.com/evolane/evolane/envs"
 	"github.com/evolane/evolane/experiment"
@@ -44,13 +46,13 @@ type Group struct {
 	Label, Algorithm string
 	// Batch is the first of the group's batches.
 	Batch *results.Batch
-	// Settings has each setting under its full key.
+	// Settings has each setting that the algorithm reads, under its full key.
 	Settings map[string]any
 	Trials   []*Trial
 	// Finished are the trials that are done and have a score. Only they enter statistics.
 	Finished, Unfinished []*Trial
-	// Twin, if set, is an earlier group with the very same evaluations, as when an
-	// algorithm does not read the setting that is varied.
+	// Twin, if set, is an earlier group with the very same evaluations, as when the
+	// setting that is varied never comes into play.
 	Twin *Group
 }
 
@@ -198,8 +200,8 @@ func (t *Task) SameStop() bool {
 	return !slices.ContainsFunc(t.Groups, func(g *Group) bool { return key(g.Batch.Experiment.Stop) != first })
 }
 
-// flatten returns a variant's settings under their full keys.
-func flatten(v experiment.Variant) map[string]any {
+// flatten returns the settings that a variant's algorithm reads, under their full keys.
+func flatten(v experiment.Variant, problem evolve.Problem) map[string]any {
 	flat := map[string]any{}
 	var walk func(prefix string, section map[string]any)
 	walk = func(prefix string, section map[string]any) {
@@ -214,6 +216,8 @@ func flatten(v experiment.Variant) map[string]any {
 	var tree map[string]any
 	encoded, _ := json.Marshal(v.Settings) // They were read from JSON.
 	_ = json.Unmarshal(encoded, &tree)
+	read := trial.Sections(v.Algorithm, problem)
+	maps.DeleteFunc(tree, func(section string, _ any) bool { return !slices.Contains(read, section) })
 	walk("", tree)
 	return flat
 }

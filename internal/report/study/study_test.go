@@ -48,6 +48,7 @@ func TestPoolsOnlyEqualSettingsAndCountsEachTrialOnce(t *testing.T) {
 		{"noise", "held_out=3 seed=2", "mbeann (a): 3+0, mbeann (b7): 3+0; cut 30, 0 repeats, varied []"},
 		{"noise", "mutation.add_link=0.9", "mbeann (a): 3+0, mbeann (b8): 3+0; cut 30, 0 repeats, varied [mutation.add_link]"},
 		{"noise", "algorithm=neat,mbeann", "mbeann: 3+0, neat: 3+0; cut 30, 3 repeats, varied []"},
+		{"noise", "surrogate.kappa=5 trials=2", "mbeann: 3+0; cut 30, 2 repeats, varied []"},
 		{"flat", "", "mbeann: 3+0; cut 30, 0 repeats, varied [] | mbeann: 3+0; cut 30, 0 repeats, varied []"},
 	} {
 		second := reporttest.Start(t, memory, fmt.Sprint("b", i), c.task, small+c.set).Finish()
@@ -69,7 +70,7 @@ func TestSettingsThatFollowASweptPopulationAreNoColumns(t *testing.T) {
 }
 
 func TestASettingWithNoEffectIsTestedOnce(t *testing.T) {
-	task := load(t, reporttest.Start(t, reporttest.NewMemory(), "a", "noise", small+"algorithm=mbeann,neat surrogate.kappa=0,1").Finish()).Tasks[0]
+	task := load(t, reporttest.Start(t, reporttest.NewMemory(), "a", "noise", small+"algorithm=mbeann,neat mutation.max_step=7,8").Finish()).Tasks[0]
 	c := task.Compare(task.Measures()[0], task.Baseline(""))
 	if len(c.Samples) != 4 || len(c.Pairs) != 1 || task.Groups[1].Twin != task.Groups[0] {
 		t.Errorf("%d samples, %d pairs, twin %v", len(c.Samples), len(c.Pairs), task.Groups[1].Twin)
