@@ -55,9 +55,10 @@ func LocalPacing() Pacing {
 	return Pacing{Segment: time.Second, Activity: 5 * time.Second, Snapshot: time.Second / 2}
 }
 
-// ClusterPacing has longer activities, since a trial that changes worker must be restored.
+// ClusterPacing has longer segments, since the store is far away, and longer
+// activities, since a trial that changes worker must be restored.
 func ClusterPacing(cores func(context.Context) int) Pacing {
-	return Pacing{Segment: time.Second, Activity: 15 * time.Second, Snapshot: time.Second / 2, Tidy: time.Second / 4, Cores: cores}
+	return Pacing{Segment: 2 * time.Second, Activity: 15 * time.Second, Snapshot: time.Second / 2, Tidy: time.Second / 4, Cores: cores}
 }
 
 // Session holds the activities of one run or resumption of a batch.

@@ -4,6 +4,7 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 	"sync"
 	"testing"
 	"time"
@@ -47,49 +48,52 @@ func BenchmarkSpread(b *testing.B) {
 // to every S3 call. Both run at once, so that they meet the same load on the machine.
 func BenchmarkDistantS3(b *testing.B) {
 	l := newLab(b)
-	through := func(delay time.Duration) *user {
-		return l.member(b, "EVOLANE_S3_ENDPOINT=http://"+servertest.S3Gateway(b, l.s3, delay).Address)
+	for _, evaluations := range []string{"1000", "3000", "10000"} {
+		b.Run("evaluations="+evaluations, func(b *testing.B) {
+			var seconds [2]float64
+			var runs sync.WaitGroup
+			for i, delay := range []time.Duration{0, 20 * time.Millisecond} {
+				u, began := l.member(b, "EVOLANE_S3_ENDPOINT=http://"+servertest.S3Gateway(b, l.s3, delay).Address), time.Now()
+				p := u.start("run", "halfcheetah-v4", "--name", fmt.Sprint("b", i), "--workers", "1",
+					"--algorithm", "mbeann,sa-mbeann", "--trials", "1", "--evaluations", evaluations)
+				runs.Go(func() { <-p.ended; seconds[i] = time.Since(began).Seconds() })
+			}
+			runs.Wait()
+			u := l.member(b)
+			u.hasDigest("b1", u.digest("b0"))
+			b.ReportMetric(seconds[0], "s-near")
+			b.ReportMetric(seconds[1], "s-distant")
+			b.ReportMetric(100*(seconds[1]/seconds[0]-1), "%-longer")
+		})
 	}
-	users, seconds := []*user{through(0), through(20 * time.Millisecond)}, make([]float64, 2)
-	var runs sync.WaitGroup
-	for i, u := range users {
-		began := time.Now()
-		p := u.start("run", "halfcheetah-v4", "--name", fmt.Sprint("b", i), "--workers", "1", "--algorithm", "mbeann,sa-mbeann", "--trials", "1", "--evaluations", "3000")
-		runs.Go(func() { <-p.ended; seconds[i] = time.Since(began).Seconds() })
-	}
-	runs.Wait()
-	users[0].hasDigest("b1", users[0].digest("b0"))
-	b.ReportMetric(seconds[0], "s-near")
-	b.ReportMetric(seconds[1], "s-distant")
-	b.ReportMetric(100*(seconds[1]/seconds[0]-1), "%-longer")
 }
 
-// BenchmarkLoad measures what a one-core worker asks of the servers in a second: their
-// calls, and their CPU time, which includes what they spend when idle.
+// BenchmarkLoad measures what each core of the workers asks of the servers in a second:
+// their calls, and their CPU time, which includes what they spend when idle.
 func BenchmarkLoad(b *testing.B) {
-	l := newLab(b)
+	l, slowly := newLab(b), sleepy(b, "b", "--set", "population=200")
 	for _, load := range []struct {
-		name, pace string
-		workers    int
-		args       []string
+		name, pace     string
+		workers, cores int
+		args           []string
 	}{
-		{"idle", "0", 1, nil},
-		{"halfcheetah", "0", 1, []string{"run", "halfcheetah-v4", "--name", "b", "--algorithm", "sa-mbeann", "--trials", "1"}},
-		{"episodes=100ms", "0.1", 8, sleepy(b, "b", "--set", "population=200")},
-		{"episodes=10s", "10", 8, sleepy(b, "b", "--set", "population=200")},
+		{"halfcheetah", "0", 1, 1, []string{"run", "halfcheetah-v4", "--name", "b", "--algorithm", "sa-mbeann", "--trials", "1"}},
+		{"episodes=100ms", "0.1", 8, 1, slowly},
+		{"episodes=1s", "1", 4, 16, append(slowly, "--trials", "4")},
+		{"episodes=10s", "10", 8, 1, slowly},
 	} {
 		b.Run(load.name, func(b *testing.B) {
-			s3, temporal := servertest.S3Gateway(b, l.s3, 0), servertest.TemporalGateway(b, l.temporal, nil, "")
-			u := l.member(b, "EPISODE_SECONDS="+load.pace)
+			s3, temporal, count := servertest.S3Gateway(b, l.s3, 0), servertest.TemporalGateway(b, l.temporal, nil, ""), newTally(b)
+			u := l.member(b, "EPISODE_SECONDS="+load.pace, count.variable())
 			for range load.workers {
-				u.with("EVOLANE_S3_ENDPOINT=http://"+s3.Address, "EVOLANE_TEMPORAL="+temporal.Address).worker()
+				u.with("EVOLANE_S3_ENDPOINT=http://"+s3.Address, "EVOLANE_TEMPORAL="+temporal.Address).worker("--workers", fmt.Sprint(load.cores))
 			}
-			if load.args != nil {
-				u.ok(append(load.args, "--detach", "--evaluations", "1e9")...)
-				defer u.ok("cancel", "b")
-			}
+			u.ok(slices.Concat(load.args, []string{"--detach", "--evaluations", "1e9"})...)
+			defer u.ok("cancel", "b")
 			meters := func() map[string]float64 {
-				now := map[string]float64{"S3-ms": 1000 * cpuSeconds(b, l.s3.PID()), "Temporal-ms": 1000 * cpuSeconds(b, l.temporal.PID())}
+				now := map[string]float64{
+					"S3-ms": 1000 * cpuSeconds(b, l.s3.PID()), "Temporal-ms": 1000 * cpuSeconds(b, l.temporal.PID()), "episodes": float64(count.episodes()),
+				}
 				for kind, n := range s3.Calls() {
 					now["S3-"+kind] = float64(n)
 				}
@@ -99,11 +103,11 @@ func BenchmarkLoad(b *testing.B) {
 				return now
 			}
 			const window = 20 * time.Second
-			time.Sleep(4 * time.Second)
+			time.Sleep(6 * time.Second)
 			before := meters()
 			time.Sleep(window)
 			for name, value := range meters() {
-				b.ReportMetric((value-before[name])/window.Seconds()/float64(load.workers), name+"/s")
+				b.ReportMetric((value-before[name])/window.Seconds()/float64(load.workers*load.cores), name+"/s")
 			}
 		})
 	}
