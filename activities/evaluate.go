@@ -155,6 +155,17 @@ type Share struct {
 	From, To int
 }
 
+// Shares cuts the status's spread evenly. The larger ones come first, as Temporal starts them one by one.
+func (s Status) Shares() []Share {
+	shares, from := make([]Share, (s.Spread.Count+s.Spread.Size-1)/s.Spread.Size), 0
+	for i := range shares {
+		left := len(shares) - i
+		to := from + (s.Spread.Count-from+left-1)/left
+		shares[i], from = Share{s.Trial, s.Head, s.Spread.Requests, from, to}, to
+	}
+	return shares
+}
+
 // Evaluate runs a share of a step's evaluations, stores each result as it ends, and
 // returns the seconds that one core needs for them. Only if it runs again may some be stored already.
 func (s *Session) Evaluate(ctx context.Context, share Share, again bool) (seconds float64, err error) {

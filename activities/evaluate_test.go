@@ -26,12 +26,19 @@ func TestShareSizes(t *testing.T) {
 	}
 }
 
-func TestSharesStayWithinTemporalsLimit(t *testing.T) {
+func TestSharesCoverAStepWithinTemporalsLimit(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		count := rapid.IntRange(2, 1e6).Draw(t, "count")
 		size := shareSize(count, rapid.Float64Range(spreadPace, 1e6).Draw(t, "pace"), rapid.IntRange(1, math.MaxInt32).Draw(t, "cores"))
-		if size < 1 || (count+size-1)/size > mostShares {
-			t.Errorf("shares of %d", size)
+		shares, end := Status{Spread: &Spread{Count: count, Size: size}}.Shares(), 0
+		for _, share := range shares {
+			if share.From != end || share.To <= end || share.To > end+size {
+				t.Fatalf("%+v follows %d, with a size of %d", share, end, size)
+			}
+			end = share.To
+		}
+		if end != count || len(shares) > mostShares {
+			t.Errorf("%d shares end at %d", len(shares), end)
 		}
 	})
 }

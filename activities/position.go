@@ -30,7 +30,7 @@ type Status struct {
 	Pace float64 `json:",omitempty"`
 }
 
-// Spread is a step's evaluations, to be done by any workers in shares of a size.
+// Spread is a step's evaluations, to be done by any workers in shares of at most a size.
 type Spread struct {
 	Requests    artifacts.Ref[[]evolve.Request]
 	Count, Size int

@@ -15,6 +15,7 @@ import (
 )
 
 // BenchmarkSpread times one mbeann trial whose episodes sleep 100 ms, on one worker and on eight.
+// The budget and the smaller population are the defaults for a small outside task.
 func BenchmarkSpread(b *testing.B) {
 	l := newLab(b)
 	for _, population := range []int{50, 200} {
@@ -26,8 +27,9 @@ func BenchmarkSpread(b *testing.B) {
 					workers = append(workers, u.worker())
 				}
 				name := fmt.Sprint("on", n)
-				u.ok(sleepy(b, name, "--detach", "--evaluations", "1000", "--set", "held_out=100", "--set", fmt.Sprint("population=", population))...)
+				u.ok(sleepy(b, name, "--detach", "--evaluations", "2000", "--set", "held_out=10", "--set", fmt.Sprint("population=", population))...)
 				began := time.Now()
+				time.Sleep(200 * time.Second / time.Duration(n)) // It cannot end sooner, and the helpers are impatient.
 				workers[0].awaitLeaving(name)
 				return u.status(name).Updated.Sub(began).Seconds()
 			}
@@ -103,7 +105,7 @@ func BenchmarkLoad(b *testing.B) {
 				return now
 			}
 			const window = 20 * time.Second
-			time.Sleep(6 * time.Second)
+			time.Sleep(12 * time.Second) // The simulators start.
 			before := meters()
 			time.Sleep(window)
 			for name, value := range meters() {

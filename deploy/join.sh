@@ -32,7 +32,7 @@ stop() {
 	rm -rf "$private"
 }
 trap stop EXIT
-trap exit INT TERM HUP
+trap 'exit 0' INT TERM HUP
 
 tunnel -M -N -f
 while true; do

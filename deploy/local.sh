@@ -27,7 +27,7 @@ stop() {
 	done
 }
 trap stop EXIT
-trap exit INT TERM HUP
+trap 'exit 0' INT TERM HUP
 
 # Job control gives each program a process group that Ctrl-C does not reach.
 start() {
@@ -46,7 +46,10 @@ all_run() {
 # MinIO takes a folder for a bucket.
 mkdir -p "$folder/s3/evolane"
 MINIO_UPDATE=off MINIO_BROWSER=off start minio server "$folder/s3" --address "127.0.0.1:$S3_PORT" --certs-dir "$folder/certs" >"$folder/minio.log" 2>&1
-start temporal server start-dev --ip 127.0.0.1 --port "$TEMPORAL_PORT" --ui-port "$UI_PORT" --db-filename "$folder/temporal.db" >"$folder/temporal.log" 2>&1
+# The store is the record, so Temporal need not wait for the disk. A batch's queue is too quiet for partitions.
+start temporal server start-dev --ip 127.0.0.1 --port "$TEMPORAL_PORT" --ui-port "$UI_PORT" --db-filename "$folder/temporal.db" \
+	--sqlite-pragma journal_mode=wal --sqlite-pragma synchronous=normal \
+	--dynamic-config-value matching.numTaskqueueReadPartitions=1 --dynamic-config-value matching.numTaskqueueWritePartitions=1 >"$folder/temporal.log" 2>&1
 until evolane list >/dev/null 2>&1 && temporal workflow count --address "$EVOLANE_TEMPORAL" >/dev/null 2>&1; do
 	all_run
 	sleep 1

@@ -57,10 +57,8 @@ func Trial(ctx workflow.Context, status activities.Status) (activities.Status, e
 func evaluateSpread(ctx workflow.Context, status *activities.Status) error {
 	spread := status.Spread
 	var shares []workflow.Future
-	for from := 0; from < spread.Count; from += spread.Size {
-		shares = append(shares, workflow.ExecuteActivity(ctx, evaluate, activities.Share{
-			Trial: status.Trial, Head: status.Head, Requests: spread.Requests, From: from, To: min(from+spread.Size, spread.Count),
-		}))
+	for _, share := range status.Shares() {
+		shares = append(shares, workflow.ExecuteActivity(ctx, evaluate, share))
 	}
 	status.Spread = nil
 	return inWindow(ctx, len(shares), len(shares), func(i int) workflow.Future { return shares[i] }, func(f workflow.Future) error {

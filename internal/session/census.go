@@ -18,8 +18,10 @@ import (
 )
 
 const (
-	// censusInterval is how long a count stands. The first waits for all workers to see the ticket.
+	// censusInterval is how long a count stands.
 	censusInterval = 3 * time.Second
+	// firstCensus waits for all workers to see the ticket.
+	firstCensus = watchInterval + watchInterval/5
 	// longPoll is the most that a live worker takes from one request for work to the next.
 	longPoll = 75 * time.Second
 )
@@ -35,26 +37,26 @@ type census struct {
 	ticket artifacts.Ticket
 
 	mutex sync.Mutex
-	taken time.Time
+	due   time.Time
 	cores int
 }
 
 // Too high an estimate only makes shares smaller than they need be.
 func newCensus(c client.Client, ticket artifacts.Ticket) *census {
-	return &census{client: c, ticket: ticket, taken: time.Now(), cores: math.MaxInt32}
+	return &census{client: c, ticket: ticket, due: time.Now().Add(firstCensus), cores: math.MaxInt32}
 }
 
 func (c *census) coresPerTrial(ctx context.Context) int {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	if time.Since(c.taken) < censusInterval {
+	if time.Now().Before(c.due) {
 		return c.cores
 	}
 	ctx, cancel := context.WithTimeout(ctx, time.Second)
 	defer cancel()
 	cores, err := countCores(ctx, c.client, c.ticket)
 	batch, other := c.client.DescribeWorkflowExecution(ctx, c.ticket.Workflow(), "")
-	if c.taken = time.Now(); errors.Join(err, other) == nil && cores > 0 {
+	if c.due = time.Now().Add(censusInterval); errors.Join(err, other) == nil && cores > 0 {
 		trials := max(1, len(batch.GetPendingChildren()))
 		c.cores = (cores + trials - 1) / trials
 	}
