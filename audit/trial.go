@@ -2,6 +2,7 @@ package audit
 
 import (
 	"context"
+	"crypto/sha256"
 	"encoding/hex"
 	"maps"
 	"slices"
@@ -176,12 +177,27 @@ func (l *ledger) addChampions(from artifacts.Ref[[]trial.Champion], champions []
 	if c.Born != nil && c.Born.Shape != nil && c.Born.Validate() == nil {
 		evaluated = c.Born
 	}
-	if c.Number >= 1 && c.Number <= len(l.evaluations) {
-		if entry := l.evaluations[c.Number-1]; entry.Genome == evaluated.Hash() && entry.Seed == c.Seed && entry.Fitness == c.Fitness {
-			return nil
-		}
+	if !l.logs(c, evaluated.Hash()) {
+		return damage(from.Key(l.batch), "holds a champion that the log does not")
 	}
-	return damage(from.Key(l.batch), "holds a champion that the log does not")
+	return nil
+}
+
+// logs says whether the evaluations that a champion names are of its genome, and give its fitness.
+func (l *ledger) logs(c *trial.Champion, hash [sha256.Size]byte) bool {
+	first, count := c.Number-1, max(1, c.Exam)
+	if first < 0 || count > len(l.evaluations)-first || l.evaluations[first].Seed != c.Seed {
+		return false
+	}
+	var entries []artifacts.Entry
+	for _, e := range l.evaluations[first : first+count] {
+		if e.Genome != hash {
+			return false
+		}
+		entries = append(entries, *e.Entry)
+	}
+	mean, failures := trial.MeanFitness(artifacts.Results(entries))
+	return failures < count && mean == c.Fitness
 }
 
 func (l *ledger) isChampionOf(p trial.Progress) bool {

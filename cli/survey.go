@@ -4,9 +4,11 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/evolane/evolane/algorithms/evolve"
+	"github.com/evolane/evolane/algorithms/relay"
 	"github.com/evolane/evolane/algorithms/trial"
 	"github.com/evolane/evolane/artifacts"
 	"github.com/evolane/evolane/envs"
@@ -54,6 +56,8 @@ func (a *app) dryRun(ctx context.Context, e experiment.Experiment, task envs.Tas
 				total += add("infill, if it takes the rest", (left-1)/s.Surrogate.Infill+1, s.Surrogate.Infill, s.Episodes)
 				add("each stagnation reset or fallback generation", 1, s.Population, s.Episodes)
 			}
+		} else if slices.Contains(trial.Sections(v.Algorithm, e.Problem), "relay") {
+			total += add("evolution, if episodes are long", (budget-1)/relay.Narrowest+1, relay.Narrowest, s.Episodes)
 		} else {
 			total += add("evolution", generations, s.Population, s.Episodes)
 		}

@@ -11,6 +11,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/evolane/evolane/algorithms/evolve"
+	"github.com/evolane/evolane/algorithms/relay"
 	"github.com/evolane/evolane/algorithms/trial"
 )
 
@@ -73,12 +74,23 @@ func outsidePreset(problem evolve.Problem) Preset {
 	if weights > 50 {
 		population, warmUp = 100, 4
 	}
+	const plus = "sa-mbeann-plus"
+	algorithm := plus
+	if problem.Inputs > relay.MaxInputs {
+		algorithm = "sa-mbeann"
+	}
+	var others []string
+	for _, a := range trial.Algorithms() {
+		if a.Name != plus {
+			others = append(others, a.Name)
+		}
+	}
 	return Preset{
-		Algorithm: "sa-mbeann",
+		Algorithm: algorithm,
 		Trials:    1,
 		Stop:      Stop{Evaluations: 100 * min(max(weights, 20), 200)},
 		HeldOut:   10,
-		Overrides: []Override{{Settings: fmt.Appendf(nil,
+		Overrides: []Override{{Algorithms: others, Settings: fmt.Appendf(nil,
 			`{"population": %d, "mbeann": {"tournament": %d}, "surrogate": {"warm_up": %d, "infill": 10, "training_set": %d}}`,
 			population, population/10, warmUp, 6*population)}},
 		problem: problem,

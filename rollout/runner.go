@@ -109,6 +109,16 @@ func (r *Runner) check(request evolve.Request) error {
 	if _, stepped := r.task.(envs.Stepper); !stepped && (request.Learning != nil || request.Observe) {
 		return fmt.Errorf("task %q scores whole episodes, so it shows no steps to learn from or to scale observations by", r.spec.Name)
 	}
+	if relay := request.Relay; relay != nil {
+		if !request.Observe || request.Episodes > 1 || request.Learning != nil {
+			return errors.New("a relay is one episode that is observed, without learning")
+		}
+		for _, g := range relay.Next {
+			if err := export.Fits(g, r.spec); err != nil {
+				return err
+			}
+		}
+	}
 	return export.Fits(request.Genome, r.spec)
 }
 

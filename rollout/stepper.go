@@ -129,6 +129,8 @@ func (s *stepper) begin(watch *watchdog, q *queue, lane int) error {
 	if !network.AllInRange(s.observe(lane)) {
 		seat.sums.Failed = true
 		s.finish(q, lane)
+	} else if seat.Relay != nil {
+		s.beginLeg(lane)
 	}
 	return nil
 }
@@ -165,6 +167,9 @@ func (s *stepper) step(watch *watchdog, q *queue) error {
 			s.bank.Reset(lane)
 		}
 		truncated := seat.steps >= s.spec.MaxSteps || frame.Truncated != nil && frame.Truncated[lane]
+		if seat.Relay != nil && !failed {
+			s.relay(lane, truncated)
+		}
 		if failed || truncated || frame.Terminated[lane] {
 			if err := s.end(watch, q, lane, failed); err != nil {
 				return err

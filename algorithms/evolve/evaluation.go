@@ -21,6 +21,25 @@ type Request struct {
 	WeightLimit float64
 	// Observe asks for [Result.Observed].
 	Observe bool
+	// Relay, if set, lets other genomes take over from Genome. It needs Observe and one episode.
+	Relay *Relay `cbor:",omitempty"`
+}
+
+// Relay divides an episode into legs, each played by a network that starts clean.
+// The last leg runs to the end, and none starts less than a leg before the step limit.
+type Relay struct {
+	// Leg is the number of steps in a leg.
+	Leg int
+	// Next holds the genomes of the second leg onward.
+	Next []*genome.Genome
+}
+
+// Player returns the genome that plays a leg, counted from 0.
+func (r *Request) Player(leg int) *genome.Genome {
+	if leg == 0 {
+		return r.Genome
+	}
+	return r.Relay.Next[leg-1]
 }
 
 // Learning holds the constants of lifetime learning.
@@ -67,4 +86,8 @@ type Result struct {
 type Observed struct {
 	Count        int
 	Sum, Squares []float64
+	// Rewards holds the sum of each leg of a relay, and States the observation before
+	// each. If the step limit ended an episode of several legs, its last one follows.
+	Rewards []float64   `cbor:",omitempty"`
+	States  [][]float32 `cbor:",omitempty"`
 }

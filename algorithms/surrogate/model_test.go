@@ -14,6 +14,7 @@ import (
 	"github.com/evolane/evolane/algorithms/genome"
 	"github.com/evolane/evolane/algorithms/mbeann"
 	"github.com/evolane/evolane/cores"
+	"github.com/evolane/evolane/internal/cputime"
 	"github.com/evolane/evolane/internal/lanes"
 	"github.com/evolane/evolane/internal/rng"
 )
@@ -158,20 +159,17 @@ func BenchmarkModel(b *testing.B) {
 		m := NewModel(mutation, nil)
 		m.Train(all[:n])
 		θ := m.Condition(m.typical(n))
-		b.Run(fmt.Sprint("train/", n), func(b *testing.B) {
-			for b.Loop() {
-				NewModel(mutation, nil).Train(all[:n])
-			}
-		})
-		b.Run(fmt.Sprint("likelihood/", n), func(b *testing.B) {
-			for b.Loop() {
-				m.logLikelihood(θ, n)
-			}
-		})
-		b.Run(fmt.Sprint("predict/", n), func(b *testing.B) {
-			for b.Loop() {
-				m.Predict(all[n:])
-			}
-		})
+		run := func(name string, work func()) {
+			b.Run(fmt.Sprint(name, "/", n), func(b *testing.B) {
+				began := cputime.Used()
+				for b.Loop() {
+					work()
+				}
+				b.ReportMetric((cputime.Used()-began).Seconds()*1000/float64(b.N), "cpu-ms/op")
+			})
+		}
+		run("distances", func() { NewModel(mutation, nil).Train(all[:n]) })
+		run("likelihood", func() { m.logLikelihood(θ, n) })
+		run("predict", func() { m.Predict(all[n:]) })
 	}
 }

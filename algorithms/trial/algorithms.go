@@ -28,6 +28,7 @@ func Algorithms() []Algorithm {
 		{Name: "mbeann", Summary: "MBEANN with a fixed mutation step", version: 1, family: &mbeannFamily},
 		{Name: "mbeann-adaptive", Summary: "MBEANN with a self-adaptive mutation step", version: 1, family: &mbeannFamily, adaptive: true},
 		{Name: "sa-mbeann", Summary: "self-adaptive MBEANN inside the surrogate loop", version: 1, family: &mbeannFamily, adaptive: true, surrogate: true},
+		{Name: "sa-mbeann-plus", Summary: "for few episodes: children share them, and a surrogate scores each one's part", version: 1, family: &relayFamily},
 		{Name: "neat", Summary: "NEAT: species, crossover and a fixed mutation step", version: 1, family: &neatFamily},
 		{Name: "sa-neat", Summary: "NEAT inside the surrogate loop", version: 1, family: &neatFamily, surrogate: true},
 		{Name: "neat-prune", Summary: "NEAT with random removal of small links", version: 1, family: &neatFamily, pruning: someSmall},

@@ -7,6 +7,7 @@ import (
 
 	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/algorithms/genome"
+	"github.com/evolane/evolane/algorithms/relay"
 	"github.com/evolane/evolane/algorithms/surrogate"
 	"github.com/evolane/evolane/internal/rng"
 )
@@ -92,6 +93,8 @@ func (c Config) validateProblem(a Algorithm) error {
 	case a.surrogate && p.Inputs*p.Outputs > surrogate.MaxWeights:
 		return &evolve.SettingError{Key: "algorithm", Reason: fmt.Sprintf("%q takes networks of up to %d weights, and this task's start with %d",
 			a.Name, surrogate.MaxWeights, p.Inputs*p.Outputs)}
+	case a.family == &relayFamily && p.Inputs > relay.MaxInputs:
+		return &evolve.SettingError{Key: "algorithm", Reason: fmt.Sprintf("%q takes up to %d observations, and this task has %d", a.Name, relay.MaxInputs, p.Inputs)}
 	case a.learning && !p.StepRewards:
 		return &evolve.SettingError{Key: "algorithm", Reason: fmt.Sprintf("%q learns from a reward at each step, and this task only scores whole episodes", a.Name)}
 	}

@@ -56,6 +56,11 @@ func (t *Trial) applyTest(request evolve.Request, results []evolve.Result) Step 
 func (t *Trial) promote() {
 	s := &t.state
 	s.Progress.Stage++
+	if t.search != nil {
+		t.search.Forget()
+		t.relay.Wait = 0
+		return
+	}
 	s.Pending = t.breed(s.Population)
 	t.evolver.Forget()
 	if t.algorithm.surrogate {

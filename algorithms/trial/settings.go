@@ -6,6 +6,7 @@ import (
 	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/algorithms/mbeann"
 	"github.com/evolane/evolane/algorithms/neat"
+	"github.com/evolane/evolane/algorithms/relay"
 	"github.com/evolane/evolane/algorithms/surrogate"
 )
 
@@ -17,6 +18,7 @@ type Settings struct {
 	MBEANN     mbeann.Settings    `json:"mbeann" help:"the MBEANN evolver"`
 	NEAT       neat.Settings      `json:"neat" help:"the NEAT evolver"`
 	Surrogate  surrogate.Settings `json:"surrogate" help:"the surrogate loop of sa-mbeann and sa-neat"`
+	Relay      relay.Settings     `json:"relay" help:"sa-mbeann-plus"`
 	Learning   evolve.Learning    `json:"learning" help:"lifetime learning in the dneat family"`
 	Pruning    neat.Pruning       `json:"pruning" help:"removal of small links, and recombination"`
 	Curriculum Curriculum         `json:"curriculum" help:"promotion through the stages of a task that has them"`
@@ -24,9 +26,10 @@ type Settings struct {
 
 // Sections returns the JSON names of the fields of [Settings] that an algorithm reads.
 func Sections(algorithm string, p evolve.Problem) []string {
-	a, names := find(algorithm), []string{"population", "episodes", "mutation"}
+	a, names := find(algorithm), []string{"population", "episodes"}
 	for name, read := range map[string]bool{
 		"mbeann": a.family == &mbeannFamily, "neat": a.family == &neatFamily, "surrogate": a.surrogate,
+		"mutation": a.family != &relayFamily, "relay": a.family == &relayFamily,
 		"learning": a.learning, "pruning": a.pruning != 0, "curriculum": p.Stages > 1,
 	} {
 		if read {
@@ -54,6 +57,7 @@ func Defaults(algorithm string, p evolve.Problem) Settings {
 			WarmUp: min(20, weights/10), Infill: 20, Stagnation: 200, TrainingSet: 600,
 			Generations: 4, Kappa: 1, RefitEvery: 10, FitSet: 300,
 		},
+		Relay:      relay.Defaults(p),
 		Learning:   evolve.Learning{Rate: 0.003, ActorRate: 0.003, Discount: 0.99, Noise: 0.1, RewardScale: 0.005},
 		Pruning:    neat.Pruning{Rate: 0.01, Threshold: 0.1, Additions: 5},
 		Curriculum: Curriculum{Every: 10, Episodes: 100, Promote: 0.6},

@@ -31,6 +31,14 @@ func (s *state) groups() []*[]evolve.Member {
 	return []*[]evolve.Member{&s.Loop.Training, &s.Loop.Bred, &s.Population, &s.Pending}
 }
 
+// memory returns a pointer to what the algorithm's family keeps beside the state.
+func (t *Trial) memory() any {
+	if t.search != nil {
+		return &t.relay
+	}
+	return t.evolver.State()
+}
+
 // Snapshot returns all that [Restore] needs to go on bit for bit. After the same
 // steps it has the same bytes, however often the trial was restored on the way.
 func (t *Trial) Snapshot() ([]byte, error) {
@@ -48,7 +56,7 @@ func (t *Trial) Snapshot() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if out.Evolver, err = encoding.Marshal(t.evolver.State()); err != nil {
+	if out.Evolver, err = encoding.Marshal(t.memory()); err != nil {
 		return nil, err
 	}
 	return encoding.Marshal(out)
@@ -92,5 +100,5 @@ func (t *Trial) restore(data []byte) error {
 		genomes = genomes[len(*group):]
 	}
 	t.state = in.State
-	return decoding.Unmarshal(in.Evolver, t.evolver.State())
+	return decoding.Unmarshal(in.Evolver, t.memory())
 }

@@ -88,4 +88,6 @@ type Champion struct {
 	Seed    uint64
 	Stage   int
 	Fitness float64
+	// Exam, unless it is 0, says that Fitness is the mean of so many evaluations from Number on.
+	Exam int `cbor:",omitempty"`
 }

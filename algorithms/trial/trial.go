@@ -10,6 +10,7 @@ import (
 
 	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/algorithms/genome"
+	"github.com/evolane/evolane/algorithms/relay"
 	"github.com/evolane/evolane/algorithms/surrogate"
 	"github.com/evolane/evolane/cores"
 	"github.com/evolane/evolane/internal/rng"
@@ -24,6 +25,11 @@ type Trial struct {
 	// model is nil unless the algorithm has a surrogate.
 	model *surrogate.Model
 	state state
+
+	// In sa-mbeann-plus, search and relay take the evolver's place, and planned saves breeding twice.
+	search  *relay.Search
+	relay   relayLoop
+	planned []evolve.Request
 }
 
 // state is what a snapshot holds, with the evolver's own.
@@ -46,8 +52,12 @@ func New(config Config, pool *cores.Pool) (*Trial, error) {
 		return nil, err
 	}
 	a := find(config.Algorithm)
-	t := &Trial{config: config, algorithm: a, pool: pool, evolver: a.family.evolver(a, config, pool)}
-	t.state.Phase = Evolution
+	t := &Trial{config: config, algorithm: a, pool: pool, state: state{Phase: Evolution}}
+	if a.family == &relayFamily {
+		t.beginRelay()
+		return t, nil
+	}
+	t.evolver = a.family.evolver(a, config, pool)
 	if a.surrogate {
 		t.state.Phase, t.model = WarmUp, surrogate.NewModel(config.Settings.Mutation, pool)
 	}
@@ -77,6 +87,9 @@ func (t *Trial) Plan() []evolve.Request {
 	}
 	if s.Phase == SurrogateEvolution {
 		return nil
+	}
+	if t.search != nil {
+		return t.planRelay()
 	}
 	if len(s.Pending) == 0 {
 		s.Pending = t.breed(s.Population)
@@ -109,6 +122,9 @@ func (t *Trial) Apply(results []evolve.Result) Step {
 	case SurrogateEvolution:
 		return t.evolveOnModel()
 	}
+	if t.search != nil {
+		return t.applyRelay(requests, results)
+	}
 	step, scored := t.record(requests, results)
 	if t.algorithm.surrogate {
 		t.advanceLoop(&step, scored)
@@ -140,22 +156,35 @@ func (t *Trial) breedingKey() rng.Key {
 	return t.config.key().For("breeding").At(t.state.Bred)
 }
 
+// log numbers a step's evaluations, counts them and adds them to the chain.
+func (t *Trial) log(requests []evolve.Request, results []evolve.Result) Step {
+	p := &t.state.Progress
+	step := Step{Phase: t.state.Phase, Evaluations: make([]Evaluation, len(requests))}
+	t.pool.Each(len(requests), func(i int) {
+		step.Evaluations[i] = Evaluation{Number: p.Evaluations + 1 + i, Genome: requests[i].Genome.Hash(), Seed: requests[i].Seed}
+	})
+	for _, result := range results {
+		p.Evaluations++
+		p.Steps += result.Steps
+		if Failed(result) {
+			p.Failures++
+		}
+	}
+	p.Digest = Chain(p.Digest, step.Phase, step.Evaluations, results)
+	return step
+}
+
 // record gives the pending members their true fitness, and logs it.
 func (t *Trial) record(requests []evolve.Request, results []evolve.Result) (Step, []evolve.Member) {
 	s := &t.state
-	step := Step{Phase: s.Phase, Evaluations: make([]Evaluation, len(requests))}
-	scored := slices.Clone(s.Pending)
+	step, scored := t.log(requests, results), slices.Clone(s.Pending)
 	s.Pending = nil
-	t.pool.Each(len(requests), func(i int) { step.Evaluations[i].Genome = requests[i].Genome.Hash() })
 	for i, result := range results {
-		s.Progress.Evaluations++
-		s.Progress.Steps += result.Steps
 		member, entry := &scored[i], &step.Evaluations[i]
-		member.Number, member.Fitness = s.Progress.Evaluations, result.Fitness
-		entry.Number, entry.Seed, entry.Parents = member.Number, requests[i].Seed, member.Parents
+		member.Number, member.Fitness = entry.Number, result.Fitness
+		entry.Parents = member.Parents
 		if Failed(result) {
 			member.Fitness = evolve.FailedFitness
-			s.Progress.Failures++
 			continue
 		}
 		var born *genome.Genome
@@ -169,7 +198,6 @@ func (t *Trial) record(requests []evolve.Request, results []evolve.Result) (Step
 			t.crown(step.Champion)
 		}
 	}
-	s.Progress.Digest = Chain(s.Progress.Digest, step.Phase, step.Evaluations, results)
 	return step, scored
 }
 
@@ -192,7 +220,10 @@ func (t *Trial) endRow(step *Step) {
 	s.Rows++
 	s.Testing = t.testIsDue()
 
-	row := Row{Progress: s.Progress, Phase: step.Phase, Species: t.evolver.Species()}
+	row := Row{Progress: s.Progress, Phase: step.Phase}
+	if t.evolver != nil {
+		row.Species = t.evolver.Species()
+	}
 	succeeded := 0
 	for _, member := range s.Population {
 		nodes, links := member.Genome.Shape.Size()

@@ -31,6 +31,16 @@ func noisyBowl(r evolve.Request) evolve.Result {
 		result.Learned = slices.Clone(r.Genome.Values)
 		result.Learned[0] /= 2
 	}
+	if r.Observe {
+		x := random.Normal()
+		result.Observed = &evolve.Observed{Count: 7, Sum: []float64{x, 7, 0}, Squares: []float64{9, 7, math.Abs(x)}}
+	}
+	if r.Relay != nil {
+		for leg := range 3 {
+			result.Observed.Rewards = append(result.Observed.Rewards, r.Player(leg).Values[0])
+			result.Observed.States = append(result.Observed.States, []float32{float32(random.Normal()), 1, 0})
+		}
+	}
 	return result
 }
 
@@ -201,6 +211,9 @@ func TestHardFitnessKeepsRowsSound(t *testing.T) {
 				}
 			}
 			p := tr.Progress()
+			if champion := tr.Champion(); champion != nil && champion.Exam > 0 && math.Abs(p.Best) < 1e300 {
+				best = min(best, p.Best) // An exam's mean is at most the best evaluation.
+			}
 			if none := failures == p.Evaluations; p.Failures != failures || none != (tr.Champion() == nil) || !none && p.Best != best {
 				t.Errorf("%s: %+v, want best %v and %d failures", name, p, best, failures)
 			}
@@ -275,8 +288,8 @@ func TestStartFromAChampion(t *testing.T) {
 			step(tr, noisyBowl)
 		}
 		c.Start = tr.Champion().Genome
-		first, observation := start(t, c, nil).Plan()[0].Genome, []float64{0.1, -0.2, 0.3}
-		if !slices.Equal(network.New(first).Step(observation), network.New(c.Start).Step(observation)) {
+		output := func(g *genome.Genome) []float64 { return network.New(g).Step([]float64{0.01, -0.02, 0.03}) }
+		if !slices.ContainsFunc(start(t, c, nil).Plan(), func(r evolve.Request) bool { return slices.Equal(output(r.Genome), output(c.Start)) }) {
 			t.Error("the first generation does not hold the start")
 		}
 	})

@@ -107,3 +107,21 @@ func TestAddDifferencesMatchesItsDefinition(t *testing.T) {
 		}
 	}
 }
+
+func TestRidgeSolvesItsNormalEquations(t *testing.T) {
+	for _, size := range [][2]int{{1, 3}, {40, 24}, {30, 55}} {
+		x, y := random(1, size[0], size[1]), random(2, size[0], 1)
+		var rows [][]float64
+		for i := range size[0] {
+			rows = append(rows, x.RawRowView(i))
+		}
+		w := mat.NewDense(size[1], 1, linalg.NewRidge(rows, slices.Repeat([]float64{2}, size[1])).Fit(y.RawMatrix().Data))
+		var residual, pull mat.Dense
+		residual.Mul(x, w)
+		residual.Sub(y, &residual)
+		pull.Mul(x.T(), &residual)
+		if w.Scale(2, w); !mat.EqualApprox(&pull, w, 1e-10) {
+			t.Errorf("%v: the gradient is not 0", size)
+		}
+	}
+}
