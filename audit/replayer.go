@@ -35,7 +35,7 @@ func (p *replayer) run(ctx context.Context) error {
 				return err
 			}
 			checkpoint.At = record.Link
-		} else if head.Steps == before.Steps && !(head.Progress == before.Progress && head.AtRow == before.AtRow) {
+		} else if head.Steps == before.Steps && (head.Progress != before.Progress || head.AtRow != before.AtRow) {
 			return damage(key, "moves the trial without a step")
 		}
 		if head.HeldOut != nil {

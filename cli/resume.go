@@ -48,7 +48,8 @@ func (a *app) resume(ctx context.Context, name string, flags *pflag.FlagSet, o s
 	if err != nil {
 		return wrongInput(err)
 	}
-	if b.State(a.data) == results.Finished && reflect.DeepEqual(plan, b.Event.Value.Plan) && !(o.until != "" && !plan.Deadline.IsZero()) {
+	moreTime := o.until != "" && !plan.Deadline.IsZero()
+	if b.State(a.data) == results.Finished && reflect.DeepEqual(plan, b.Event.Value.Plan) && !moreTime {
 		fmt.Fprintf(a.stderr, "Batch %s has finished. A larger --evaluations or --trials would extend it.\n", name)
 		return a.printSummary(ctx, b)
 	}

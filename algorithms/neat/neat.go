@@ -113,7 +113,8 @@ func cross(random *rng.Stream, fitter, other *genome.Genome) *genome.Genome {
 	if fitter == other {
 		return &child
 	}
-	j, found := 0, false
+	var j int
+	var found bool
 	biases, otherBiases := child.Biases(), other.Biases()
 	for i, node := range fitter.Shape.Nodes {
 		if j, found = seekNode(other.Shape.Nodes, j, node); found {

@@ -89,8 +89,8 @@ func (r *reader) joint() physics.Joint {
 	r.choice("actuatorgravcomp", "false")
 	j := physics.Joint{
 		Type:   jointTypes[r.choice("type", "hinge", "slide", "free")],
-		Anchor: r.vector("pos", 0, 0, 0),
-		Axis:   r.direction("axis", spatial.NewVec(r.vector("axis", 0, 0, 1))).Numbers(),
+		Anchor: r.vector("pos", 0),
+		Axis:   r.direction("axis", spatial.NewVec(r.vector("axis", 1))).Numbers(),
 
 		Stiffness: r.number("stiffness", 0), Damping: r.amount("damping", 0), Armature: r.amount("armature", 0),
 	}

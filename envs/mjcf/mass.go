@@ -96,7 +96,7 @@ func (r *reader) inertial(b *physics.Body) {
 	r.require(r.has("mass"), "mass", "is missing")
 	b.Mass, b.Center = r.amount("mass", 0), r.pose()
 	name := "diaginertia"
-	b.Moments = diagonal(r.vector(name, 0, 0, 0))
+	b.Moments = diagonal(r.vector(name, 0))
 	if r.has("fullinertia") {
 		r.require(!r.has(name) && b.Center.Rotation == unturned, "fullinertia", "cannot be given beside diaginertia or an orientation")
 		name = "fullinertia"

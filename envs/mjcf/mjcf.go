@@ -152,7 +152,7 @@ func (l *loader) option(elements []*element) {
 		r.ignore("jacobian", "magnetic", "apirate", "ls_iterations", "ls_tolerance")
 		l.model.Timestep = r.number("timestep", 0.002)
 		r.require(l.model.Timestep >= 1e-9, "timestep", "must be at least 1e-9")
-		l.model.Gravity = r.vector("gravity", 0, 0, -9.81)
+		l.model.Gravity = r.vector("gravity", -9.81)
 		if r.choice("integrator", "Euler", "RK4") == "RK4" {
 			l.model.Integrator = physics.RK4
 		}

@@ -26,7 +26,7 @@ func (r *reader) direction(name string, v spatial.Vec) spatial.Vec {
 }
 
 func (r *reader) pose() physics.Pose {
-	return physics.Pose{Position: r.vector("pos", 0, 0, 0), Rotation: numbersOf(r.orientation())}
+	return physics.Pose{Position: r.vector("pos", 0), Rotation: numbersOf(r.orientation())}
 }
 
 func numbersOf(q spatial.Quat) [4]float64 { return [4]float64(spatial.Numbers(q[:]...)) }
@@ -54,14 +54,14 @@ func (r *reader) orientation() spatial.Quat {
 		n := r.numbers(way, 0, 0, 0, 0)
 		return r.turn(r.direction(way, spatial.NewVec([3]float64(n))), n[3])
 	case "euler":
-		return r.euler(r.vector(way, 0, 0, 0))
+		return r.euler(r.vector(way, 0))
 	case "xyaxes":
 		n := spatial.Constants(r.numbers(way, 0, 0, 0, 0, 0, 0))
 		x, y := r.direction(way, spatial.Vec(n)), spatial.Vec(n[3:])
 		y = r.direction(way, y.Sub(x.Times(x.Dot(y))))
 		return alongAxes(x, y)
 	case "zaxis":
-		return alongZ(r.direction(way, spatial.NewVec(r.vector(way, 0, 0, 0))))
+		return alongZ(r.direction(way, spatial.NewVec(r.vector(way, 0))))
 	}
 	q := spatial.Quat(spatial.Constants(r.numbers(way, 1, 0, 0, 0)))
 	r.require(spatial.Numbers(spatial.Dot(lanes.Value{}, q[:], q[:]))[0] > short*short, way, "has length 0")

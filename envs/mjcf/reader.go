@@ -120,8 +120,9 @@ func (r *reader) leading(name string, fallback ...float64) []float64 {
 
 func (r *reader) number(name string, fallback float64) float64 { return r.numbers(name, fallback)[0] }
 
-func (r *reader) vector(name string, x, y, z float64) [3]float64 {
-	return [3]float64(r.numbers(name, x, y, z))
+// vector is (0, 0, z) by default, as all of MuJoCo's are.
+func (r *reader) vector(name string, z float64) [3]float64 {
+	return [3]float64(r.numbers(name, 0, 0, z))
 }
 
 // amount returns a number that is not negative.

@@ -35,9 +35,9 @@ func (x Value) onBits(op ir.Op, operand uint64) Value {
 }
 
 // series returns the sum of coefficient(n)·xⁱ over n = first + i·step, up to last.
-func series(x Value, first, last, step int, coefficient func(n int) float64) Value {
+func series(x Value, first, last int, coefficient func(n int) float64) Value {
 	sum := Const(coefficient(last))
-	for n := last - step; n >= first; n -= step {
+	for n := last - 2; n >= first; n -= 2 {
 		sum = FMA(sum, x, Const(coefficient(n)))
 	}
 	return sum
@@ -56,7 +56,7 @@ func expNear(x, n Value) Value {
 	r := FMA(n, Const(-ln2Low), FMA(n, Const(-ln2High), x))
 	// Two half series wait for fewer results than a whole one.
 	r2 := r.Mul(r)
-	tail := FMA(series(r2, 3, 13, 2, inverseFactorial), r, series(r2, 2, 12, 2, inverseFactorial))
+	tail := FMA(series(r2, 3, 13, inverseFactorial), r, series(r2, 2, 12, inverseFactorial))
 	return FMA(tail, r2, r).Plus(1)
 }
 
@@ -92,7 +92,7 @@ func Log(x Value) Value {
 	// ln(1 + f) = 2·atanh s = f − s·(f − 2s²/3 − 2s⁴/5 − …)
 	s := f.Div(f.Plus(2))
 	s2 := s.Mul(s)
-	tail := series(s2, 3, 21, 2, func(n int) float64 { return 2 / float64(n) })
+	tail := series(s2, 3, 21, func(n int) float64 { return 2 / float64(n) })
 	small := FMA(s.Neg(), FMA(tail.Neg(), s2, f), FMA(exponent, Const(ln2Low), f))
 	result := FMA(exponent, Const(ln2High), small)
 
@@ -108,8 +108,8 @@ func SinCos(x Value) (sin, cos Value) {
 	n := FMA(x, Const(2/math.Pi), Const(rounder)).Plus(-rounder)
 	r := FMA(n, Const(-halfPiRest), FMA(n, Const(-halfPiLow), FMA(n, Const(-halfPiHigh), x)))
 	z := r.Mul(r.Neg())
-	s := FMA(series(z, 3, 17, 2, inverseFactorial), z.Mul(r), r)
-	c := FMA(series(z, 2, 16, 2, inverseFactorial), z, Const(1))
+	s := FMA(series(z, 3, 17, inverseFactorial), z.Mul(r), r)
+	c := FMA(series(z, 2, 16, inverseFactorial), z, Const(1))
 
 	// Turn by the quarters, from −2 to 2, that n leaves of whole turns.
 	quarters := FMA(FMA(n, Const(0.25), Const(rounder)).Plus(-rounder), Const(-4), n)

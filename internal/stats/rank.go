@@ -16,8 +16,9 @@ func rankSums(groups ...[]float64) (sums []float64, n, untied float64) {
 	slices.Sort(all)
 	rank := map[float64]float64{}
 	ties := 0.0
-	for start, end := 0, 0; start < len(all); start = end {
-		for end = start + 1; end < len(all) && all[end] == all[start]; {
+	for end := 0; end < len(all); {
+		start := end
+		for end++; end < len(all) && all[end] == all[start]; {
 			end++
 		}
 		rank[all[start]] = float64(start+end+1) / 2

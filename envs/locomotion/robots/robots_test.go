@@ -81,7 +81,7 @@ func TestStartsSpreadAsInGymnasium(t *testing.T) {
 		spread := func(states [][]float64, from, to int) (sum float64) {
 			for _, state := range states {
 				for i := from; i < to; i++ {
-					sum += math.Pow(state[i]-mean[i], 2)
+					sum += (state[i] - mean[i]) * (state[i] - mean[i])
 				}
 			}
 			return math.Sqrt(sum / float64(len(states)))
