@@ -99,7 +99,7 @@ func luck(heldOut study.Comparison) string {
 	spell := spelling(heldOut)
 	crowned, _ := stats.MeanSD(best)
 	tested, _ := stats.MeanSD(fresh)
-	return fmt.Sprintf("Over all trials, a champion scored %s when it was chosen, and %s on fresh episodes.", spell(crowned), spell(tested))
+	return fmt.Sprintf("On average, a champion scored %s when it was chosen, and %s on fresh episodes.", spell(crowned), spell(tested))
 }
 
 func verdict(c study.Comparison) string {

@@ -3,6 +3,7 @@ package report
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/evolane/evolane/algorithms/trial"
@@ -82,10 +83,22 @@ func (b *builder) drawPredictions(ctx context.Context, p *Part, g *study.Group) 
 	}
 	s := chart.Series{Label: legend(g), Style: b.style(g)}
 	for _, e := range entries {
-		s.X, s.Y = append(s.X, e.Fitness), append(s.Y, e.Predicted)
+		s.X = append(s.X, e.Fitness)
+	}
+	// A few wild predictions would squeeze all others into a corner.
+	low, high, wild := slices.Min(s.X), slices.Max(s.X), 0
+	margin := max((high-low)/4, math.Abs(high)/100)
+	for _, e := range entries {
+		shown := min(max(e.Predicted, low-margin), high+margin)
+		if s.Y = append(s.Y, shown); shown != e.Predicted {
+			wild++
+		}
 	}
 	caption := fmt.Sprintf("A sample of %s, each predicted before it was made. Both figures rise during a trial, which flatters the model: "+
 		"the rank correlation within a round is the harder test.", count(len(entries), "infill evaluation"))
+	if wild > 0 {
+		caption += " Drawn at the edge: " + count(wild, "prediction") + " far outside the range of true fitness."
+	}
 	b.draw(p, "predictions-"+g.Label, "Predicted against true fitness, "+g.Label, caption,
 		chart.Agreement(chart.Axes{X: "true fitness", Y: "predicted fitness"}, []chart.Series{s}))
 }
