@@ -1,15 +1,13 @@
-//go:build unix
-
 package evolane
 
 import (
 	"fmt"
-	"syscall"
 	"testing"
 	"time"
 
 	"github.com/evolane/evolane/algorithms/trial"
 	"github.com/evolane/evolane/experiment"
+	"github.com/evolane/evolane/internal/cputime"
 )
 
 // BenchmarkTrial runs whole trials at the presets. It reports the CPU time of a
@@ -23,9 +21,9 @@ func BenchmarkTrial(b *testing.B) {
 		for _, algorithm := range []string{"mbeann", "neat"} {
 			for _, population := range []int{0, 20, 5000} {
 				b.Run(fmt.Sprintf("%s/%s/population=%d", name, algorithm, population), func(b *testing.B) {
-					rows, times := []trial.Row{{}}, []time.Duration{cpuTime(b)}
+					rows, times := []trial.Row{{}}, []time.Duration{cputime.Used()}
 					options := Options{Algorithm: algorithm, Population: population, Workers: 1, Seed: 11, Progress: func(row trial.Row) {
-						rows, times = append(rows, row), append(times, cpuTime(b))
+						rows, times = append(rows, row), append(times, cputime.Used())
 					}}
 					if _, err := Evolve(b.Context(), task, options); err != nil {
 						b.Fatal(err)
@@ -43,12 +41,4 @@ func BenchmarkTrial(b *testing.B) {
 			}
 		}
 	}
-}
-
-func cpuTime(b *testing.B) time.Duration {
-	var usage syscall.Rusage
-	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
-		b.Fatal(err)
-	}
-	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }

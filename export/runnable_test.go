@@ -38,6 +38,7 @@ func TestIntegrationExportsMatchChampions(t *testing.T) {
 		{"sa-mbeann", "halfcheetah-v4", false},
 		{"neat", "walker2d-v4", true},
 		{"sa-neat", "halfcheetah-v4", false},
+		{"sa-mbeann-plus", "walker2d-v4", false},
 		{"dneat", "robot-light", false},
 		{"dneat-c", "tictactoe", false},
 	} {

@@ -118,6 +118,13 @@ def summary_of(argument: Any) -> str:
     return json.dumps(argument, default=lambda value: type(value).__name__, skipkeys=True)
 
 
+def without_counters(env: Any) -> Any:
+    """Skips the wrappers whose work evolane does: it resets first, and counts the steps."""
+    while type(env) in (gymnasium.wrappers.TimeLimit, gymnasium.wrappers.OrderEnforcing):
+        env = env.env
+    return env
+
+
 def seed_global_generators(seed: int) -> None:
     random.seed(seed)
     np.random.seed(seed)
@@ -138,6 +145,7 @@ class Server:
         if arguments["max_steps"] > 0:
             self.keywords["max_episode_steps"] = arguments["max_steps"]
         self.envs: list[Any] = []
+        self.steps: list[Callable[[Any], Any]] = []
         env = self.env(0)
         self.observation_space, self.action_space = env.observation_space, env.action_space
         boxes: list[Any] = []
@@ -157,6 +165,7 @@ class Server:
                 self.envs.append(gymnasium.make(self.id, **self.keywords))
             except (gymnasium.error.Error, ModuleNotFoundError) as error:
                 raise RefusedError(f"cannot make {self.id!r}: {error}") from error
+            self.steps.append(without_counters(self.envs[-1]).step)
         return self.envs[lane]
 
     def flattener(self) -> Callable[[Any], bytes]:
@@ -200,11 +209,11 @@ class Server:
         ]
 
     def step(self, lanes: bytes, packed: bytes) -> bytes:
-        envs, flatten = self.envs, self.flatten
+        steps, flatten = self.steps, self.flatten
         observations = []
         outcomes: list[float] = []
         for lane, action in zip(lanes, self.unpack(packed)):
-            observation, reward, terminated, truncated, _ = envs[lane].step(action)
+            observation, reward, terminated, truncated, _ = steps[lane](action)
             observations.append(flatten(observation))
             if type(reward) is np.ndarray:
                 reward = reward.item()

@@ -25,12 +25,12 @@ func BenchmarkGym(b *testing.B) {
 	for _, c := range []struct {
 		id    string
 		steps int
-	}{{"CartPole-v1", 100_000}, {"Pendulum-v1", 50_000}, {"HalfCheetah-v4", 30_000}} {
+	}{{"CartPole-v1", 100_000}, {"Pendulum-v1", 50_000}, {"HalfCheetah-v4", 20_000}} {
 		task, err := bridge.Gym(b.Context(), python, c.id, bridge.GymOptions{})
 		if err != nil {
 			b.Fatal(err)
 		}
-		for _, population := range []int{5, 10, 50} {
+		for _, population := range []int{5, 10, 20, 50} {
 			b.Run(fmt.Sprintf("%s/%d", c.id, population), func(b *testing.B) {
 				// The difference of two runs leaves out the start of Python.
 				fewSteps, short := timeTrial(b, task, population, 1)
