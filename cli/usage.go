@@ -3,7 +3,7 @@ package cli
 import (
 	"fmt"
 	"os"
-	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -59,10 +59,10 @@ func (c *choice) Set(text string) error {
 
 // command returns a command line that reaches the same store and server as this one.
 func (a *app) command(args ...string) string {
-	program := os.Args[0]
-	// The binary of "go run" is gone when it ends.
-	if strings.Contains(program, "go-build") {
-		program = filepath.Base(program)
+	program := os.Args[:1]
+	// The binary of "go run" may be gone when it ends.
+	if build, ok := debug.ReadBuildInfo(); ok && strings.Contains(program[0], "go-build") {
+		program = []string{"go", "run", build.Path}
 	}
-	return shellescape.QuoteCommand(slices.Concat([]string{program}, args, a.given))
+	return shellescape.QuoteCommand(slices.Concat(program, args, a.given))
 }

@@ -34,7 +34,7 @@ func (x Value) onBits(op ir.Op, operand uint64) Value {
 	return x.k.signed(false, op, x.k.number(x), x.k.bits(ir.Number, operand))
 }
 
-// series returns the sum of coefficient(n)·xⁱ over n = first + i·step, up to last.
+// series returns the sum of coefficient(n)·xⁱ over n = first + 2i, up to last.
 func series(x Value, first, last int, coefficient func(n int) float64) Value {
 	sum := Const(coefficient(last))
 	for n := last - 2; n >= first; n -= 2 {
