@@ -74,6 +74,9 @@ func (s *Search) Ask(key rng.Key) []evolve.Request {
 		requests[i] = evolve.Request{Genome: team[0], Seed: uint64(draw), Episodes: s.Episodes, Observe: s.Problem.StepRewards}
 		if s.relays() {
 			requests[i].Relay = &evolve.Relay{Leg: s.Leg, Next: team[1:]}
+		} else {
+			// No surrogate allows for an easy start here, so all children get the same.
+			requests[i].Seed = uint64(key.For("shared"))
 		}
 	}
 	return requests

@@ -24,16 +24,16 @@ type Settings struct {
 const MaxInputs = 1000
 
 // DefaultPopulation returns the number of children in a generation.
-func DefaultPopulation(p evolve.Problem) int { return min(max(values(p), 24), 64) }
+func DefaultPopulation(p evolve.Problem) int { return min(max(values(p), Narrowest), 64) }
 
 // Defaults returns the settings for a problem of any size. The more values a network
 // has, the more children an episode must try, and the less each can be trusted.
 func Defaults(p evolve.Problem) Settings {
 	n := values(p)
-	leg, noise := min(max(6000/n, 25), 250), min(max(40/float64(n), 0.1), 0.4)
+	leg, noise := min(max(6000/n, 25), 250), min(max(40/float64(n), 0.1), 0.8)
 	return Settings{
-		Noise: noise, Rate: min(noise, 0.3), Momentum: 0.8, Leg: leg, Horizon: float64(min(leg*leg/7, 1000)),
-		Scale: true, Exam: 8, ExamEvery: 80, Patience: 3,
+		Noise: noise, Rate: min(noise, max(8/float64(n), 0.3)), Momentum: min(max(float64(n)/125, 0.4), 0.8),
+		Leg: leg, Horizon: float64(min(leg*leg/7, 1000)), Scale: true, Exam: 8, ExamEvery: 80, Patience: 3,
 	}
 }
 
