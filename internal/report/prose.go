@@ -175,7 +175,7 @@ func (b *builder) caveats() (sentences []string) {
 	open := b.countTrials(unfinished)
 	add(open, "Unfinished trials: %s of %s. They are drawn as thin lines and hollow marks, and enter no mean or test. Trials that finish first may not be typical.",
 		whole(float64(open)), whole(float64(len(b.Trials()))))
-	add(scoreless, "In %s every evaluation failed, so there is no score to count.", count(scoreless, "trial"))
+	add(scoreless, "%s had no champion within the budget, as when every evaluation fails, and so no score to count.", count(scoreless, "trial"))
 	add(failures, "%s failed. Failures never set y_max, and held-out means leave them out.", count(failures, "evaluation"))
 	add(early, "A stopping rule ended %s before that number of evaluations; the last y_max stands for the rest.", count(early, "trial"))
 	add(b.Repeats, "%s repeated another, with the same seed and the same settings as far as the algorithm reads them. Each counts once, in its longest run.", count(b.Repeats, "trial"))

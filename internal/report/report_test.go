@@ -124,6 +124,7 @@ var situations = []situation{
 		"curves.svg curves.pdf box-best.svg nodes.svg links.svg network-sa-mbeann.svg step.svg phases-sa-mbeann.svg predictions-sa-mbeann.svg " +
 			"rank-correlation.svg held-out-against-best.svg champion.svg summary-best.csv tests-best.tex tests-held-out.csv reach.csv phases.csv a.settings.yaml",
 		[]string{"6 finished trials of 2 variants", "operon 1", "evolane run a.settings.yaml", "evolane audit a --expect ", "no pairwise test can reach"}},
+	{"sa-mbeann-plus", finishing("cartpole-swingup", "algorithm=mbeann,sa-mbeann-plus evaluations=200"), "curves.svg step.svg network-sa-mbeann-plus.svg", nil},
 	{"tic-tac-toe", finishing("tictactoe", "algorithm=neat,dneat-c"), "akaike.csv akaike.tex champion.pdf tests-loss-rate.csv", []string{"Sample games", "forkable"}},
 	{"robot", finishing("robot-light", "algorithm=neat,dneat-c episodes=1 curriculum.every=1 curriculum.episodes=2"),
 		"akaike.csv stages.svg champion.svg tests-progress.csv", []string{"Achieved", "different stages of the curriculum are not comparable"}},
@@ -134,7 +135,7 @@ var situations = []situation{
 	{"one trial each", finishing("noise", "trials=1 held_out=0"), "curves.svg tests-best.csv", []string{"in its one trial", "no held-out episodes"}},
 	{"all ties", finishing("flat", ""), "curves.svg box-best.svg reach.csv", []string{"y_max: all trials tie at 1.00"}},
 	{"target", finishing("noise", "target=9"), "tests-evaluations.csv", []string{"Evaluations used", "A stopping rule ended"}},
-	{"failures", finishing("broken", ""), "trials.csv", []string{"every evaluation failed", "nothing to compare"}},
+	{"failures", finishing("broken", ""), "trials.csv", []string{"6 trials had no champion", "nothing to compare"}},
 	{"not begun", advancing(func(artifacts.TrialID) int { return 0 }), "trials.csv", []string{"Unfinished trials: 6 of 6", "none until all trials"}},
 	{"none finished", advancing(func(artifacts.TrialID) int { return 20 }), "curves.svg network-neat.svg", []string{"neat (n = 0, 3 unfinished)"}},
 	{"some finished", advancing(func(id artifacts.TrialID) int { return []int{99, 99, 10, 99, 20, 0}[3*id.Variant+id.Number-1] }), "tests-best.csv",

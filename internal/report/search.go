@@ -137,7 +137,7 @@ func (b *builder) drawCorrelations(p *Part) {
 			all = append(all, s)
 		}
 		b.draw(p, "rank-correlation", "How well the surrogate ranks",
-			"Spearman's ρ between predicted and true fitness within an infill: mean ± sd of the trials, finished or not, that had infills at that point. "+
+			"Spearman's ρ between predicted and true fitness within a round: mean ± sd of the trials, finished or not, that used the model at that point. "+
 				"An infill holds only the genomes that the model rates highest, which are the hardest to rank.",
 			chart.Curves(chart.Axes{X: evaluationsAxis, Y: "rank correlation within a round"}, all, false))
 	}

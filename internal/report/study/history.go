@@ -83,30 +83,41 @@ func (t *Trial) cut(ctx context.Context, budget int) ([]trial.Row, error) {
 		return t.Rows[first:min(end+1, len(t.Rows))], nil
 	}
 	rows, last := t.Rows[first:end:end], t.Rows[end]
-	last.Evaluations = budget
-	if last.Champion > budget {
-		var before trial.Row
-		if end > 0 {
-			before = t.Rows[end-1]
-		}
-		last.Champion, last.Best = 0, evolve.FailedFitness
-		if before.Champion != 0 && before.Stage == last.Stage {
-			last.Champion, last.Best = before.Champion, before.Best
-		}
-		entries, err := t.entries(ctx, before.Evaluations, budget)
-		if err != nil {
-			return nil, err
-		}
-		for _, entry := range entries {
-			if !entry.Failed && entry.Fitness > last.Best {
-				last.Champion, last.Best = entry.Number, entry.Fitness
-			}
-		}
+	var before trial.Row
+	if end > 0 {
+		before = t.Rows[end-1]
 	}
-	if last.Champion == 0 {
-		return rows, nil
+	var err error
+	if last.Evaluations = budget; last.Champion > before.Evaluations {
+		last.Champion, last.Best, err = t.championWithin(ctx, before, last)
+	}
+	if err != nil || last.Champion == 0 {
+		return rows, err
 	}
 	return append(rows, last), nil
+}
+
+// championWithin returns the champion as it stood partway through a row that crowned one.
+func (t *Trial) championWithin(ctx context.Context, before, partway trial.Row) (number int, best float64, err error) {
+	best = evolve.FailedFitness
+	if before.Champion != 0 && before.Stage == partway.Stage {
+		number, best = before.Champion, before.Best
+	}
+	// An exam ends its row, and where there are exams no single episode makes a champion.
+	if champion, err := t.Batch.Champion(ctx, t.Trial); err != nil || champion == nil || champion.Exam > 0 {
+		return number, best, err
+	}
+	entries, err := t.entries(ctx, before.Evaluations, partway.Evaluations)
+	for _, entry := range entries {
+		if succeeded(entry) && entry.Fitness > best {
+			number, best = entry.Number, entry.Fitness
+		}
+	}
+	return number, best, err
+}
+
+func succeeded(e artifacts.Entry) bool {
+	return !trial.Failed(evolve.Result{Fitness: e.Fitness, Failed: e.Failed})
 }
 
 // entries returns the evaluations after one number, up to another.
@@ -155,7 +166,7 @@ func (g *Group) Predictions(ctx context.Context, n int) ([]artifacts.Entry, erro
 				entries = append(entries, step.Entries...)
 			}
 		}
-		return slices.DeleteFunc(entries, func(e artifacts.Entry) bool { return e.Failed }), err
+		return slices.DeleteFunc(entries, func(e artifacts.Entry) bool { return !succeeded(e) }), err
 	})
 	return Spread(slices.Concat(parts...), n), err
 }

@@ -105,6 +105,25 @@ func TestBestCountsNoEvaluationPastTheBudget(t *testing.T) {
 	}
 }
 
+func TestAnExamThatEndsPastTheBudgetCrownsNobody(t *testing.T) {
+	const plus = "algorithm=sa-mbeann-plus trials=4 evaluations=600"
+	cut := 0
+	for _, whole := range load(t, reporttest.Start(t, reporttest.NewMemory(), "a", "noise", plus).Finish()).trials() {
+		for i, row := range whole.Rows[1:] {
+			if before := whole.Rows[i]; row.Champion != before.Champion {
+				rows, err := whole.cut(t.Context(), row.Evaluations-1)
+				reporttest.Check(t, err)
+				if cut++; rows[len(rows)-1].Best != before.Best {
+					t.Errorf("best %v before the exam's end, want %v", rows[len(rows)-1].Best, before.Best)
+				}
+			}
+		}
+	}
+	if cut == 0 {
+		t.Error("no exam crowned a champion, so nothing was cut")
+	}
+}
+
 func TestALaterStudyReadsOnlyNewHeads(t *testing.T) {
 	memory := reporttest.NewMemory()
 	run := reporttest.Start(t, memory, "a", "noise", small+"evaluations=500")
