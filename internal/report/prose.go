@@ -180,11 +180,17 @@ func (b *builder) caveats() (sentences []string) {
 	add(early, "A stopping rule ended %s before that number of evaluations; the last y_max stands for the rest.", count(early, "trial"))
 	add(b.Repeats, "%s repeated another, with the same seed and the same settings as far as the algorithm reads them. Each counts once, in its longest run.", count(b.Repeats, "trial"))
 	add(noisy, "The simulator does not repeat itself, so the same command will give other figures.")
-	var twins []string
+	var twins, examined []string
 	for _, g := range b.Groups {
+		if g.Settings["relay.exam"] != nil {
+			examined = append(examined, g.Label)
+		}
 		if g.Twin != nil {
 			twins = append(twins, g.Label)
 		}
+	}
+	if len(examined) > 0 && len(examined) < len(b.Groups) {
+		add(1, "For %s, y_max is a mean over an exam of several episodes, which holds less luck than the others' best evaluation. The held-out score compares them fairly.", listOf(examined))
 	}
 	if len(twins) > 0 {
 		add(1, "The tests leave out %s, whose evaluations are exactly those of another variant: the setting that differs had no effect.", listOf(twins))

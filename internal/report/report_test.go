@@ -124,7 +124,8 @@ var situations = []situation{
 		"curves.svg curves.pdf box-best.svg nodes.svg links.svg network-sa-mbeann.svg step.svg phases-sa-mbeann.svg predictions-sa-mbeann.svg " +
 			"rank-correlation.svg held-out-against-best.svg champion.svg summary-best.csv tests-best.tex tests-held-out.csv reach.csv phases.csv a.settings.yaml",
 		[]string{"6 finished trials of 2 variants", "operon 1", "evolane run a.settings.yaml", "evolane audit a --expect ", "no pairwise test can reach"}},
-	{"sa-mbeann-plus", finishing("cartpole-swingup", "algorithm=mbeann,sa-mbeann-plus evaluations=200"), "curves.svg step.svg network-sa-mbeann-plus.svg", nil},
+	{"sa-mbeann-plus", finishing("cartpole-swingup", "algorithm=mbeann,sa-mbeann-plus evaluations=200"), "curves.svg step.svg network-sa-mbeann-plus.svg",
+		[]string{"For sa-mbeann-plus, y_max is a mean over an exam"}},
 	{"tic-tac-toe", finishing("tictactoe", "algorithm=neat,dneat-c"), "akaike.csv akaike.tex champion.pdf tests-loss-rate.csv", []string{"Sample games", "forkable"}},
 	{"robot", finishing("robot-light", "algorithm=neat,dneat-c episodes=1 curriculum.every=1 curriculum.episodes=2"),
 		"akaike.csv stages.svg champion.svg tests-progress.csv", []string{"Achieved", "different stages of the curriculum are not comparable"}},
