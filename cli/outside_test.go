@@ -4,10 +4,12 @@ package cli
 
 import (
 	"fmt"
+	"io/fs"
 	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -34,13 +36,13 @@ func (u *user) copyIn(folder string) {
 func TestIntegrationGymCartPoleIsSolvedWithOneDigest(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
-	u.ok("run", "gym:CartPole-v1", "--name", "whole", "--workers", "1")
+	u.ok("run", "gym:CartPole-v1", "--name", "whole", "--evaluations", "600", "--workers", "1")
 	u.ok("export", "whole", "--out", "champion.json")
 	if score := u.evaluated("champion.json", "gym:CartPole-v1", "--episodes", "100", "--seed", "2"); score.Mean < 475 {
 		t.Errorf("the champion scores %+v, and 475 solves the task", score)
 	}
 
-	killed := u.start("run", "gym:CartPole-v1", "--name", "killed", "--workers", "3")
+	killed := u.start("run", "gym:CartPole-v1", "--name", "killed", "--evaluations", "600", "--workers", "3")
 	u.awaitWork(killed, "killed")
 	killed.kill()
 	if u.status("killed").Digest != "" {
@@ -126,6 +128,29 @@ func (u *user) answers() map[uint64][]float64 {
 	return answers
 }
 
+// killInMidEpisode holds moody.py up, and kills evolane once it has stored all answers but the survey's.
+func (u *user) killInMidEpisode(p *process, name string) {
+	u.t.Helper()
+	hold := filepath.Join(u.dir, "hold")
+	if err := os.WriteFile(hold, nil, 0o600); err != nil {
+		u.t.Fatal(err)
+	}
+	defer os.Remove(hold)
+	u.eventually("each episode that has ended is stored", func() bool {
+		stored := u.status(name).Trials[0].Evaluations
+		_ = filepath.WalkDir(u.dir, func(path string, _ fs.DirEntry, _ error) error {
+			if journalEntry.MatchString(filepath.ToSlash(path)) {
+				stored++
+			}
+			return nil
+		})
+		return stored >= len(u.answers())-1
+	})
+	p.kill()
+}
+
+var journalEntry = regexp.MustCompile(`/episodes/.*/[0-9a-f]{64}$`)
+
 func TestIntegrationNoisySimulatorSurvivesKills(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
@@ -133,7 +158,7 @@ func TestIntegrationNoisySimulatorSurvivesKills(t *testing.T) {
 	kills := []int{12, 50, 95}
 	for _, answered := range kills {
 		u.eventually("episodes have run", func() bool { return len(u.answers()) >= answered || p.hasEnded() })
-		p.kill()
+		u.killInMidEpisode(p, "noisy")
 		if answered == kills[0] && !strings.Contains(p.stderr.String(), "does not repeat itself") {
 			t.Fatalf("no warning of noise:\n%s", &p.stderr)
 		}

@@ -1,4 +1,4 @@
-"""A slow whole-episode simulator that logs what it answers, with noise or crashes on request."""
+"""A slow whole-episode simulator that logs what it answers, and waits while a file named hold exists."""
 
 import json
 import os
@@ -17,6 +17,8 @@ for line in sys.stdin:
         if weight > arguments.get("breaks_above", 99):
             raise RuntimeError("the gearbox broke")
         time.sleep(arguments.get("seconds", 0))
+        while os.path.exists("hold"):
+            time.sleep(0.05)
         reply = {"fitness": weight + random.random() * arguments.get("noise", 0), "steps": 1}
         with open("answers.log", "a") as log:
             print(request["seed"], reply["fitness"], file=log)
