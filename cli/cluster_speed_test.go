@@ -47,14 +47,15 @@ func BenchmarkSpread(b *testing.B) {
 }
 
 // BenchmarkDistantS3 times a HalfCheetah batch on one core, with and without 20 ms added
-// to every S3 call. Both run at once, so that they meet the same load on the machine.
+// to every S3 call. They run at once, so that they meet the same load on the machine.
+// That load can hide short waits, so a third run with 500 ms counts them.
 func BenchmarkDistantS3(b *testing.B) {
 	l := newLab(b)
 	for _, evaluations := range []string{"1000", "3000", "10000"} {
 		b.Run("evaluations="+evaluations, func(b *testing.B) {
-			var seconds [2]float64
+			var seconds [3]float64
 			var runs sync.WaitGroup
-			for i, delay := range []time.Duration{0, 20 * time.Millisecond} {
+			for i, delay := range []time.Duration{0, 20 * time.Millisecond, 500 * time.Millisecond} {
 				u, began := l.member(b, "EVOLANE_S3_ENDPOINT=http://"+servertest.S3Gateway(b, l.s3, delay).Address), time.Now()
 				p := u.start("run", "halfcheetah-v4", "--name", fmt.Sprint("b", i), "--workers", "1",
 					"--algorithm", "mbeann,sa-mbeann", "--trials", "1", "--evaluations", evaluations)
@@ -66,6 +67,7 @@ func BenchmarkDistantS3(b *testing.B) {
 			b.ReportMetric(seconds[0], "s-near")
 			b.ReportMetric(seconds[1], "s-distant")
 			b.ReportMetric(100*(seconds[1]/seconds[0]-1), "%-longer")
+			b.ReportMetric((seconds[2]-seconds[0])/0.5, "waits")
 		})
 	}
 }
