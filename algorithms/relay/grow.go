@@ -31,5 +31,4 @@ func (s *Search) Grow(key rng.Key) {
 		d.AddLink(genome.Link{From: h, To: int32(d.Inputs) + output, Operon: operon}, 0)
 	}
 	s.State.Parent = d.Genome()
-	s.State.Velocity = make([]float64, len(s.State.Parent.Values))
 }

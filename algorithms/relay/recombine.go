@@ -30,19 +30,14 @@ func (s *Search) recombine(requests []evolve.Request, scores [][]float64) {
 	}
 	normalise(weights)
 
-	parent, velocity := *s.State.Parent, s.State.Velocity
-	for j := range velocity {
-		velocity[j] *= s.Momentum
-	}
+	old := s.State.Parent
+	parent := *old
+	parent.Values = slices.Clone(old.Values)
 	for i, child := range children {
-		share := (1 - s.Momentum) * weights[i]
+		share := s.Rate * weights[i]
 		for j, x := range child.Values {
-			velocity[j] = math.FMA(share, x-parent.Values[j], velocity[j])
+			parent.Values[j] = math.FMA(share, x-old.Values[j], parent.Values[j])
 		}
-	}
-	parent.Values = slices.Clone(parent.Values)
-	for j, x := range parent.Values {
-		parent.Values[j] = math.FMA(s.Rate, velocity[j], x)
 	}
 	s.State.Parent = &parent
 }

@@ -27,10 +27,8 @@ type Search struct {
 // State is all that a search remembers.
 type State struct {
 	Parent *genome.Genome
-	// Velocity lines up with the parent's values.
-	Velocity []float64
-	Seen     evolve.Observed
-	Model    model
+	Seen   evolve.Observed
+	Model  model
 	// Width is the number of evaluations in the next generation, and Team the children bred for each.
 	Width, Team int
 }
@@ -54,7 +52,7 @@ func (s *Search) Begin(start *genome.Genome) {
 		parent = *start
 	}
 	parent.Step = s.Noise / slope / math.Sqrt(float64(s.Problem.Inputs+1))
-	s.State = State{Parent: &parent, Velocity: make([]float64, len(parent.Values)), Width: Narrowest, Team: 1}
+	s.State = State{Parent: &parent, Width: Narrowest, Team: 1}
 	if s.relays() {
 		s.State.Team = 8
 	}

@@ -11,7 +11,6 @@ import (
 type Settings struct {
 	Noise     float64 `json:"noise" help:"how far a child's mutation moves an action, in halves of its range, given scaled observations"`
 	Rate      float64 `json:"rate" help:"how far a generation moves the parent, in mutation steps"`
-	Momentum  float64 `json:"momentum" help:"share of each move that comes from the one before"`
 	Leg       int     `json:"leg" help:"steps that a child plays before the next takes over; 0 gives each a whole episode"`
 	Horizon   float64 `json:"horizon" help:"steps over which the surrogate looks ahead; 0 scores a child by its own leg's reward alone"`
 	Scale     bool    `json:"scale" help:"scale each observation by its running mean and standard deviation"`
@@ -32,7 +31,7 @@ func Defaults(p evolve.Problem) Settings {
 	n := values(p)
 	leg, noise := min(max(6000/n, 25), 250), min(max(40/float64(n), 0.1), 0.8)
 	return Settings{
-		Noise: noise, Rate: min(noise, max(8/float64(n), 0.3)), Momentum: min(max(float64(n)/125, 0.4), 0.8),
+		Noise: noise, Rate: min(noise, max(8/float64(n), 0.3)),
 		Leg: leg, Horizon: float64(min(leg*leg/7, 1000)), Scale: true, Exam: 8, ExamEvery: 80, Patience: 3,
 	}
 }
@@ -45,7 +44,6 @@ func (s Settings) Validate() error {
 	return cmp.Or(
 		evolve.Within("relay.noise", s.Noise, 0, 100),
 		evolve.Within("relay.rate", s.Rate, 0, 100),
-		evolve.Within("relay.momentum", s.Momentum, 0, 0.999),
 		evolve.Within("relay.leg", s.Leg, 0, math.MaxInt32),
 		evolve.Within("relay.horizon", s.Horizon, 0, 1e9),
 		evolve.Within("relay.exam", s.Exam, 1, 100_000),

@@ -12,7 +12,7 @@ var pinned = map[string]string{
 	"mbeann":          "e4ca18dc9480a152",
 	"mbeann-adaptive": "8192f514a4323c53",
 	"sa-mbeann":       "8155eb463c79f83f",
-	"sa-mbeann-plus":  "4eb2e2881d67d264",
+	"sa-mbeann-plus":  "c5c79c43ca21a01a",
 	"neat":            "0806450f5e3d7264",
 	"sa-neat":         "276bd7d1783b1909",
 	"neat-prune":      "c45192039f01eb43",
