@@ -22,7 +22,7 @@ func TestMethodsAndTasksCombine(t *testing.T) {
 		{"tictactoe", "neat-prune", 6000, 21, "eb62f0374826709b"},
 		{"tictactoe", "dneat", 6000, 21, "2382c2a822f510c0"},
 		{"tictactoe", "dneat-prune", 6000, 21, "ad147d557eb75e8e"},
-		{"robot-light", "dneat-c", 1650, 1.5, "5aa13b963dba5a1a"},
+		{"robot-light", "dneat-c", 450, 1.5, "fca611492dca6f38"},
 	} {
 		task, err := experiment.OpenTask(t.Context(), experiment.TaskDefinition{Name: test.task}, experiment.Access{})
 		if err != nil {

@@ -6,7 +6,7 @@ held_out: 1000
 overrides:
   - settings:
       population: 150
-      episodes: 16 # With fewer, the champion is a genome that met no obstacle.
+      episodes: 32 # With few, the champion is a genome that met no obstacle.
       mutation:
         step: 0.35
         min_step: 0.01
