@@ -10,7 +10,6 @@ import (
 // Step is a trial's step in the log. With the settings and the seed, its results
 // are the recipe for everything that the step bred and fitted.
 type Step struct {
-	_       struct{} `cbor:",toarray"`
 	Phase   trial.Phase
 	Entries []Entry
 	// Resimulate says that the weights learned in the step were left out, as

@@ -28,14 +28,18 @@ func decode[T any](key string, data []byte) (value T, err error) {
 	if data[0] > Format {
 		return value, newerFormat(key, int(data[0]))
 	}
-	mode, err := cbor.DecOptions{MaxArrayElements: math.MaxInt32}.DecMode()
-	if err != nil {
-		return value, err
-	}
-	if err := mode.Unmarshal(data[1:], &value); err != nil {
+	if err := unmarshal(data[1:], &value); err != nil {
 		return value, &DamageError{key, "cannot be read: " + err.Error()}
 	}
 	return value, nil
+}
+
+func unmarshal(data []byte, into any) error {
+	mode, err := cbor.DecOptions{MaxArrayElements: math.MaxInt32}.DecMode()
+	if err != nil {
+		return err
+	}
+	return mode.Unmarshal(data, into)
 }
 
 func putObject[T any](ctx context.Context, s store.Store, folder string, value T) (Ref[T], error) {

@@ -3,9 +3,13 @@ package artifacts
 import (
 	"bytes"
 	"errors"
+	"reflect"
 	"strings"
 	"testing"
 
+	"pgregory.net/rapid"
+
+	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/artifacts/store"
 	"github.com/evolane/evolane/artifacts/store/storetest"
 )
@@ -33,6 +37,41 @@ func TestNewerFormatsAreNamed(t *testing.T) {
 			t.Errorf("got %v", err)
 		}
 	}
+}
+
+func TestStepsComeBackUnchanged(t *testing.T) {
+	entry := rapid.Custom(func(t *rapid.T) Entry {
+		e := Entry{
+			Number: rapid.Int().Draw(t, "number"), Genome: [32]byte(rapid.SliceOfN(rapid.Byte(), 32, 32).Draw(t, "genome")),
+			Seed: rapid.Uint64().Draw(t, "seed"), Parents: [2]int{rapid.Int().Draw(t, "parent"), rapid.Int().Draw(t, "mate")},
+			Predicted: rapid.Float64().Draw(t, "predicted"), Fitness: rapid.Float64().Draw(t, "fitness"),
+			Steps: rapid.Int().Draw(t, "steps"), Rate: rapid.Float64().Draw(t, "rate"), Failed: rapid.Bool().Draw(t, "failed"),
+		}
+		if rapid.Bool().Draw(t, "learned") {
+			e.Learned = []float64{e.Rate}
+		}
+		if rapid.Bool().Draw(t, "observed") {
+			e.Observed = &evolve.Observed{Count: e.Steps}
+		}
+		return e
+	})
+	rapid.Check(t, func(t *rapid.T) {
+		step := Step{Phase: "infill", Entries: rapid.SliceOfN(entry, 1, 5).Draw(t, "entries"), Resimulate: rapid.Bool().Draw(t, "resimulate")}
+		data, _ := encode(step)
+		if read, err := decode[Step]("k", data); err != nil || !reflect.DeepEqual(read, step) {
+			t.Fatalf("got %+v, %v", read, err)
+		}
+	})
+}
+
+func FuzzStep(f *testing.F) {
+	data, _ := encode(Step{Phase: "infill", Entries: []Entry{{Number: 1}, {Learned: []float64{1}}}})
+	f.Add(data)
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if step, err := decode[Step]("k", data); err == nil && len(step.Entries)*rowSize > len(data) {
+			t.Errorf("%d bytes gave %d entries", len(data), len(step.Entries))
+		}
+	})
 }
 
 func FuzzRecord(f *testing.F) {
