@@ -81,3 +81,14 @@ func TestAnotherBuildIsNamed(t *testing.T) {
 	u.fails(3, "v0.0.7", "audit", "b", "--replay", "1")
 	u.fails(1, `algorithm sa-mbeann was "0"`, "resume", "b", "--evaluations", "100")
 }
+
+// Every later release must pass this. The digest of "killed" is that of an unbroken run.
+func TestStoredFormats(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	check(t, os.CopyFS(filepath.Join(u.dir, "evolane-data"), os.DirFS("testdata/stores/format-1")))
+	u.ok("audit", "finished", "--replay", "all", "--expect", "fadbdaf95479a421fe3c2703c381b6a34f97f52a613445f4231ccffdcec77340")
+	u.ok("report", "finished", "killed", "--out", "report")
+	u.ok("resume", "killed")
+	u.ok("audit", "killed", "--replay", "all", "--expect", "f08cf4992474496750aa34d0c0f45d1000be0b9e0686ba88c47b286b1363a6d3")
+}
