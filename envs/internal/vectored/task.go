@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/evolane/evolane/envs"
 	"github.com/evolane/evolane/internal/lanes"
@@ -26,13 +27,21 @@ type Task struct {
 	// is observed there. The remaining rows start at 0.
 	Enter func(public []float64) (state, observation []float64)
 	Draw  func(public []float64) []envs.Capsule
+
+	checked  sync.Once
+	mismatch error
 }
 
 // Spec describes the task.
 func (t *Task) Spec() envs.Spec { return t.About }
 
-// Open starts a simulator.
-func (t *Task) Open(context.Context) (envs.Simulator, error) { return t.NewSimulator(), nil }
+// Open starts a simulator, once the back end has passed a check on the task's kernel.
+func (t *Task) Open(context.Context) (envs.Simulator, error) {
+	if t.checked.Do(func() { t.mismatch = t.checkBackend() }); t.mismatch != nil {
+		return nil, t.mismatch
+	}
+	return t.NewSimulator(), nil
+}
 
 // StepFrom takes one step from a state.
 func (t *Task) StepFrom(state, action []float64) (envs.Transition, error) {
