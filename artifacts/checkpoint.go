@@ -91,7 +91,7 @@ func (r Restorer) base(ctx context.Context, id TrialID, number int, earlier *Che
 			continue
 		}
 		snapshot, err := head.Value.Snapshot.Get(ctx, r.Batch)
-		if _, damaged := errors.AsType[*DamageError](err); damaged {
+		if IsDamage(err) {
 			r.Skipped(err)
 			number--
 			continue

@@ -34,6 +34,12 @@ type DamageError struct {
 
 func (e *DamageError) Error() string { return e.Key + " " + e.Problem }
 
+// IsDamage says whether an error is a [*DamageError].
+func IsDamage(err error) bool {
+	_, damaged := errors.AsType[*DamageError](err)
+	return damaged
+}
+
 // Missing is the problem of a key that does not exist.
 const Missing = "is missing"
 

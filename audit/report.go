@@ -127,7 +127,7 @@ func (r *Report) Err() error {
 // note files damage as a problem, and passes on any other error.
 func (r *Report) note(errs ...error) error {
 	for _, err := range errs {
-		if _, damaged := errors.AsType[*artifacts.DamageError](err); damaged {
+		if artifacts.IsDamage(err) {
 			r.Problems = append(r.Problems, err.Error())
 		} else if err != nil {
 			return err

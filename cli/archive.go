@@ -98,13 +98,12 @@ func readersFiles(ctx context.Context, b *results.Batch) ([]archive.File, error)
 		if !ok {
 			continue
 		}
-		champion, err := b.Champion(ctx, best)
+		controller, err := controllerOf(ctx, b, best)
 		if err != nil {
 			return nil, err
 		}
 		var network bytes.Buffer
-		origin := &export.Origin{Batch: b.Name, Algorithm: best.Variant.Algorithm, Trial: best.ID.Number, Fitness: champion.Fitness}
-		if err := export.Write(&network, "json", export.Controller{Genome: champion.Genome, Spec: b.Experiment.Spec, Origin: origin}); err != nil {
+		if err := export.Write(&network, "json", controller); err != nil {
 			return nil, err
 		}
 		files = append(files, archive.File{

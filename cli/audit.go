@@ -84,7 +84,7 @@ func (a *app) audit(ctx context.Context, name string, o auditOptions) (*artifact
 			err = lost
 		}
 	}
-	if _, damaged := errors.AsType[*artifacts.DamageError](err); damaged {
+	if artifacts.IsDamage(err) {
 		return nil, &audit.Report{Name: name, Problems: []string{err.Error()}}, nil
 	} else if err != nil {
 		return nil, nil, err

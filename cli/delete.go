@@ -34,7 +34,7 @@ func (a *app) delete(ctx context.Context, name string, confirmed bool) error {
 	running := fmt.Errorf("batch %q is running: first stop it with %s", name, a.command("cancel", name))
 	// A damaged batch can be deleted too. No process can be working on one.
 	b, err := results.Read(ctx, stored)
-	if _, damaged := errors.AsType[*artifacts.DamageError](err); err != nil && !damaged {
+	if err != nil && !artifacts.IsDamage(err) {
 		return err
 	}
 	readable := err == nil

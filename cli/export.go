@@ -84,19 +84,27 @@ func (a *app) champion(ctx context.Context, name, algorithm string, number int) 
 	if !ok {
 		return c, "", fmt.Errorf("batch %q has no such champion yet", name)
 	}
-	champion, err := b.Champion(ctx, best)
-	if err != nil {
+	if c, err = controllerOf(ctx, b, best); err != nil {
 		return c, "", err
 	}
 	progress := best.Head.Progress
-	about = fmt.Sprintf("trial %d of %q after %d evaluations: best %s", best.ID.Number, best.Variant.Label, progress.Evaluations, table.ForPeople(champion.Fitness))
+	about = fmt.Sprintf("trial %d of %q after %d evaluations: best %s", best.ID.Number, best.Variant.Label, progress.Evaluations, table.ForPeople(c.Origin.Fitness))
 	if heldOut := best.HeldOut(); heldOut != nil {
 		about += ", held_out " + table.ForPeople(*heldOut)
 	} else if !best.Done {
 		about += ", unfinished"
 	}
-	origin := &export.Origin{Batch: b.Name, Algorithm: best.Variant.Algorithm, Trial: best.ID.Number, Fitness: champion.Fitness}
-	return export.Controller{Genome: champion.Genome, Spec: b.Experiment.Spec, Origin: origin}, about, nil
+	return c, about, nil
+}
+
+// controllerOf returns the champion of a trial that has one.
+func controllerOf(ctx context.Context, b *results.Batch, t results.Trial) (export.Controller, error) {
+	champion, err := b.Champion(ctx, t)
+	if err != nil {
+		return export.Controller{}, err
+	}
+	origin := &export.Origin{Batch: b.Name, Algorithm: t.Variant.Algorithm, Trial: t.ID.Number, Fitness: champion.Fitness}
+	return export.Controller{Genome: champion.Genome, Spec: b.Experiment.Spec, Origin: origin}, nil
 }
 
 // chooseTrials takes algorithm for a label if a variant has that one.

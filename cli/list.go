@@ -27,7 +27,7 @@ func (a *app) listCommand() *cobra.Command {
 		}
 		rows, err := artifacts.Gather(cmd.Context(), len(names), func(ctx context.Context, i int) ([]any, error) {
 			b, err := results.Load(ctx, s, names[i])
-			if _, damaged := errors.AsType[*artifacts.DamageError](err); damaged {
+			if artifacts.IsDamage(err) {
 				return []any{names[i], "damaged", nil, nil, nil, nil, nil, nil, nil}, nil
 			} else if errors.Is(err, artifacts.ErrNoBatch) {
 				return nil, nil // It was deleted meanwhile.

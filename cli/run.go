@@ -39,7 +39,7 @@ variables override the file, and flags override everything.`,
 		Args: takes(`a task (see "task list") or an experiment file`),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			o.input.TaskOrFile, o.input.Flags = args[0], map[string]string{}
-			for _, name := range []string{"algorithm", "seed", "trials", "evaluations", "steps", "target"} {
+			for _, name := range []string{"seed", "trials", "evaluations", "steps", "target"} {
 				if f := cmd.Flags().Lookup(name); f.Changed {
 					o.input.Flags[name] = f.Value.String()
 				}
