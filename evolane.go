@@ -16,15 +16,15 @@ import (
 	"github.com/evolane/evolane/algorithms/trial"
 	"github.com/evolane/evolane/cores"
 	"github.com/evolane/evolane/envs"
+	"github.com/evolane/evolane/experiment"
+	"github.com/evolane/evolane/experiment/catalogue"
 	"github.com/evolane/evolane/export"
-	"github.com/evolane/evolane/internal/catalogue"
-	"github.com/evolane/evolane/internal/experiment"
 	"github.com/evolane/evolane/rollout"
 )
 
 // Options change the task's defaults, which a zero field keeps.
 type Options struct {
-	// Algorithm is one of [trial.Algorithms].
+	// Algorithm is one of [registry.Algorithms].
 	Algorithm string
 	// Evaluations and Steps are budgets of true evaluations and of the task's steps. Target is a fitness that ends the run sooner.
 	Evaluations int
@@ -85,7 +85,7 @@ func Evolve(ctx context.Context, task envs.Task, options Options) (Result, error
 			return cmp.Or(err, errors.New("every evaluation failed, so there is no champion"))
 		}
 		winner = race.Winner.Genome
-		episodes, err := runner.Results(ctx, trial.HeldOut(config, winner, t.Progress().Stage, e.HeldOut))
+		episodes, err := runner.Results(ctx, config.HeldOut(winner, t.Progress().Stage, e.HeldOut))
 		score := evolve.ScoreOf(episodes)
 		if result.HeldOut, result.HeldOutFailures = score.Fitness, score.Failures; score.Failures == score.Count {
 			result.HeldOut = math.NaN()

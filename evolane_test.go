@@ -7,13 +7,14 @@ import (
 	"testing"
 
 	"github.com/evolane/evolane"
-	"github.com/evolane/evolane/algorithms/trial"
+	"github.com/evolane/evolane/algorithms/logbook"
+	"github.com/evolane/evolane/algorithms/registry"
 	"github.com/evolane/evolane/envs"
 	"github.com/evolane/evolane/examples/go/docking"
 )
 
 func TestEveryAlgorithmRunsAGoTaskOnAnyWorkers(t *testing.T) {
-	for _, algorithm := range trial.Algorithms() {
+	for _, algorithm := range registry.Algorithms() {
 		options := evolane.Options{Algorithm: algorithm.Name, Evaluations: 200, Workers: 1}
 		if algorithm.Budget != nil {
 			options.Evaluations = 25 // It is made for few episodes, and spends more on each.
@@ -30,7 +31,7 @@ func TestEveryAlgorithmRunsAGoTaskOnAnyWorkers(t *testing.T) {
 func TestCancellationKeepsTheChampion(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	result, err := evolane.Evolve(ctx, mirrorTask, evolane.Options{Algorithm: "neat", Progress: func(trial.Row) { cancel() }})
+	result, err := evolane.Evolve(ctx, mirrorTask, evolane.Options{Algorithm: "neat", Progress: func(logbook.Row) { cancel() }})
 	if !errors.Is(err, context.Canceled) || result.Controller.Genome == nil {
 		t.Errorf("got %+v and %v", result, err)
 	}

@@ -5,11 +5,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/evolane/evolane/algorithms/trial"
-	"github.com/evolane/evolane/internal/catalogue"
-	"github.com/evolane/evolane/internal/experiment"
-	"github.com/evolane/evolane/internal/run/cputime"
-	_ "github.com/evolane/evolane/internal/tasks" // Fills the catalogue.
+	"github.com/evolane/evolane/algorithms/logbook"
+	"github.com/evolane/evolane/experiment"
+	"github.com/evolane/evolane/experiment/catalogue"
+	_ "github.com/evolane/evolane/experiment/tasks" // Fills the catalogue.
+	"github.com/evolane/evolane/internal/cputime"
 )
 
 // BenchmarkTrial runs whole trials at the presets. It reports the CPU time of a
@@ -23,8 +23,8 @@ func BenchmarkTrial(b *testing.B) {
 		for _, algorithm := range []string{"mbeann", "neat"} {
 			for _, population := range []int{0, 20, 5000} {
 				b.Run(fmt.Sprintf("%s/%s/population=%d", name, algorithm, population), func(b *testing.B) {
-					rows, times := []trial.Row{{}}, []time.Duration{cputime.Used()}
-					options := Options{Algorithm: algorithm, Population: population, Workers: 1, Seed: 11, Progress: func(row trial.Row) {
+					rows, times := []logbook.Row{{}}, []time.Duration{cputime.Used()}
+					options := Options{Algorithm: algorithm, Population: population, Workers: 1, Seed: 11, Progress: func(row logbook.Row) {
 						rows, times = append(rows, row), append(times, cputime.Used())
 					}}
 					if _, err := Evolve(b.Context(), task, options); err != nil {

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/evolane/evolane/algorithms/trial"
+	"github.com/evolane/evolane/algorithms/logbook"
 )
 
 // Advance carries a trial on from where it stands, and returns where that leaves
@@ -81,7 +81,7 @@ func (s *Session) takeSteps(ctx context.Context, p *position, work *stint) (spre
 			return evaluated.spread, nil
 		}
 		applying := time.Now()
-		var step trial.Step
+		var step logbook.Step
 		if err == nil {
 			step, err = t.ApplyContext(ctx, evaluated.results)
 		}

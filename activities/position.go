@@ -5,16 +5,17 @@ import (
 	"time"
 
 	"github.com/evolane/evolane/algorithms/evolve"
+	"github.com/evolane/evolane/algorithms/strategy"
 	"github.com/evolane/evolane/algorithms/trial"
 	"github.com/evolane/evolane/artifacts"
-	"github.com/evolane/evolane/internal/replay"
+	"github.com/evolane/evolane/replay"
 )
 
 // Besides its algorithm's phases, a trial has these.
 const (
-	Final   trial.Phase = "final"
-	HeldOut trial.Phase = "held-out"
-	Done    trial.Phase = "done"
+	Final   strategy.Phase = "final"
+	HeldOut strategy.Phase = "held-out"
+	Done    strategy.Phase = "done"
 )
 
 // Status is what Temporal's history holds of a trial. The store holds the rest.
@@ -22,7 +23,7 @@ type Status struct {
 	Trial artifacts.TrialID
 	// Head is the number of the trial's newest record.
 	Head        int
-	Next        trial.Phase
+	Next        strategy.Phase
 	Evaluations int
 	Best        float64
 	Digest      string
@@ -34,9 +35,9 @@ type Status struct {
 	Turn int `json:",omitempty"`
 
 	// Held counts, by phase, the steps that the last activity took.
-	Held map[trial.Phase]int `json:",omitempty"`
+	Held map[strategy.Phase]int `json:",omitempty"`
 	// Short lists the phases whose latest step was too short for an activity of its own.
-	Short []trial.Phase `json:",omitempty"`
+	Short []strategy.Phase `json:",omitempty"`
 	// Mixed lets the next activity go through those phases. Otherwise it holds only Next.
 	Mixed bool `json:",omitempty"`
 }
@@ -111,7 +112,7 @@ func (s *Session) status(p *position) Status {
 }
 
 // next returns what a trial has to do at a head.
-func (s *Session) next(head artifacts.Head) trial.Phase {
+func (s *Session) next(head artifacts.Head) strategy.Phase {
 	late := !s.plan.Deadline.IsZero() && time.Now().After(s.plan.Deadline)
 	switch {
 	case s.batch.Done(s.plan, head):

@@ -8,11 +8,12 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/evolane/evolane/algorithms/logbook"
 	"github.com/evolane/evolane/algorithms/strategy"
 	"github.com/evolane/evolane/algorithms/trial"
 	"github.com/evolane/evolane/artifacts"
 	"github.com/evolane/evolane/artifacts/store"
-	"github.com/evolane/evolane/internal/provenance"
+	"github.com/evolane/evolane/experiment/provenance"
 )
 
 // segment gathers the steps since a trial's newest head, and the head that will record them.
@@ -20,8 +21,8 @@ type segment struct {
 	head      artifacts.Head
 	began     time.Time
 	log       []artifacts.Step
-	curve     []trial.Row
-	champions []trial.Champion
+	curve     []logbook.Row
+	champions []logbook.Champion
 	snapshot  []byte
 	// chunks are the snapshot's.
 	chunks []strategy.Blob
@@ -30,7 +31,7 @@ type segment struct {
 func newSegment(p *position) *segment {
 	old := p.head
 	head := artifacts.Head{
-		Progress: old.Progress, Phase: old.Phase, Steps: old.Steps, AtRow: old.AtRow, Spent: map[trial.Phase]int{},
+		Progress: old.Progress, Phase: old.Phase, Steps: old.Steps, AtRow: old.AtRow, Spent: map[strategy.Phase]int{},
 		LastChampions: old.LastChampions, Backlog: old.Backlog, Seconds: old.Seconds, Pace: old.Pace,
 	}
 	maps.Copy(head.Spent, old.Spent)
@@ -38,7 +39,7 @@ func newSegment(p *position) *segment {
 }
 
 // add notes a step that t has just taken, and how long replaying it would take.
-func (g *segment) add(t *trial.Trial, step trial.Step, logged artifacts.Step, replay time.Duration) {
+func (g *segment) add(t *trial.Trial, step logbook.Step, logged artifacts.Step, replay time.Duration) {
 	h, spent := &g.head, t.Progress().Evaluations-g.head.Progress.Evaluations
 	h.Progress, h.Phase, h.AtRow = t.Progress(), t.Phase(), step.Row != nil
 	h.Steps++

@@ -14,9 +14,9 @@ import (
 
 	"github.com/evolane/evolane/artifacts"
 	"github.com/evolane/evolane/cores"
-	"github.com/evolane/evolane/internal/catalogue"
-	"github.com/evolane/evolane/internal/replay"
+	"github.com/evolane/evolane/experiment/catalogue"
 	"github.com/evolane/evolane/internal/text/clip"
+	"github.com/evolane/evolane/replay"
 	"github.com/evolane/evolane/rollout"
 )
 

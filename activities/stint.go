@@ -4,7 +4,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/evolane/evolane/algorithms/trial"
+	"github.com/evolane/evolane/algorithms/logbook"
+	"github.com/evolane/evolane/algorithms/strategy"
 )
 
 // shortStep is the length under which an activity of its own would add more than a few percent to a step.
@@ -14,31 +15,31 @@ const shortStep = 100 * time.Millisecond
 // named for a phase holds that alone, and a mixed one only phases with short steps.
 type stint struct {
 	known Status
-	held  map[trial.Phase]int
-	short []trial.Phase
-	last  trial.Phase
+	held  map[strategy.Phase]int
+	short []strategy.Phase
+	last  strategy.Phase
 }
 
 func newStint(known Status) *stint {
-	return &stint{known: known, held: map[trial.Phase]int{}, short: slices.Clone(known.Short)}
+	return &stint{known: known, held: map[strategy.Phase]int{}, short: slices.Clone(known.Short)}
 }
 
-func (s *stint) admits(phase trial.Phase) bool {
+func (s *stint) admits(phase strategy.Phase) bool {
 	if s.known.Mixed {
 		return slices.Contains(s.short, phase)
 	}
 	return phase == s.known.Next
 }
 
-func (s *stint) add(phase trial.Phase, long bool) {
+func (s *stint) add(phase strategy.Phase, long bool) {
 	s.held[phase]++
 	s.last = phase
-	if s.short = slices.DeleteFunc(s.short, func(p trial.Phase) bool { return p == phase }); !long {
+	if s.short = slices.DeleteFunc(s.short, func(p strategy.Phase) bool { return p == phase }); !long {
 		s.short = append(s.short, phase)
 	}
 }
 
-func (s *stint) turnIsOver(p trial.Progress) bool {
+func (s *stint) turnIsOver(p logbook.Progress) bool {
 	return s.known.Turn > 0 && p.Evaluations >= s.known.Turn
 }
 

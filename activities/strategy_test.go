@@ -16,10 +16,10 @@ import (
 	"github.com/evolane/evolane/artifacts"
 	"github.com/evolane/evolane/artifacts/store/storetest"
 	"github.com/evolane/evolane/cores"
-	"github.com/evolane/evolane/internal/catalogue"
-	"github.com/evolane/evolane/internal/read/audit"
-	"github.com/evolane/evolane/internal/replay"
-	"github.com/evolane/evolane/internal/testkit/batchtest"
+	"github.com/evolane/evolane/experiment/catalogue"
+	"github.com/evolane/evolane/read/audit"
+	"github.com/evolane/evolane/replay"
+	"github.com/evolane/evolane/run/batchtest"
 )
 
 // hoarder alternates between a phase that evaluates and one that thinks, and keeps a chunk of each round.
@@ -39,8 +39,8 @@ type hoardSettings struct {
 const chunkValues = 10_000
 
 func init() {
-	trial.Register(trial.Algorithm{
-		Name: "hoarder", Version: 1, Phases: []trial.Phase{"play", "deep-thought"},
+	trial.Register(strategy.Algorithm{
+		Name: "hoarder", Version: 1, Phases: []strategy.Phase{"play", "deep-thought"},
 		Part: strategy.Configured("hoard", hoardSettings{}, func(s hoardSettings, setup strategy.Setup) (strategy.Strategy, error) {
 			return &hoarder{setup: setup, settings: s}, nil
 		}),
@@ -49,7 +49,7 @@ func init() {
 
 func (h *hoarder) State() any { return &h.state }
 
-func (h *hoarder) Phase() trial.Phase {
+func (h *hoarder) Phase() strategy.Phase {
 	if h.state.Thinking {
 		return "deep-thought"
 	}
@@ -152,9 +152,9 @@ func history(t *testing.T, set ...string) (asked, done []activities.Status) {
 
 func TestAnActivityHoldsOnlyWhatItsNameSays(t *testing.T) {
 	asked, done := history(t, "algorithm=sa-mbeann", "evaluations=300")
-	named, mixed := map[trial.Phase]bool{}, 0
+	named, mixed := map[strategy.Phase]bool{}, 0
 	for i, status := range asked {
-		allowed := []trial.Phase{status.Next}
+		allowed := []strategy.Phase{status.Next}
 		if status.Mixed {
 			allowed = status.Short
 			mixed++

@@ -14,8 +14,8 @@ import (
 	"time"
 
 	"github.com/evolane/evolane/artifacts/store"
-	"github.com/evolane/evolane/internal/experiment"
-	"github.com/evolane/evolane/internal/provenance"
+	"github.com/evolane/evolane/experiment"
+	"github.com/evolane/evolane/experiment/provenance"
 )
 
 // Errors about a batch's name.

@@ -4,11 +4,11 @@ import (
 	"context"
 
 	"github.com/evolane/evolane/algorithms/genome"
-	"github.com/evolane/evolane/algorithms/trial"
+	"github.com/evolane/evolane/algorithms/logbook"
 )
 
 // Champion returns a trial's champion at a head, or nil if it had none.
-func (b *Batch) Champion(ctx context.Context, head Head) (*trial.Champion, error) {
+func (b *Batch) Champion(ctx context.Context, head Head) (*logbook.Champion, error) {
 	champions, err := head.LastChampions.Get(ctx, b)
 	if err != nil || len(champions) == 0 {
 		return nil, err
@@ -17,7 +17,7 @@ func (b *Batch) Champion(ctx context.Context, head Head) (*trial.Champion, error
 }
 
 // SoundChampion checks that a champion read from an object can run on the batch's task.
-func (b *Batch) SoundChampion(from Ref[[]trial.Champion], c trial.Champion) (*trial.Champion, error) {
+func (b *Batch) SoundChampion(from Ref[[]logbook.Champion], c logbook.Champion) (*logbook.Champion, error) {
 	if !b.fits(c.Genome) || c.Stage < 0 || c.Stage > max(0, b.Experiment.Problem.Stages-1) {
 		return nil, &DamageError{from.Key(b), noNetwork}
 	}

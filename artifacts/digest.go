@@ -7,7 +7,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/evolane/evolane/algorithms/trial"
+	"github.com/evolane/evolane/algorithms/registry"
 	"github.com/evolane/evolane/envs"
 )
 
@@ -60,7 +60,7 @@ func (b *Batch) decisiveSettings(plan Plan) ([]byte, error) {
 	}
 	parts := []any{settings}
 	for i, v := range b.Experiment.Variants {
-		read, sections := trial.Sections(v.Algorithm, b.Experiment.Problem), stored.Variants[i].Settings
+		read, sections := registry.Sections(v.Algorithm, b.Experiment.Problem), stored.Variants[i].Settings
 		maps.DeleteFunc(sections, func(name string, _ json.RawMessage) bool { return !slices.Contains(read, name) })
 		parts = append(parts, v.Label, v.Algorithm, sections)
 	}

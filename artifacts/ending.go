@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/evolane/evolane/algorithms/genome"
-	"github.com/evolane/evolane/algorithms/trial"
+	"github.com/evolane/evolane/algorithms/logbook"
 )
 
 // Final is the race that chose a trial's controller. It is zero for a trial without a champion.
@@ -24,7 +24,7 @@ type Final struct {
 }
 
 // FinalOf returns the figures of a race, which may be nil, without the references to its objects.
-func FinalOf(race *trial.Final) Final {
+func FinalOf(race *logbook.Final) Final {
 	if race == nil {
 		return Final{}
 	}
@@ -34,12 +34,12 @@ func FinalOf(race *trial.Final) Final {
 	}
 	f.Nodes, f.Links = race.Winner.Genome.Shape.Size()
 	winner := race.Winner.Genome.Hash()
-	f.Digest = Sum(append([]byte(trial.Chain("", "final", race.Evaluations, race.Results)), winner[:]...))
+	f.Digest = Sum(append([]byte(logbook.Chain("", "final", race.Evaluations, race.Results)), winner[:]...))
 	return f
 }
 
 // PutFinal stores a race, which may be nil.
-func (b *Batch) PutFinal(ctx context.Context, race *trial.Final) (f Final, err error) {
+func (b *Batch) PutFinal(ctx context.Context, race *logbook.Final) (f Final, err error) {
 	if race == nil {
 		return f, nil
 	}

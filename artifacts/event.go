@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/evolane/evolane/artifacts/store"
-	"github.com/evolane/evolane/internal/experiment"
-	"github.com/evolane/evolane/internal/provenance"
+	"github.com/evolane/evolane/experiment"
+	"github.com/evolane/evolane/experiment/provenance"
 )
 
 // EventKind says what happened to a batch.

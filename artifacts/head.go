@@ -7,8 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/evolane/evolane/algorithms/trial"
-	"github.com/evolane/evolane/internal/provenance"
+	"github.com/evolane/evolane/algorithms/logbook"
+	"github.com/evolane/evolane/algorithms/strategy"
+	"github.com/evolane/evolane/experiment/provenance"
 )
 
 // TrialID names a trial within its batch.
@@ -35,27 +36,27 @@ func (b *Batch) Heads(id TrialID) Sequence[Head] { return sequence[Head](b, "tri
 
 // Head records a segment of a trial: the steps since the head before it, and where they led.
 type Head struct {
-	Progress trial.Progress `json:"progress"`
+	Progress logbook.Progress `json:"progress"`
 	// Phase is that of the next step.
-	Phase trial.Phase `json:"phase"`
+	Phase strategy.Phase `json:"phase"`
 	// Steps counts the trial's steps, not the task's.
 	Steps int `json:"steps"`
 	// AtRow says that the last step ended a generation or round.
 	AtRow bool `json:"at_row"`
 	// Spent counts the evaluations of each phase that has taken a step.
-	Spent map[trial.Phase]int `json:"spent"`
+	Spent map[strategy.Phase]int `json:"spent"`
 
 	// Log, Curve and Champions hold only what the segment added.
-	Log       Ref[[]Step]           `json:"log,omitempty"`
-	Curve     Ref[[]trial.Row]      `json:"curve,omitempty"`
-	Champions Ref[[]trial.Champion] `json:"champions,omitempty"`
+	Log       Ref[[]Step]             `json:"log,omitempty"`
+	Curve     Ref[[]logbook.Row]      `json:"curve,omitempty"`
+	Champions Ref[[]logbook.Champion] `json:"champions,omitempty"`
 	// Snapshot, where set, is the trial's whole state after the segment.
 	Snapshot Ref[[]byte] `json:"snapshot,omitempty"`
 	// Chunks lists those of the snapshot that the one before it lacked.
 	Chunks []Hash `json:"chunks,omitempty"`
 
 	// LastChampions is the newest Champions of any head. It ends with the trial's champion.
-	LastChampions Ref[[]trial.Champion] `json:"last_champions,omitempty"`
+	LastChampions Ref[[]logbook.Champion] `json:"last_champions,omitempty"`
 	// Backlog is what a reader must replay after the newest snapshot.
 	Backlog Backlog `json:"backlog"`
 	// Final is set when the trial has stopped here and its candidates have raced.
@@ -101,7 +102,7 @@ type Backlog struct {
 
 // Reached says whether a trial that has ended a row there meets one of the plan's
 // rules, the deadline aside.
-func (b *Batch) Reached(plan Plan, p trial.Progress) bool {
+func (b *Batch) Reached(plan Plan, p logbook.Progress) bool {
 	return plan.Stop.Reached(p, len(b.Experiment.Spec.Stages))
 }
 

@@ -3,7 +3,7 @@ package artifacts
 import (
 	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/algorithms/genome"
-	"github.com/evolane/evolane/algorithms/trial"
+	"github.com/evolane/evolane/algorithms/logbook"
 )
 
 // HeldOut is a controller's score on fresh episodes.
@@ -25,7 +25,7 @@ func Summarise(results []evolve.Result) HeldOut {
 	score := evolve.ScoreOf(results)
 	return HeldOut{
 		Episodes: score.Count, Failures: score.Failures, Mean: score.Fitness, Rate: score.Rate,
-		Digest: Hash(trial.Chain("", "held-out", make([]trial.Evaluation, len(results)), results)),
+		Digest: Hash(logbook.Chain("", "held-out", make([]logbook.Evaluation, len(results)), results)),
 	}
 }
 
@@ -53,5 +53,5 @@ func (b *Batch) HeldOutRequests(id TrialID, controller *genome.Genome, stage, ep
 	if controller == nil {
 		return nil
 	}
-	return trial.HeldOut(b.Experiment.Config(id.Variant, id.Number), controller, stage, episodes)
+	return b.Experiment.Config(id.Variant, id.Number).HeldOut(controller, stage, episodes)
 }

@@ -4,13 +4,14 @@ import (
 	"crypto/sha256"
 
 	"github.com/evolane/evolane/algorithms/evolve"
-	"github.com/evolane/evolane/algorithms/trial"
+	"github.com/evolane/evolane/algorithms/logbook"
+	"github.com/evolane/evolane/algorithms/strategy"
 )
 
 // Step is a trial's step in the log. With the settings and the seed, its results
 // are the recipe for everything that the step bred and fitted.
 type Step struct {
-	Phase   trial.Phase
+	Phase   strategy.Phase
 	Entries []Entry
 	// Resimulate says that the step's learned weights and transitions were left out,
 	// as they are cheaper to simulate again than to store.
@@ -41,7 +42,7 @@ func (e Entry) Failure() bool {
 }
 
 // NewStep returns the log's form of a step of the batch.
-func (b *Batch) NewStep(step trial.Step, results []evolve.Result) Step {
+func (b *Batch) NewStep(step logbook.Step, results []evolve.Result) Step {
 	logged := Step{Phase: step.Phase, Entries: entriesOf(step.Evaluations, results)}
 	for i := range logged.Entries {
 		if entry := &logged.Entries[i]; b.Manifest.Survey == nil && (len(entry.Learned) > 0 || entry.Transitions != nil) {
@@ -51,7 +52,7 @@ func (b *Batch) NewStep(step trial.Step, results []evolve.Result) Step {
 	return logged
 }
 
-func entriesOf(evaluations []trial.Evaluation, results []evolve.Result) []Entry {
+func entriesOf(evaluations []logbook.Evaluation, results []evolve.Result) []Entry {
 	entries := Entries(results)
 	for i, e := range evaluations {
 		entry := &entries[i]
@@ -79,15 +80,15 @@ func Results(entries []Entry) []evolve.Result {
 }
 
 // Evaluations returns what entries say of their requests.
-func Evaluations(entries []Entry) []trial.Evaluation {
-	evaluations := make([]trial.Evaluation, len(entries))
+func Evaluations(entries []Entry) []logbook.Evaluation {
+	evaluations := make([]logbook.Evaluation, len(entries))
 	for i, e := range entries {
-		evaluations[i] = trial.Evaluation{Number: e.Number, Genome: e.Genome, Seed: e.Seed}
+		evaluations[i] = logbook.Evaluation{Number: e.Number, Genome: e.Genome, Seed: e.Seed}
 	}
 	return evaluations
 }
 
 // Chain returns a trial's digest after the step, given the one before it.
 func (s Step) Chain(previous string) string {
-	return trial.Chain(previous, s.Phase, Evaluations(s.Entries), Results(s.Entries))
+	return logbook.Chain(previous, s.Phase, Evaluations(s.Entries), Results(s.Entries))
 }

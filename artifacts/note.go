@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/evolane/evolane/artifacts/store"
-	"github.com/evolane/evolane/internal/provenance"
+	"github.com/evolane/evolane/experiment/provenance"
 )
 
 // Note records what has been learnt of a user's simulator since its [Survey]. The last one says all.

@@ -9,14 +9,14 @@ import (
 	"github.com/fxamacker/cbor/v2"
 
 	"github.com/evolane/evolane/algorithms/evolve"
-	"github.com/evolane/evolane/algorithms/trial"
+	"github.com/evolane/evolane/algorithms/strategy"
 )
 
 // packedStep is a step as it is stored. Rows of a fixed size are read much
 // faster than CBOR's items, and an audit reads every one.
 type packedStep struct {
 	_          struct{} `cbor:",toarray"`
-	Phase      trial.Phase
+	Phase      strategy.Phase
 	Rows       []byte
 	Resimulate bool
 	// Extras holds, by index, what few entries have.

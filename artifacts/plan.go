@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/evolane/evolane/internal/experiment"
+	"github.com/evolane/evolane/experiment"
 )
 
 // Applied returns an experiment as if it had been run with the plan from the start.

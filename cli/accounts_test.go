@@ -26,7 +26,7 @@ import (
 	"google.golang.org/grpc/health/grpc_health_v1"
 	"google.golang.org/grpc/status"
 
-	"github.com/evolane/evolane/internal/run/secret"
+	"github.com/evolane/evolane/internal/secret"
 )
 
 // listening returns the addresses that a process listens on.

@@ -17,15 +17,15 @@ import (
 
 	"github.com/evolane/evolane/activities"
 	"github.com/evolane/evolane/artifacts"
+	"github.com/evolane/evolane/artifacts/runlock"
 	"github.com/evolane/evolane/artifacts/store"
 	"github.com/evolane/evolane/cores"
-	"github.com/evolane/evolane/internal/catalogue"
+	"github.com/evolane/evolane/experiment/catalogue"
+	"github.com/evolane/evolane/experiment/settings"
 	"github.com/evolane/evolane/internal/numeric/lanes"
-	"github.com/evolane/evolane/internal/read/results"
-	"github.com/evolane/evolane/internal/run/runlock"
-	"github.com/evolane/evolane/internal/run/secret"
-	"github.com/evolane/evolane/internal/run/session"
-	"github.com/evolane/evolane/internal/settings"
+	"github.com/evolane/evolane/internal/secret"
+	"github.com/evolane/evolane/read/results"
+	"github.com/evolane/evolane/run/session"
 )
 
 // app holds what every command shares: its streams, and what the global flags say.

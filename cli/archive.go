@@ -11,11 +11,11 @@ import (
 	"al.essio.dev/pkg/shellescape"
 	"github.com/spf13/cobra"
 
+	"github.com/evolane/evolane/experiment/settings"
 	"github.com/evolane/evolane/export"
-	"github.com/evolane/evolane/internal/read/archive"
-	"github.com/evolane/evolane/internal/read/results"
-	"github.com/evolane/evolane/internal/settings"
 	"github.com/evolane/evolane/internal/text/table"
+	"github.com/evolane/evolane/read/archive"
+	"github.com/evolane/evolane/read/results"
 )
 
 func (a *app) archiveCommand() *cobra.Command {

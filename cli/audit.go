@@ -10,13 +10,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/evolane/evolane/artifacts"
-	"github.com/evolane/evolane/internal/provenance"
-	"github.com/evolane/evolane/internal/read/audit"
-	"github.com/evolane/evolane/internal/read/results"
-	"github.com/evolane/evolane/internal/replay"
-	"github.com/evolane/evolane/internal/settings"
-	"github.com/evolane/evolane/internal/tasks"
+	"github.com/evolane/evolane/experiment/provenance"
+	"github.com/evolane/evolane/experiment/settings"
+	"github.com/evolane/evolane/experiment/tasks"
 	"github.com/evolane/evolane/internal/text/table"
+	"github.com/evolane/evolane/read/audit"
+	"github.com/evolane/evolane/read/results"
+	"github.com/evolane/evolane/replay"
 )
 
 type auditOptions struct {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/evolane/evolane/artifacts"
 	"github.com/evolane/evolane/artifacts/store"
-	"github.com/evolane/evolane/internal/read/audit"
+	"github.com/evolane/evolane/read/audit"
 )
 
 func check(t testing.TB, err error) {

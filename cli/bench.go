@@ -10,13 +10,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/evolane/evolane/algorithms/trial"
+	"github.com/evolane/evolane/algorithms/registry"
 	"github.com/evolane/evolane/envs"
-	"github.com/evolane/evolane/internal/catalogue"
+	"github.com/evolane/evolane/experiment/catalogue"
+	"github.com/evolane/evolane/experiment/settings"
 	"github.com/evolane/evolane/internal/numeric/lanes"
-	"github.com/evolane/evolane/internal/run/bench"
-	"github.com/evolane/evolane/internal/settings"
 	"github.com/evolane/evolane/internal/text/table"
+	"github.com/evolane/evolane/run/bench"
 )
 
 type benchFlags struct {
@@ -105,7 +105,7 @@ func (f benchFlags) pairs() ([]bench.Case, error) {
 			return nil, fmt.Errorf("--backend: %q is not one of this CPU's, which are %s", backend, strings.Join(lanes.Available(), ", "))
 		}
 		algorithms := f.algorithms
-		for _, algorithm := range trial.Algorithms() {
+		for _, algorithm := range registry.Algorithms() {
 			if len(f.algorithms) == 0 && (backend == active || len(f.backends) > 0 || algorithm.Name == "mbeann") {
 				algorithms = append(algorithms, algorithm.Name)
 			}

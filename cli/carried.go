@@ -11,9 +11,9 @@ import (
 	"strings"
 
 	"github.com/evolane/evolane/artifacts"
-	"github.com/evolane/evolane/internal/replay"
-	"github.com/evolane/evolane/internal/tasks"
+	"github.com/evolane/evolane/experiment/tasks"
 	"github.com/evolane/evolane/internal/text/table"
+	"github.com/evolane/evolane/replay"
 )
 
 const (

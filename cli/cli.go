@@ -14,9 +14,9 @@ import (
 
 	"github.com/evolane/evolane/artifacts"
 	"github.com/evolane/evolane/envs"
-	"github.com/evolane/evolane/internal/catalogue"
-	"github.com/evolane/evolane/internal/provenance"
-	"github.com/evolane/evolane/internal/tasks"
+	"github.com/evolane/evolane/experiment/catalogue"
+	"github.com/evolane/evolane/experiment/provenance"
+	"github.com/evolane/evolane/experiment/tasks"
 )
 
 // Main runs the command line and exits. A program of your own adds its tasks

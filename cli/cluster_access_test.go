@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/evolane/evolane/internal/testkit/servertest"
+	"github.com/evolane/evolane/internal/servertest"
 )
 
 func (l lab) wrongAddressesAreNamed(t *testing.T) {

@@ -14,7 +14,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/evolane/evolane/internal/testkit/servertest"
+	"github.com/evolane/evolane/internal/servertest"
 )
 
 // mustRun runs a program that must succeed, and returns its stdout.

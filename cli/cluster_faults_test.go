@@ -13,8 +13,8 @@ import (
 
 	"github.com/evolane/evolane/artifacts"
 	"github.com/evolane/evolane/artifacts/store"
-	"github.com/evolane/evolane/internal/read/results"
-	"github.com/evolane/evolane/internal/testkit/servertest"
+	"github.com/evolane/evolane/internal/servertest"
+	"github.com/evolane/evolane/read/results"
 )
 
 func (l lab) open(t *testing.T, name string) *artifacts.Batch {

@@ -15,9 +15,9 @@ import (
 	"testing"
 
 	"github.com/evolane/evolane/artifacts"
-	"github.com/evolane/evolane/internal/read/results"
-	"github.com/evolane/evolane/internal/run/secret"
-	"github.com/evolane/evolane/internal/testkit/servertest"
+	"github.com/evolane/evolane/internal/secret"
+	"github.com/evolane/evolane/internal/servertest"
+	"github.com/evolane/evolane/read/results"
 )
 
 // lab has a Temporal server and an S3 server.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/prometheus/procfs"
 
-	"github.com/evolane/evolane/internal/testkit/servertest"
+	"github.com/evolane/evolane/internal/servertest"
 )
 
 // BenchmarkSpread times one mbeann trial whose episodes sleep 100 ms, on one worker and on eight.

@@ -11,9 +11,9 @@ import (
 	"testing"
 
 	"github.com/evolane/evolane/artifacts/store"
-	"github.com/evolane/evolane/internal/provenance"
-	"github.com/evolane/evolane/internal/read/results"
-	"github.com/evolane/evolane/internal/testkit/servertest"
+	"github.com/evolane/evolane/experiment/provenance"
+	"github.com/evolane/evolane/internal/servertest"
+	"github.com/evolane/evolane/read/results"
 )
 
 func TestIntegrationCluster(t *testing.T) {

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/evolane/evolane/internal/read/report"
-	"github.com/evolane/evolane/internal/read/report/study"
-	"github.com/evolane/evolane/internal/read/results"
 	"github.com/evolane/evolane/internal/text/table"
+	"github.com/evolane/evolane/read/report"
+	"github.com/evolane/evolane/read/report/study"
+	"github.com/evolane/evolane/read/results"
 )
 
 // printComparison shows how a batch's variants fared, as its report would.

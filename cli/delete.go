@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/evolane/evolane/artifacts"
-	"github.com/evolane/evolane/internal/read/results"
-	"github.com/evolane/evolane/internal/run/runlock"
+	"github.com/evolane/evolane/artifacts/runlock"
+	"github.com/evolane/evolane/read/results"
 )
 
 func (a *app) deleteCommand() *cobra.Command {

@@ -7,11 +7,11 @@ import (
 	"time"
 
 	"github.com/evolane/evolane/envs"
-	"github.com/evolane/evolane/internal/experiment"
-	"github.com/evolane/evolane/internal/run/forecast"
+	"github.com/evolane/evolane/experiment"
 	"github.com/evolane/evolane/internal/text/plural"
 	"github.com/evolane/evolane/internal/text/table"
 	"github.com/evolane/evolane/rollout"
+	"github.com/evolane/evolane/run/forecast"
 )
 
 // dryRun prints what each phase would take.

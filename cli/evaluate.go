@@ -12,14 +12,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/evolane/evolane/algorithms/evolve"
-	"github.com/evolane/evolane/algorithms/trial"
 	"github.com/evolane/evolane/artifacts"
 	"github.com/evolane/evolane/envs"
+	"github.com/evolane/evolane/experiment"
+	"github.com/evolane/evolane/experiment/settings"
+	"github.com/evolane/evolane/experiment/tasks"
 	"github.com/evolane/evolane/export"
-	"github.com/evolane/evolane/internal/experiment"
 	"github.com/evolane/evolane/internal/numeric/stats"
-	"github.com/evolane/evolane/internal/settings"
-	"github.com/evolane/evolane/internal/tasks"
 	"github.com/evolane/evolane/internal/text/table"
 	"github.com/evolane/evolane/rollout"
 )
@@ -134,7 +133,7 @@ func (o evaluateOptions) requests(e experiment.Experiment, controller export.Con
 	case o.trace != "" && float64(episodes)*float64(e.Spec.MaxSteps)*float64(e.Spec.Observations+e.Spec.Actions.Size()) > mostTraced:
 		return nil, fmt.Errorf("--trace holds up to %d observed values and actions, and these episodes may have more: lower --episodes or the step limit", int(mostTraced))
 	}
-	requests := trial.HeldOut(e.Config(0, origin.Trial), controller.Genome, stage, episodes)
+	requests := e.Config(0, origin.Trial).HeldOut(controller.Genome, stage, episodes)
 	for i := range requests {
 		if requests[i].Trace = o.trace != ""; o.baseline {
 			requests[i].Pilot = evolve.Baseline

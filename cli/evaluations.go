@@ -5,8 +5,8 @@ import (
 	"io"
 
 	"github.com/evolane/evolane/artifacts"
-	"github.com/evolane/evolane/internal/read/results"
 	"github.com/evolane/evolane/internal/text/table"
+	"github.com/evolane/evolane/read/results"
 )
 
 // writeEvaluations prints a row for each true evaluation, up to a budget unless that is 0.

@@ -13,12 +13,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/evolane/evolane/artifacts"
+	"github.com/evolane/evolane/experiment"
+	"github.com/evolane/evolane/experiment/settings"
 	"github.com/evolane/evolane/export"
-	"github.com/evolane/evolane/internal/experiment"
-	"github.com/evolane/evolane/internal/read/results"
-	"github.com/evolane/evolane/internal/settings"
 	"github.com/evolane/evolane/internal/text/plural"
 	"github.com/evolane/evolane/internal/text/table"
+	"github.com/evolane/evolane/read/results"
 )
 
 var formatOfExtension = map[string]table.Format{".c": "c", ".h": "c", ".go": "go", ".py": "python", ".onnx": "onnx", ".dot": "dot", ".gv": "dot"}

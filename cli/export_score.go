@@ -6,9 +6,9 @@ import (
 	"fmt"
 
 	"github.com/evolane/evolane/artifacts"
-	"github.com/evolane/evolane/internal/replay"
 	"github.com/evolane/evolane/internal/text/plural"
 	"github.com/evolane/evolane/internal/text/table"
+	"github.com/evolane/evolane/replay"
 	"github.com/evolane/evolane/rollout"
 )
 

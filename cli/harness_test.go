@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/evolane/evolane/internal/testkit/servertest"
+	"github.com/evolane/evolane/internal/servertest"
 )
 
 // asBinary makes the test binary act as evolane, so that tests can kill it.

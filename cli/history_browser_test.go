@@ -5,7 +5,7 @@ package cli
 import (
 	"testing"
 
-	"github.com/evolane/evolane/internal/read/report/reporttest"
+	"github.com/evolane/evolane/read/report/reporttest"
 )
 
 func TestIntegrationABrowserReachesHistoriesThroughEitherLink(t *testing.T) {

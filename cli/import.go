@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/evolane/evolane/artifacts"
-	"github.com/evolane/evolane/internal/read/archive"
+	"github.com/evolane/evolane/read/archive"
 )
 
 func (a *app) importCommand() *cobra.Command {

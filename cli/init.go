@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/evolane/evolane/internal/settings"
+	"github.com/evolane/evolane/experiment/settings"
 )
 
 func (a *app) initCommand() *cobra.Command {

@@ -16,7 +16,7 @@ import (
 	"github.com/evolane/evolane"
 	"github.com/evolane/evolane/artifacts/store"
 	"github.com/evolane/evolane/examples/go/docking"
-	"github.com/evolane/evolane/internal/read/results"
+	"github.com/evolane/evolane/read/results"
 )
 
 func (u *user) onlyTrial(name string) resultRow {

@@ -9,11 +9,11 @@ import (
 	"strings"
 
 	"github.com/evolane/evolane/artifacts"
-	"github.com/evolane/evolane/internal/provenance"
-	"github.com/evolane/evolane/internal/read/audit"
-	"github.com/evolane/evolane/internal/settings"
+	"github.com/evolane/evolane/experiment/provenance"
+	"github.com/evolane/evolane/experiment/settings"
 	"github.com/evolane/evolane/internal/text/plural"
 	"github.com/evolane/evolane/internal/text/table"
+	"github.com/evolane/evolane/read/audit"
 )
 
 // longestSetting cuts a line that holds a whole model. The JSON form has all of it.

@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/evolane/evolane/internal/read/report"
-	"github.com/evolane/evolane/internal/read/report/study"
-	"github.com/evolane/evolane/internal/read/results"
+	"github.com/evolane/evolane/read/report"
+	"github.com/evolane/evolane/read/report/study"
+	"github.com/evolane/evolane/read/results"
 )
 
 func (a *app) reportCommand() *cobra.Command {

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/evolane/evolane/internal/read/report/reporttest"
+	"github.com/evolane/evolane/read/report/reporttest"
 )
 
 func TestIntegrationTheDashboardFollowsAClusterOnS3(t *testing.T) {

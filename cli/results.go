@@ -12,13 +12,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/evolane/evolane/algorithms/evolve"
-	"github.com/evolane/evolane/algorithms/trial"
+	"github.com/evolane/evolane/algorithms/logbook"
 	"github.com/evolane/evolane/artifacts"
-	"github.com/evolane/evolane/internal/experiment"
-	"github.com/evolane/evolane/internal/read/results"
-	"github.com/evolane/evolane/internal/replay"
-	"github.com/evolane/evolane/internal/settings"
+	"github.com/evolane/evolane/experiment"
+	"github.com/evolane/evolane/experiment/settings"
 	"github.com/evolane/evolane/internal/text/table"
+	"github.com/evolane/evolane/read/results"
+	"github.com/evolane/evolane/replay"
 	"github.com/evolane/evolane/rollout"
 )
 
@@ -163,7 +163,7 @@ func tabulate[Row any](columns []column[Row], rows []Row) table.Table {
 // point is a trial at one of its rows, or where it stands.
 type point struct {
 	*results.Trial
-	trial.Row
+	logbook.Row
 	// standing is nil where no column needs it.
 	standing *results.Standing
 }
@@ -199,7 +199,7 @@ func stageColumn(e experiment.Experiment) []column[point] {
 
 func trialTable(ctx context.Context, b *results.Batch, trials []results.Trial, format table.Format) (table.Table, error) {
 	points, err := artifacts.Gather(ctx, len(trials), func(ctx context.Context, i int) (point, error) {
-		p := point{Trial: &trials[i], Row: trial.Row{Progress: trials[i].Head.Progress}}
+		p := point{Trial: &trials[i], Row: logbook.Row{Progress: trials[i].Head.Progress}}
 		if format == table.Text {
 			return p, nil
 		}
@@ -271,7 +271,7 @@ func standingColumns(e experiment.Experiment) []column[point] {
 
 // curveTable cuts each curve at a budget, unless that is 0.
 func curveTable(ctx context.Context, b *results.Batch, budget int, format table.Format) (table.Table, error) {
-	curves, err := artifacts.Gather(ctx, len(b.Trials), func(ctx context.Context, i int) ([]trial.Row, error) { return b.Curve(ctx, b.Trials[i]) })
+	curves, err := artifacts.Gather(ctx, len(b.Trials), func(ctx context.Context, i int) ([]logbook.Row, error) { return b.Curve(ctx, b.Trials[i]) })
 	var points []point
 	for i, curve := range curves {
 		for _, row := range curve {

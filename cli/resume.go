@@ -13,12 +13,12 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/evolane/evolane/artifacts"
-	"github.com/evolane/evolane/internal/experiment"
-	"github.com/evolane/evolane/internal/provenance"
-	"github.com/evolane/evolane/internal/read/results"
-	"github.com/evolane/evolane/internal/replay"
-	"github.com/evolane/evolane/internal/settings"
+	"github.com/evolane/evolane/experiment"
+	"github.com/evolane/evolane/experiment/provenance"
+	"github.com/evolane/evolane/experiment/settings"
 	"github.com/evolane/evolane/internal/text/table"
+	"github.com/evolane/evolane/read/results"
+	"github.com/evolane/evolane/replay"
 )
 
 func (a *app) resumeCommand() *cobra.Command {

@@ -12,9 +12,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/evolane/evolane/artifacts"
-	"github.com/evolane/evolane/internal/read/results"
-	"github.com/evolane/evolane/internal/replay"
-	"github.com/evolane/evolane/internal/settings"
+	"github.com/evolane/evolane/experiment/settings"
+	"github.com/evolane/evolane/read/results"
+	"github.com/evolane/evolane/replay"
 	"github.com/evolane/evolane/rollout"
 )
 

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/evolane/evolane/internal/read/results"
+	"github.com/evolane/evolane/read/results"
 )
 
 // stored returns every file of the user's folder with its content.

@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/evolane/evolane/internal/run/embedded"
-	"github.com/evolane/evolane/internal/run/runlock"
-	"github.com/evolane/evolane/internal/run/secret"
+	"github.com/evolane/evolane/artifacts/runlock"
+	"github.com/evolane/evolane/internal/secret"
+	"github.com/evolane/evolane/run/embedded"
 )
 
 // schedulerID takes the place of a batch's ID in the data folder.

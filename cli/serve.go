@@ -11,9 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/evolane/evolane/internal/read/dashboard"
-	"github.com/evolane/evolane/internal/run/secret"
-	"github.com/evolane/evolane/internal/settings"
+	"github.com/evolane/evolane/experiment/settings"
+	"github.com/evolane/evolane/internal/secret"
+	"github.com/evolane/evolane/read/dashboard"
 )
 
 func (a *app) serveCommand() *cobra.Command {

@@ -11,13 +11,13 @@ import (
 
 	"github.com/evolane/evolane/activities"
 	"github.com/evolane/evolane/artifacts"
-	"github.com/evolane/evolane/internal/experiment"
-	"github.com/evolane/evolane/internal/read/results"
-	"github.com/evolane/evolane/internal/run/progress"
-	"github.com/evolane/evolane/internal/run/session"
+	"github.com/evolane/evolane/experiment"
 	"github.com/evolane/evolane/internal/text/plural"
 	"github.com/evolane/evolane/internal/text/table"
+	"github.com/evolane/evolane/read/results"
 	"github.com/evolane/evolane/rollout"
+	"github.com/evolane/evolane/run/progress"
+	"github.com/evolane/evolane/run/session"
 )
 
 // sessionOptions are the flags that run and resume share.

@@ -10,11 +10,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/evolane/evolane/activities"
-	"github.com/evolane/evolane/algorithms/trial"
+	"github.com/evolane/evolane/algorithms/strategy"
 	"github.com/evolane/evolane/artifacts"
-	"github.com/evolane/evolane/internal/read/results"
 	"github.com/evolane/evolane/internal/text/plural"
 	"github.com/evolane/evolane/internal/text/table"
+	"github.com/evolane/evolane/read/results"
 )
 
 type batchStatus struct {
@@ -32,14 +32,14 @@ type batchStatus struct {
 }
 
 type trialStatus struct {
-	Variant     string              `json:"variant"`
-	Trial       int                 `json:"trial"`
-	Phase       trial.Phase         `json:"phase"`
-	Evaluations int                 `json:"evaluations"`
-	Best        *float64            `json:"best"`
-	Spent       map[trial.Phase]int `json:"evaluations_per_phase"`
-	Seconds     float64             `json:"seconds"`
-	History     string              `json:"history,omitempty"`
+	Variant     string                 `json:"variant"`
+	Trial       int                    `json:"trial"`
+	Phase       strategy.Phase         `json:"phase"`
+	Evaluations int                    `json:"evaluations"`
+	Best        *float64               `json:"best"`
+	Spent       map[strategy.Phase]int `json:"evaluations_per_phase"`
+	Seconds     float64                `json:"seconds"`
+	History     string                 `json:"history,omitempty"`
 }
 
 func (a *app) statusCommand() *cobra.Command {

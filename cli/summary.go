@@ -8,8 +8,8 @@ import (
 	"fmt"
 
 	"github.com/evolane/evolane/artifacts"
-	"github.com/evolane/evolane/internal/read/results"
 	"github.com/evolane/evolane/internal/text/table"
+	"github.com/evolane/evolane/read/results"
 )
 
 // mostListed trials fit on a screen.

@@ -5,9 +5,9 @@ import (
 
 	"github.com/evolane/evolane/artifacts"
 	"github.com/evolane/evolane/envs"
-	"github.com/evolane/evolane/internal/catalogue"
-	"github.com/evolane/evolane/internal/experiment"
-	"github.com/evolane/evolane/internal/replay"
+	"github.com/evolane/evolane/experiment"
+	"github.com/evolane/evolane/experiment/catalogue"
+	"github.com/evolane/evolane/replay"
 )
 
 // survey tries a user's own simulator before a batch relies on it. It is nil for a built-in task.

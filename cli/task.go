@@ -15,8 +15,8 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/evolane/evolane/envs"
-	"github.com/evolane/evolane/internal/catalogue"
-	"github.com/evolane/evolane/internal/settings"
+	"github.com/evolane/evolane/experiment/catalogue"
+	"github.com/evolane/evolane/experiment/settings"
 	"github.com/evolane/evolane/internal/text/table"
 )
 

@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/evolane/evolane/artifacts"
-	"github.com/evolane/evolane/internal/tasks"
+	"github.com/evolane/evolane/experiment/tasks"
 	"github.com/evolane/evolane/internal/text/table"
 )
 

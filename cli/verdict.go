@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/evolane/evolane/algorithms/evolve"
-	"github.com/evolane/evolane/internal/read/results"
 	"github.com/evolane/evolane/internal/text/plural"
 	"github.com/evolane/evolane/internal/text/table"
+	"github.com/evolane/evolane/read/results"
 )
 
 // writeVerdict shows the controller beside its rivals, and says what follows from that.

@@ -6,8 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/evolane/evolane/artifacts"
+	"github.com/evolane/evolane/experiment/provenance"
 	"github.com/evolane/evolane/internal/numeric/lanes"
-	"github.com/evolane/evolane/internal/provenance"
 )
 
 func (a *app) versionCommand() *cobra.Command {

@@ -14,9 +14,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/evolane/evolane/internal/run/secret"
-	"github.com/evolane/evolane/internal/run/session"
+	"github.com/evolane/evolane/internal/secret"
 	"github.com/evolane/evolane/internal/text/plural"
+	"github.com/evolane/evolane/run/session"
 )
 
 // metricsVariable holds a token that outlasts the worker, and so is kept out of its log.

@@ -2,7 +2,7 @@
 // They are generated from those of package lanes, and equal them to the bit.
 package exact
 
-//go:generate go run ./gen
+//go:generate go run ../internal/numeric/exactgen
 
 // Exp returns eˣ, to within one unit in the last place.
 func Exp(x float64) float64 { return exp(x) }

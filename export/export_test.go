@@ -8,10 +8,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/evolane/evolane/algorithms/genome/genometest"
 	"github.com/evolane/evolane/algorithms/network"
 	"github.com/evolane/evolane/envs"
 	"github.com/evolane/evolane/exact/rng"
-	"github.com/evolane/evolane/internal/testkit/genometest"
 )
 
 const handWritten = `{

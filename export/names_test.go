@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/evolane/evolane/algorithms/genome/genometest"
 	"github.com/evolane/evolane/envs"
-	"github.com/evolane/evolane/internal/testkit/genometest"
 )
 
 func TestNamesFollowTheSpacesOrderAndStayText(t *testing.T) {

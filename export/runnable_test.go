@@ -17,15 +17,19 @@ import (
 	"testing"
 
 	"github.com/evolane/evolane"
+	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/algorithms/genome"
+	"github.com/evolane/evolane/algorithms/genome/genometest"
+	"github.com/evolane/evolane/algorithms/neat"
+	"github.com/evolane/evolane/algorithms/registry"
+	"github.com/evolane/evolane/algorithms/surrogate"
 	"github.com/evolane/evolane/algorithms/trial"
 	"github.com/evolane/evolane/envs"
 	"github.com/evolane/evolane/exact/rng"
+	"github.com/evolane/evolane/experiment"
+	"github.com/evolane/evolane/experiment/catalogue"
+	_ "github.com/evolane/evolane/experiment/tasks" // Fills the catalogue.
 	"github.com/evolane/evolane/export"
-	"github.com/evolane/evolane/internal/catalogue"
-	"github.com/evolane/evolane/internal/experiment"
-	_ "github.com/evolane/evolane/internal/tasks" // Fills the catalogue.
-	"github.com/evolane/evolane/internal/testkit/genometest"
 	"github.com/evolane/evolane/rollout"
 )
 
@@ -56,7 +60,7 @@ func TestIntegrationExportsMatchChampions(t *testing.T) {
 			result, err := evolane.Evolve(t.Context(), task, evolane.Options{
 				Algorithm: c.algorithm, Population: 16, Evaluations: 320, Steps: c.steps, HeldOut: 1, Workers: 1,
 				Configure: func(s *trial.Settings) {
-					s.Mutation.AddNode, s.Mutation.AddLink, s.Surrogate.WarmUp, s.NEAT.Recurrent = 0.5, 0.9, 10, c.recurrent
+					registry.Section[evolve.Mutation](*s, "mutation").AddNode, registry.Section[evolve.Mutation](*s, "mutation").AddLink, registry.Section[surrogate.Settings](*s, "surrogate").WarmUp, registry.Section[neat.Settings](*s, "neat").Recurrent = 0.5, 0.9, 10, c.recurrent
 				},
 			})
 			if err != nil {

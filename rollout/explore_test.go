@@ -10,11 +10,11 @@ import (
 
 	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/algorithms/genome"
+	"github.com/evolane/evolane/algorithms/genome/genometest"
 	"github.com/evolane/evolane/algorithms/network"
 	"github.com/evolane/evolane/envs"
 	"github.com/evolane/evolane/envs/tictactoe"
 	"github.com/evolane/evolane/exact/rng"
-	"github.com/evolane/evolane/internal/testkit/genometest"
 )
 
 func answers(t *testing.T, task envs.Task, requests ...evolve.Request) []evolve.Result {

@@ -2,7 +2,7 @@ package rollout
 
 import (
 	"github.com/evolane/evolane/algorithms/evolve"
-	"github.com/evolane/evolane/algorithms/learning"
+	"github.com/evolane/evolane/algorithms/network/learning"
 	"github.com/evolane/evolane/envs"
 	"github.com/evolane/evolane/exact/rng"
 )

@@ -6,12 +6,12 @@ import (
 
 	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/algorithms/genome"
+	"github.com/evolane/evolane/algorithms/genome/genometest"
 	"github.com/evolane/evolane/cores"
 	"github.com/evolane/evolane/envs"
 	"github.com/evolane/evolane/envs/robotlight"
 	"github.com/evolane/evolane/envs/tictactoe"
 	"github.com/evolane/evolane/exact/rng"
-	"github.com/evolane/evolane/internal/testkit/genometest"
 )
 
 func resultsOn(t *testing.T, task envs.Task, pool *cores.Pool, requests []evolve.Request) []evolve.Result {

@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"github.com/evolane/evolane/algorithms/evolve"
+	"github.com/evolane/evolane/algorithms/genome/genometest"
 	"github.com/evolane/evolane/envs"
-	"github.com/evolane/evolane/internal/testkit/genometest"
 )
 
 // counter observes its step, and pays the first value of the action.

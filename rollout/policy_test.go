@@ -7,10 +7,10 @@ import (
 
 	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/algorithms/genome"
+	"github.com/evolane/evolane/algorithms/genome/genometest"
 	"github.com/evolane/evolane/envs"
 	"github.com/evolane/evolane/envs/tictactoe"
 	"github.com/evolane/evolane/export"
-	"github.com/evolane/evolane/internal/testkit/genometest"
 )
 
 func TestPolicyStaysWithinItsBounds(t *testing.T) {

@@ -13,11 +13,11 @@ import (
 
 	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/algorithms/genome"
+	"github.com/evolane/evolane/algorithms/genome/genometest"
 	"github.com/evolane/evolane/cores"
 	"github.com/evolane/evolane/envs"
 	"github.com/evolane/evolane/exact/rng"
 	"github.com/evolane/evolane/export"
-	"github.com/evolane/evolane/internal/testkit/genometest"
 )
 
 // drift is a task of any width, whose episodes end after a number of steps that depends on the seed.

@@ -13,10 +13,10 @@ import (
 
 	"github.com/evolane/evolane/activities"
 	"github.com/evolane/evolane/algorithms/evolve"
-	"github.com/evolane/evolane/algorithms/trial"
+	"github.com/evolane/evolane/algorithms/strategy"
 	"github.com/evolane/evolane/artifacts"
 	"github.com/evolane/evolane/artifacts/store/storetest"
-	"github.com/evolane/evolane/internal/testkit/batchtest"
+	"github.com/evolane/evolane/run/batchtest"
 	"github.com/evolane/evolane/workflows"
 )
 
@@ -38,7 +38,7 @@ func TestInputOutsideThePlanChangesNothing(t *testing.T) {
 		return call{owner, "Evolution", status}
 	}
 	for name, c := range map[string]call{
-		"a trial past the plan":      step(activities.Status{Trial: artifacts.TrialID{Number: 2}, Next: trial.Evolution}),
+		"a trial past the plan":      step(activities.Status{Trial: artifacts.TrialID{Number: 2}, Next: strategy.Evolution}),
 		"trial 0":                    step(activities.Status{}),
 		"a variant past the last":    step(activities.Status{Trial: artifacts.TrialID{Variant: 1, Number: 1}}),
 		"a negative variant":         step(activities.Status{Trial: artifacts.TrialID{Variant: -1, Number: 1}}),

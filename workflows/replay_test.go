@@ -11,7 +11,7 @@ import (
 )
 
 // A change that fails this would break batches that are running on a cluster while
-// its workers are upgraded. "go test ./internal/embedded -record" wrote the histories.
+// its workers are upgraded. "go test ./run/embedded -record" wrote the histories.
 func TestRecordedHistoriesReplay(t *testing.T) {
 	logger := log.NewStructuredLogger(slog.New(slog.DiscardHandler))
 	for _, name := range []string{"batch", "trial", "spread-trial"} {

@@ -12,13 +12,14 @@ import (
 	"time"
 
 	"github.com/evolane/evolane/activities"
-	"github.com/evolane/evolane/algorithms/trial"
+	"github.com/evolane/evolane/algorithms/logbook"
+	"github.com/evolane/evolane/algorithms/registry"
 	"github.com/evolane/evolane/artifacts"
 	"github.com/evolane/evolane/artifacts/store"
 	"github.com/evolane/evolane/artifacts/store/storetest"
-	"github.com/evolane/evolane/internal/read/audit"
-	"github.com/evolane/evolane/internal/read/results"
-	"github.com/evolane/evolane/internal/testkit/batchtest"
+	"github.com/evolane/evolane/read/audit"
+	"github.com/evolane/evolane/read/results"
+	"github.com/evolane/evolane/run/batchtest"
 )
 
 func must[T any](value T, err error) T {
@@ -29,7 +30,7 @@ func must[T any](value T, err error) T {
 }
 
 // curves returns those of all trials. Each row holds the trial's digest so far.
-func curves(t *testing.T, s store.Store) (all [][]trial.Row) {
+func curves(t *testing.T, s store.Store) (all [][]logbook.Row) {
 	b := must(results.Load(t.Context(), s, batchtest.Name))
 	for _, each := range b.Trials {
 		all = append(all, must(b.Curve(t.Context(), each)))
@@ -83,7 +84,7 @@ func TestInvariantsOfEveryAlgorithm(t *testing.T) {
 		{"robot-light", "algorithm=sa-neat", "evaluations=60", "episodes=1", "curriculum.every=3", "curriculum.episodes=2", "curriculum.promote=0"},
 		{"tictactoe", "algorithm=mbeann", "episodes=1"},
 	}
-	for _, a := range trial.Algorithms() {
+	for _, a := range registry.Algorithms() {
 		c := []string{"cartpole-swingup", "algorithm=" + a.Name}
 		if a.Budget != nil {
 			c = append(c, "evaluations=8", "learner.effort=0.01")

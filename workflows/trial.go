@@ -10,21 +10,23 @@ import (
 	"golang.org/x/text/language"
 
 	"github.com/evolane/evolane/activities"
-	"github.com/evolane/evolane/algorithms/trial"
+	"github.com/evolane/evolane/algorithms/logbook"
+	"github.com/evolane/evolane/algorithms/registry"
+	"github.com/evolane/evolane/algorithms/strategy"
 )
 
 // shortSteps is the activity that goes through several phases, whose steps are too short for one each.
 const shortSteps = "ShortSteps"
 
 // activityOf names a phase's activity: "warm-up" has "WarmUp".
-func activityOf(phase trial.Phase) string {
+func activityOf(phase strategy.Phase) string {
 	return strings.ReplaceAll(cases.Title(language.English).String(string(phase)), "-", "")
 }
 
 // stepActivities returns the name of every activity that advances a trial.
 func stepActivities() []string {
-	phases := []trial.Phase{trial.Measurement, trial.CurriculumTest, activities.Final, activities.HeldOut}
-	for _, algorithm := range trial.Algorithms() {
+	phases := []strategy.Phase{logbook.Measurement, logbook.CurriculumTest, activities.Final, activities.HeldOut}
+	for _, algorithm := range registry.Algorithms() {
 		phases = append(phases, algorithm.Phases...)
 	}
 	names := []string{shortSteps}

@@ -8,9 +8,9 @@ import (
 
 	"github.com/evolane/evolane/activities"
 	"github.com/evolane/evolane/artifacts/store/storetest"
-	"github.com/evolane/evolane/internal/read/audit"
-	"github.com/evolane/evolane/internal/read/results"
-	"github.com/evolane/evolane/internal/testkit/batchtest"
+	"github.com/evolane/evolane/read/audit"
+	"github.com/evolane/evolane/read/results"
+	"github.com/evolane/evolane/run/batchtest"
 )
 
 // It holds wherever the deadline falls, so the machine's speed does not matter.

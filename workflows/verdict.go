@@ -10,7 +10,7 @@ import (
 
 	"github.com/evolane/evolane/activities"
 	"github.com/evolane/evolane/artifacts/store"
-	"github.com/evolane/evolane/internal/provenance"
+	"github.com/evolane/evolane/experiment/provenance"
 	"github.com/evolane/evolane/internal/text/clip"
 )
 

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/evolane/evolane/artifacts/store"
-	"github.com/evolane/evolane/internal/provenance"
+	"github.com/evolane/evolane/experiment/provenance"
 )
 
 func TestOneWorkersFaultLeavesTheBatchToOthers(t *testing.T) {

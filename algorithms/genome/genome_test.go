@@ -9,8 +9,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/evolane/evolane/algorithms/genome"
+	"github.com/evolane/evolane/algorithms/genome/genometest"
 	"github.com/evolane/evolane/exact/rng"
-	"github.com/evolane/evolane/internal/testkit/genometest"
 )
 
 var genomes = rapid.Custom(func(t *rapid.T) *genome.Genome {

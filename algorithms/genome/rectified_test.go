@@ -3,7 +3,7 @@ package genome_test
 import (
 	"testing"
 
-	"github.com/evolane/evolane/internal/testkit/genometest"
+	"github.com/evolane/evolane/algorithms/genome/genometest"
 )
 
 func TestHashCoversLinearNodesAndTheClip(t *testing.T) {

@@ -4,9 +4,9 @@ import (
 	"math"
 	"testing"
 
+	"github.com/evolane/evolane/algorithms/genome/genometest"
 	"github.com/evolane/evolane/exact/rng"
 	"github.com/evolane/evolane/internal/numeric/lanes"
-	"github.com/evolane/evolane/internal/testkit/genometest"
 )
 
 func TestBankHasTheBitsOfNetworks(t *testing.T) {

@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"github.com/evolane/evolane/algorithms/genome"
+	"github.com/evolane/evolane/algorithms/genome/genometest"
 	"github.com/evolane/evolane/exact/rng"
-	"github.com/evolane/evolane/internal/testkit/genometest"
 )
 
 type referenceNode struct {

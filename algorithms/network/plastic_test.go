@@ -8,11 +8,11 @@ import (
 
 	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/algorithms/genome"
+	"github.com/evolane/evolane/algorithms/genome/genometest"
 	"github.com/evolane/evolane/algorithms/neat"
 	"github.com/evolane/evolane/algorithms/network"
 	"github.com/evolane/evolane/exact/rng"
 	"github.com/evolane/evolane/internal/numeric/lanes"
-	"github.com/evolane/evolane/internal/testkit/genometest"
 )
 
 const plasticInputs, plasticOutputs = 5, 3

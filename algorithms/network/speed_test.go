@@ -5,7 +5,9 @@ import (
 	"testing"
 
 	"github.com/evolane/evolane/algorithms/evolve"
+	"github.com/evolane/evolane/algorithms/mbeann"
 	"github.com/evolane/evolane/algorithms/network"
+	"github.com/evolane/evolane/algorithms/registry"
 	"github.com/evolane/evolane/algorithms/trial"
 	"github.com/evolane/evolane/exact/rng"
 	"github.com/evolane/evolane/internal/numeric/lanes"
@@ -40,7 +42,7 @@ func BenchmarkBank(b *testing.B) {
 
 func grow(b *testing.B, algorithm string, problem evolve.Problem, generations int) []evolve.Request {
 	settings, random := trial.Defaults(algorithm, problem), rng.Key(1).Stream()
-	settings.Population, settings.MBEANN.Tournament = 40, 4
+	settings.Population, registry.Section[mbeann.Settings](settings, "mbeann").Tournament = 40, 4
 	t, err := trial.New(trial.Config{Algorithm: algorithm, Settings: settings, Problem: problem}, nil)
 	if err != nil {
 		b.Fatal(err)

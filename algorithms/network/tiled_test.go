@@ -7,9 +7,9 @@ import (
 	"testing"
 
 	"github.com/evolane/evolane/algorithms/genome"
+	"github.com/evolane/evolane/algorithms/genome/genometest"
 	"github.com/evolane/evolane/exact/rng"
 	"github.com/evolane/evolane/internal/numeric/lanes"
-	"github.com/evolane/evolane/internal/testkit/genometest"
 )
 
 // oneByOne follows the words of genome.Rectified, with no plan. values is by node ID.

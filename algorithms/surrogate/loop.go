@@ -8,6 +8,7 @@ import (
 	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/algorithms/generational"
 	"github.com/evolane/evolane/algorithms/strategy"
+	"github.com/evolane/evolane/internal/numeric/stats"
 )
 
 // The five steps of Komura's loop, which wraps any evolver.
@@ -148,7 +149,7 @@ func (l *loop) judgeModel(outcome *strategy.Outcome, scored []evolve.Member) {
 		fitness[i] = member.Fitness
 	}
 	outcome.Predicted, l.state.Predicted = l.state.Predicted, nil
-	if ρ, defined := RankCorrelation(outcome.Predicted, fitness); defined {
+	if ρ, defined := stats.RankCorrelation(outcome.Predicted, fitness); defined {
 		outcome.RankCorrelation = &ρ
 	}
 }

@@ -15,8 +15,9 @@ import (
 	"github.com/evolane/evolane/algorithms/mbeann"
 	"github.com/evolane/evolane/cores"
 	"github.com/evolane/evolane/exact/rng"
+	"github.com/evolane/evolane/internal/cputime"
 	"github.com/evolane/evolane/internal/numeric/lanes"
-	"github.com/evolane/evolane/internal/run/cputime"
+	"github.com/evolane/evolane/internal/numeric/stats"
 )
 
 var mutation = evolve.Mutation{Step: 0.01, InitialSD: 0.01, WeightLimit: 1, WeightRate: 1, AddNode: 0.03, AddLink: 0.3}
@@ -128,7 +129,7 @@ func TestFittedModelRanksAnUnseenGeneration(t *testing.T) {
 	for i, p := range fitAndPredict(NewModel(mutation, Reading{}, nil), all[200:500], all[500:]) {
 		predicted, fitness = append(predicted, p.Mean), append(fitness, all[500+i].Fitness)
 	}
-	if ρ, _ := RankCorrelation(predicted, fitness); ρ < 0.6 {
+	if ρ, _ := stats.RankCorrelation(predicted, fitness); ρ < 0.6 {
 		t.Errorf("the rank correlation is %v", ρ)
 	}
 }
@@ -180,16 +181,6 @@ func TestGenomesWithoutACommonLinkAreUnrelated(t *testing.T) {
 		if !(math.Abs(p.Mean-2) < 1e-9 && p.SD > 0.5) {
 			t.Errorf("predicted %v, and not the mean of 1 and 3", p)
 		}
-	}
-}
-
-func TestRankCorrelation(t *testing.T) {
-	// The ranks are 1, 2, 3, 4, 5 and 1, 2, 3.5, 5, 3.5.
-	if ρ, _ := RankCorrelation([]float64{1, 2, 3, 4, 50}, []float64{5, 6, 7, 8, 7}); math.Abs(ρ-8/math.Sqrt(95)) > 1e-15 {
-		t.Errorf("ρ is %v", ρ)
-	}
-	if _, defined := RankCorrelation([]float64{1, 2}, []float64{3, 3}); defined {
-		t.Error("ρ is defined for equal values")
 	}
 }
 

@@ -1,14 +1,35 @@
 package trial
 
 import (
-	"github.com/evolane/evolane/algorithms/cmaes"
+	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/algorithms/generational"
+	"github.com/evolane/evolane/algorithms/logbook"
 	"github.com/evolane/evolane/algorithms/mbeann"
 	"github.com/evolane/evolane/algorithms/neat"
-	"github.com/evolane/evolane/algorithms/relay"
-	"github.com/evolane/evolane/algorithms/sadneat"
+	"github.com/evolane/evolane/algorithms/registry"
+	"github.com/evolane/evolane/algorithms/strategies/cmaes"
+	"github.com/evolane/evolane/algorithms/strategies/relay"
+	"github.com/evolane/evolane/algorithms/strategies/sadneat"
+	"github.com/evolane/evolane/algorithms/strategy"
 	"github.com/evolane/evolane/algorithms/surrogate"
 )
+
+// Config and Settings describe a trial. Row and Progress say how it goes.
+type (
+	Config   = registry.Config
+	Settings = registry.Settings
+	Row      = logbook.Row
+	Progress = logbook.Progress
+)
+
+// Register adds an algorithm to the built-in ones: see [registry.Register].
+func Register(a strategy.Algorithm) { registry.Register(a) }
+
+// Find returns the named algorithm, and whether this program has it.
+func Find(name string) (strategy.Algorithm, bool) { return registry.Find(name) }
+
+// Defaults returns an algorithm's settings for a problem.
+func Defaults(algorithm string, p evolve.Problem) Settings { return registry.Defaults(algorithm, p) }
 
 func init() {
 	Register(generational.Algorithm("mbeann", "MBEANN with a fixed mutation step", 1, mbeann.Fixed))

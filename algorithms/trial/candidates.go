@@ -4,16 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/evolane/evolane/algorithms/genome"
+	"github.com/evolane/evolane/algorithms/logbook"
 )
-
-// Candidate is a controller that may take part in the final.
-type Candidate struct {
-	Genome *genome.Genome
-	// Estimate is the fitness that the search gave it, and After the evaluations that had been made by then.
-	Estimate float64
-	After    int
-}
 
 const (
 	// mostFinalists is the most that race. Up to three times as many are kept, as the worst fifth stay out.
@@ -25,21 +17,21 @@ const (
 // candidates holds an even sample of those that a stage's steps have entered.
 type candidates struct {
 	// Kept holds every 2^Thinned-th of the Entered, in order.
-	Kept             []Candidate
+	Kept             []logbook.Candidate
 	Entered, Thinned int
-	Newest           *Candidate
+	Newest           *logbook.Candidate
 	// EpisodeSteps is the length of the champion's episode.
 	EpisodeSteps int
 }
 
-func (c *candidates) enter(candidate Candidate) {
+func (c *candidates) enter(candidate logbook.Candidate) {
 	c.Newest = &candidate
 	if c.Entered++; c.Entered%(1<<c.Thinned) != 0 {
 		return
 	}
 	c.Kept = append(c.Kept, candidate)
 	if len(c.Kept) >= min(3*mostFinalists, max(4, keptValues/len(candidate.Genome.Values))) {
-		var half []Candidate
+		var half []logbook.Candidate
 		for i := 1; i < len(c.Kept); i += 2 {
 			half = append(half, c.Kept[i])
 		}
@@ -50,14 +42,14 @@ func (c *candidates) enter(candidate Candidate) {
 
 // field returns at most n different finalists: the champion, the newest candidate,
 // and others spread evenly over the ranks of the better four fifths.
-func (c *candidates) field(champion *Champion, n int) []Candidate {
-	field := []Candidate{{champion.Genome, champion.Fitness, champion.Number}}
+func (c *candidates) field(champion *logbook.Champion, n int) []logbook.Candidate {
+	field := []logbook.Candidate{{Genome: champion.Genome, Estimate: champion.Fitness, After: champion.Number}}
 	if c.Newest == nil {
 		return field
 	}
-	ranked := slices.SortedStableFunc(slices.Values(c.Kept), func(a, b Candidate) int { return cmp.Compare(b.Estimate, a.Estimate) })
+	ranked := slices.SortedStableFunc(slices.Values(c.Kept), func(a, b logbook.Candidate) int { return cmp.Compare(b.Estimate, a.Estimate) })
 	seen := map[[32]byte]bool{champion.Genome.Hash(): true}
-	repeated := func(candidate Candidate) bool {
+	repeated := func(candidate logbook.Candidate) bool {
 		hash := candidate.Genome.Hash()
 		was := seen[hash]
 		seen[hash] = true

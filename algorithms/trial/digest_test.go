@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/evolane/evolane/algorithms/registry"
 	"github.com/evolane/evolane/algorithms/trial"
 	"github.com/evolane/evolane/algorithms/trial/trialtest"
 	"github.com/evolane/evolane/cores"
@@ -29,7 +30,7 @@ var pinned = map[string]string{
 func TestDigestsArePinnedOnOneCoreAndTwo(t *testing.T) {
 	forEachAlgorithm(t, func(t *testing.T, c trial.Config) {
 		asInFormat1(&c.Settings)
-		key := fmt.Sprint(c.Algorithm, " ", trial.Version(c.Algorithm))
+		key := fmt.Sprint(c.Algorithm, " ", registry.Version(c.Algorithm))
 		for _, size := range []int{1, 2} {
 			pool := cores.NewPool(size)
 			tr := start(t, c, pool)

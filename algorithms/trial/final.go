@@ -6,19 +6,8 @@ import (
 	"slices"
 
 	"github.com/evolane/evolane/algorithms/evolve"
+	"github.com/evolane/evolane/algorithms/logbook"
 )
-
-// Final is a race between candidates from the whole trial, on the same fresh seeds. A
-// champion is often only the luckiest, and the search may have got further since it was crowned.
-type Final struct {
-	// Winner is the controller to hand over, and Score what it got in the race.
-	Winner    Candidate
-	Score     evolve.Score
-	Finalists int
-	// Evaluations and Results line up, an episode each, in the order that they were asked for.
-	Evaluations []Evaluation
-	Results     []evolve.Result
-}
 
 const (
 	// openingSeeds are played by the first two finalists, to see whether seeds matter.
@@ -35,7 +24,7 @@ func FinalEpisodes(share float64, episodes int) int {
 // Final runs the race, with at most a share of the episodes and of the steps that the trial
 // has taken, or a few episodes if that is less. Each round drops the worse half. It changes
 // nothing in the trial, and is nil while there is no champion.
-func (t *Trial) Final(share float64, play func([]evolve.Request) ([]evolve.Result, error)) (*Final, error) {
+func (t *Trial) Final(share float64, play func([]evolve.Request) ([]evolve.Result, error)) (*logbook.Final, error) {
 	s := &t.state
 	if s.Champion == nil {
 		return nil, nil
@@ -61,7 +50,7 @@ func (t *Trial) Final(share float64, play func([]evolve.Request) ([]evolve.Resul
 }
 
 type race struct {
-	Final
+	logbook.Final
 	trial *Trial
 	play  func([]evolve.Request) ([]evolve.Result, error)
 	// field holds those still in the race, the leader first.
@@ -72,7 +61,7 @@ type race struct {
 }
 
 type finalist struct {
-	Candidate
+	logbook.Candidate
 	// results holds one for each seed so far.
 	results []evolve.Result
 }
@@ -119,7 +108,7 @@ func (r *race) run() error {
 func (r *race) playUpTo(field []*finalist, seeds int, observe bool) error {
 	var requests []evolve.Request
 	var players []*finalist
-	key, stage := r.trial.config.key().For("final"), r.trial.state.Progress.Stage
+	key, stage := r.trial.config.Key().For("final"), r.trial.state.Progress.Stage
 	for _, f := range field {
 		for i := len(f.results); i < seeds; i++ {
 			requests = append(requests, evolve.Request{Genome: f.Genome, Seed: uint64(key.At(i)), Episodes: 1, Stage: stage, Observe: observe})

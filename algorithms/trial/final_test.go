@@ -10,6 +10,7 @@ import (
 
 	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/algorithms/genome"
+	"github.com/evolane/evolane/algorithms/logbook"
 	"github.com/evolane/evolane/algorithms/trial"
 	"github.com/evolane/evolane/exact/rng"
 )
@@ -36,7 +37,7 @@ func runTo(t *testing.T, c trial.Config, evaluations int, evaluate task) *trial.
 	return tr
 }
 
-func final(tr *trial.Trial, share float64, evaluate task) *trial.Final {
+func final(tr *trial.Trial, share float64, evaluate task) *logbook.Final {
 	race, _ := tr.Final(share, func(requests []evolve.Request) (results []evolve.Result, _ error) {
 		for _, request := range requests {
 			results = append(results, evaluate(request))
@@ -50,7 +51,7 @@ func TestFinalBeatsTheLuckiestAndChangesNothing(t *testing.T) {
 	var gain float64
 	for seed := range uint64(20) {
 		c := small("mbeann")
-		c.Seed, c.Settings.Mutation.AddNode = seed, 0
+		c.Seed, mutationOf(c.Settings).AddNode = seed, 0
 		tr := runTo(t, c, 3000, luckyBowl)
 		before, _ := tr.Snapshot()
 		gain += (worth(final(tr, 0.2, luckyBowl).Winner.Genome) - worth(tr.Champion().Genome)) / 20
@@ -66,19 +67,19 @@ func TestFinalBeatsTheLuckiestAndChangesNothing(t *testing.T) {
 func TestFinalKeepsToItsShareOnSeedsOfItsOwn(t *testing.T) {
 	rapid.Check(t, func(r *rapid.T) {
 		c, used := small("mbeann"), map[uint64]bool{}
-		c.Settings.Mutation.AddNode, c.Settings.Episodes = 0, rapid.IntRange(1, 3).Draw(r, "episodes")
+		mutationOf(c.Settings).AddNode, c.Settings.Episodes = 0, rapid.IntRange(1, 3).Draw(r, "episodes")
 		tr := runTo(t, c, rapid.IntRange(1, 1500).Draw(r, "budget"), func(request evolve.Request) evolve.Result {
 			used[request.Seed] = true
 			result := luckyBowl(request)
 			result.Steps *= request.Episodes
 			return result
 		})
-		for _, request := range trial.HeldOut(c, nil, 0, 100) {
+		for _, request := range c.HeldOut(nil, 0, 100) {
 			used[request.Seed] = true
 		}
 		share := rapid.Float64Range(0.01, 1).Draw(r, "share")
 		race, most := final(tr, share, luckyBowl), max(6, int(share*float64(tr.Progress().Evaluations*c.Settings.Episodes)))
-		if len(race.Results) > most || slices.ContainsFunc(race.Evaluations, func(e trial.Evaluation) bool { return used[e.Seed] }) {
+		if len(race.Results) > most || slices.ContainsFunc(race.Evaluations, func(e logbook.Evaluation) bool { return used[e.Seed] }) {
 			r.Fatalf("%d episodes of at most %d, or one on a seed of another use", len(race.Results), most)
 		}
 	})
@@ -94,7 +95,7 @@ func TestFinalCountsAFailureAgainstAController(t *testing.T) {
 		return evolve.Result{Fitness: worth(r.Genome) + random.Float()/100, Steps: 7}
 	}
 	c := small("mbeann")
-	c.Settings.Mutation.AddNode, c.Settings.Mutation.Step = 0, 0.05
+	mutationOf(c.Settings).AddNode, mutationOf(c.Settings).Step = 0, 0.05
 	tr := runTo(t, c, 500, fragile)
 	if race := final(tr, 1, fragile); worth(tr.Champion().Genome) <= -0.6 || worth(race.Winner.Genome) > -0.6 {
 		t.Errorf("the champion is worth %v, and the winner %v with %+v", worth(tr.Champion().Genome), worth(race.Winner.Genome), race.Score)

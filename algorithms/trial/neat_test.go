@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"github.com/evolane/evolane/algorithms/evolve"
+	"github.com/evolane/evolane/algorithms/neat"
+	"github.com/evolane/evolane/algorithms/registry"
 	"github.com/evolane/evolane/algorithms/trial"
 )
 
@@ -19,11 +21,13 @@ func TestSenselessCombinationsAreRefusedWithTheirReason(t *testing.T) {
 		{"sa-mbeann-prune", "algorithm", "weight 0", nil},
 		{"neat-c", "algorithm", "after learning", nil},
 		{"dneat", "algorithm", "only scores whole episodes", func(c *trial.Config) { c.Problem.StepRewards = false }},
-		{"dneat-c", "neat.recurrent", "without cycles", func(c *trial.Config) { c.Settings.NEAT.Recurrent = true }},
-		{"dneat-prune", "pruning.threshold", "weight_limit", func(c *trial.Config) { c.Settings.Pruning.Threshold = 6 }},
-		{"dneat", "learning.discount", "1.5", func(c *trial.Config) { c.Settings.Learning.Discount = 1.5 }},
-		{"neat-prune", "pruning.rate", "-1", func(c *trial.Config) { c.Settings.Pruning.Rate = -1 }},
-		{"neat", "neat.elites", "between 0 and", func(c *trial.Config) { c.Settings.NEAT.Elites = c.Settings.Population }},
+		{"dneat-c", "neat.recurrent", "without cycles", func(c *trial.Config) { registry.Section[neat.Settings](c.Settings, "neat").Recurrent = true }},
+		{"dneat-prune", "pruning.threshold", "weight_limit", func(c *trial.Config) { registry.Section[neat.Pruning](c.Settings, "pruning").Threshold = 6 }},
+		{"dneat", "learning.discount", "1.5", func(c *trial.Config) { registry.Section[evolve.Learning](c.Settings, "learning").Discount = 1.5 }},
+		{"neat-prune", "pruning.rate", "-1", func(c *trial.Config) { registry.Section[neat.Pruning](c.Settings, "pruning").Rate = -1 }},
+		{"neat", "neat.elites", "between 0 and", func(c *trial.Config) {
+			registry.Section[neat.Settings](c.Settings, "neat").Elites = c.Settings.Population
+		}},
 	} {
 		c := small("neat")
 		if c.Algorithm = test.algorithm; test.spoil != nil {

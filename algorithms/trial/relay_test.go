@@ -4,11 +4,14 @@ import (
 	"testing"
 
 	"github.com/evolane/evolane/algorithms/evolve"
+	"github.com/evolane/evolane/algorithms/registry"
+	"github.com/evolane/evolane/algorithms/strategies/relay"
+	"github.com/evolane/evolane/algorithms/trial"
 )
 
 func TestOnlyAnExamMakesAChampionAndStagnationAddsANode(t *testing.T) {
 	c := small("sa-mbeann-plus")
-	c.Settings.Relay.Exam, c.Settings.Relay.ExamEvery, c.Settings.Relay.Patience = 2, 1, 3
+	relayOf(c.Settings).Exam, relayOf(c.Settings).ExamEvery, relayOf(c.Settings).Patience = 2, 1, 3
 	tr := start(t, c, nil)
 	var seeds [2]uint64
 	for i, exam := range []struct {
@@ -43,3 +46,5 @@ func TestOnlyAnExamMakesAChampionAndStagnationAddsANode(t *testing.T) {
 		}
 	}
 }
+
+func relayOf(s trial.Settings) *relay.Settings { return registry.Section[relay.Settings](s, "relay") }

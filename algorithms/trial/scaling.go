@@ -3,6 +3,7 @@ package trial
 import (
 	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/algorithms/genome"
+	"github.com/evolane/evolane/algorithms/logbook"
 )
 
 // measuredEpisodes see a few starts and set points, and cost little even on a slow simulator.
@@ -17,7 +18,7 @@ func idle(p evolve.Problem) *genome.Genome {
 
 // planMeasurement acts at random, and slowly enough for a sluggish plant to follow.
 func (t *Trial) planMeasurement() []evolve.Request {
-	g, seeds := idle(t.config.Problem), t.config.key().For("measurement")
+	g, seeds := idle(t.config.Problem), t.config.Key().For("measurement")
 	requests := make([]evolve.Request, measuredEpisodes)
 	for i := range requests {
 		requests[i] = evolve.Request{Genome: g, Seed: uint64(seeds.At(i)), Episodes: 1, Observe: true, Explore: &evolve.Explore{Scale: 1, Correlation: 0.9}}
@@ -25,7 +26,7 @@ func (t *Trial) planMeasurement() []evolve.Request {
 	return requests
 }
 
-func (t *Trial) applyMeasurement(requests []evolve.Request, results []evolve.Result) Step {
+func (t *Trial) applyMeasurement(requests []evolve.Request, results []evolve.Result) logbook.Step {
 	step := t.log(requests, results)
 	var seen evolve.Observed
 	seen.Add(results, t.config.Problem.Inputs)

@@ -8,7 +8,9 @@ import (
 
 	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/algorithms/network"
+	"github.com/evolane/evolane/algorithms/registry"
 	"github.com/evolane/evolane/algorithms/strategy"
+	"github.com/evolane/evolane/algorithms/surrogate"
 	"github.com/evolane/evolane/algorithms/trial"
 	"github.com/evolane/evolane/envs"
 	"github.com/evolane/evolane/rollout"
@@ -18,14 +20,14 @@ func TestRegisterRefusesMistakes(t *testing.T) {
 	part := func(section string, defaults any) strategy.Part[strategy.Strategy] {
 		return strategy.Configured(section, defaults, func(any, strategy.Setup) (strategy.Strategy, error) { return nil, nil })
 	}
-	for name, a := range map[string]trial.Algorithm{
+	for name, a := range map[string]strategy.Algorithm{
 		"taken name":         {Name: "neat", Version: 1, Part: part("own", struct{}{})},
 		"name with a comma":  {Name: "a,b", Version: 1, Part: part("own", struct{}{})},
 		"no version":         {Name: "a", Part: part("own", struct{}{})},
 		"another's section":  {Name: "a", Version: 1, Part: part("mutation", struct{}{})},
 		"a batch's key":      {Name: "a", Version: 1, Part: part("seed", struct{}{})},
 		"a number":           {Name: "a", Version: 1, Part: part("own", 1)},
-		"a phase of the end": {Name: "a", Version: 1, Part: part("own", struct{}{}), Phases: []trial.Phase{"done"}},
+		"a phase of the end": {Name: "a", Version: 1, Part: part("own", struct{}{}), Phases: []strategy.Phase{"done"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			defer func() {
@@ -40,7 +42,7 @@ func TestRegisterRefusesMistakes(t *testing.T) {
 
 func TestLongWorkIsCancelled(t *testing.T) {
 	tr := start(t, small("sa-mbeann"), nil)
-	for tr.Phase() != trial.SurrogateEvolution {
+	for tr.Phase() != surrogate.SurrogateEvolution {
 		step(tr, noisyBowl)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
@@ -69,7 +71,7 @@ func TestEveryAlgorithmTellsKelvinsApartOnAUsersTask(t *testing.T) {
 	runner, problem := rollout.New(task, nil, rollout.Options{}), rollout.Problem(task)
 	defer runner.Close()
 	problem.Costly = true
-	for _, a := range trial.Algorithms() {
+	for _, a := range registry.Algorithms() {
 		tr := start(t, trial.Config{Algorithm: a.Name, Settings: trial.Defaults(a.Name, problem), Problem: problem, Seed: 1}, nil)
 		play := func(requests []evolve.Request) ([]evolve.Result, error) { return runner.Results(t.Context(), requests) }
 		for tr.Progress().Evaluations < 400 {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/algorithms/genome"
+	"github.com/evolane/evolane/algorithms/logbook"
 	"github.com/evolane/evolane/algorithms/strategy"
 	"github.com/evolane/evolane/cores"
 )
@@ -26,8 +27,8 @@ type Trial struct {
 
 // state is what a snapshot holds, with the strategy's own.
 type state struct {
-	Progress Progress
-	Champion *Champion
+	Progress logbook.Progress
+	Champion *logbook.Champion
 	// Rows counts the generations and rounds that have ended.
 	Rows int
 	// Measuring puts the measurement of observations before the strategy's first step.
@@ -41,7 +42,7 @@ type state struct {
 
 // New returns a trial at its start. It borrows idle cores from pool, which may be nil.
 func New(config Config, pool *cores.Pool) (*Trial, error) {
-	s, err := config.strategy(pool)
+	s, err := config.Strategy(pool)
 	if err != nil {
 		return nil, err
 	}
@@ -55,21 +56,21 @@ func New(config Config, pool *cores.Pool) (*Trial, error) {
 }
 
 // Phase returns the phase of the next step.
-func (t *Trial) Phase() Phase {
+func (t *Trial) Phase() strategy.Phase {
 	switch {
 	case t.state.Measuring:
-		return Measurement
+		return logbook.Measurement
 	case t.state.Examinee != nil:
-		return CurriculumTest
+		return logbook.CurriculumTest
 	}
 	return t.strategy.Phase()
 }
 
 // Progress returns where the trial stands.
-func (t *Trial) Progress() Progress { return t.state.Progress }
+func (t *Trial) Progress() logbook.Progress { return t.state.Progress }
 
 // Champion returns the best genome so far, or nil while no evaluation has succeeded.
-func (t *Trial) Champion() *Champion { return t.state.Champion }
+func (t *Trial) Champion() *logbook.Champion { return t.state.Champion }
 
 func (t *Trial) position() strategy.Position {
 	s := &t.state
@@ -100,7 +101,7 @@ func (t *Trial) Plan() []evolve.Request {
 }
 
 // Apply takes the step. It panics where [Trial.ApplyContext] returns an error.
-func (t *Trial) Apply(results []evolve.Result) Step {
+func (t *Trial) Apply(results []evolve.Result) logbook.Step {
 	step, err := t.ApplyContext(context.Background(), results)
 	if err != nil {
 		panic("trial: " + err.Error())
@@ -110,17 +111,17 @@ func (t *Trial) Apply(results []evolve.Result) Step {
 
 // ApplyContext takes the step, whose work may be long. The results must line up
 // with [Trial.Plan]. After an error, such as the context's, the trial is of no further use.
-func (t *Trial) ApplyContext(ctx context.Context, results []evolve.Result) (Step, error) {
+func (t *Trial) ApplyContext(ctx context.Context, results []evolve.Result) (logbook.Step, error) {
 	requests := t.Plan()
 	if len(results) != len(requests) {
-		return Step{}, fmt.Errorf("%d results for %d requests", len(results), len(requests))
+		return logbook.Step{}, fmt.Errorf("%d results for %d requests", len(results), len(requests))
 	}
 	told := strategy.Told{Position: t.position(), Requests: t.asked, Results: results}
 	t.asked, t.planned = nil, nil
 	switch t.Phase() {
-	case Measurement:
+	case logbook.Measurement:
 		return t.applyMeasurement(requests, results), nil
-	case CurriculumTest:
+	case logbook.CurriculumTest:
 		return t.applyTest(requests[0], results), nil
 	}
 
@@ -130,7 +131,7 @@ func (t *Trial) ApplyContext(ctx context.Context, results []evolve.Result) (Step
 		err = t.check(outcome, step, results)
 	}
 	if err != nil {
-		return Step{}, err
+		return logbook.Step{}, err
 	}
 	for i := range outcome.Parents {
 		step.Evaluations[i].Parents = outcome.Parents[i]
@@ -142,10 +143,10 @@ func (t *Trial) ApplyContext(ctx context.Context, results []evolve.Result) (Step
 		t.crown(&step, *claim, requests[claim.Index], results[claim.Index:][:max(1, claim.Exam)])
 	}
 	if candidate := outcome.Candidate; candidate != nil {
-		t.state.Candidates.enter(Candidate{Genome: t.scaled(candidate.Genome), Estimate: candidate.Fitness, After: t.state.Progress.Evaluations})
+		t.state.Candidates.enter(logbook.Candidate{Genome: t.scaled(candidate.Genome), Estimate: candidate.Fitness, After: t.state.Progress.Evaluations})
 	}
 	if outcome.Newest != nil {
-		t.state.Candidates.Newest = &Candidate{Genome: t.scaled(outcome.Newest), After: t.state.Progress.Evaluations}
+		t.state.Candidates.Newest = &logbook.Candidate{Genome: t.scaled(outcome.Newest), After: t.state.Progress.Evaluations}
 	}
 	if len(outcome.Population) > 0 {
 		t.endRow(&step, outcome)
@@ -154,7 +155,7 @@ func (t *Trial) ApplyContext(ctx context.Context, results []evolve.Result) (Step
 }
 
 // check refuses what an audit or a workflow would stumble on later.
-func (t *Trial) check(outcome strategy.Outcome, step Step, results []evolve.Result) error {
+func (t *Trial) check(outcome strategy.Outcome, step logbook.Step, results []evolve.Result) error {
 	a, _ := Find(t.config.Algorithm)
 	if next := t.strategy.Phase(); !slices.Contains(a.Phases, step.Phase) || !slices.Contains(a.Phases, next) {
 		return fmt.Errorf("algorithm %q goes from the phase %q to %q, and lists only %q", a.Name, step.Phase, next, a.Phases)
@@ -168,16 +169,16 @@ func (t *Trial) check(outcome strategy.Outcome, step Step, results []evolve.Resu
 	}
 	from, to := claim.Index, claim.Index+max(1, claim.Exam)
 	if from < 0 || to > len(results) || evolve.ScoreOf(results[from:to]).Failures == to-from ||
-		slices.ContainsFunc(step.Evaluations[from:to], func(e Evaluation) bool { return e.Genome != step.Evaluations[from].Genome }) {
+		slices.ContainsFunc(step.Evaluations[from:to], func(e logbook.Evaluation) bool { return e.Genome != step.Evaluations[from].Genome }) {
 		return fmt.Errorf("algorithm %q names a champion by evaluations that it did not ask for, that failed, or that are of several genomes", a.Name)
 	}
 	return nil
 }
 
 // log numbers a step's evaluations, counts them and adds them to the chain.
-func (t *Trial) log(requests []evolve.Request, results []evolve.Result) Step {
+func (t *Trial) log(requests []evolve.Request, results []evolve.Result) logbook.Step {
 	p := &t.state.Progress
-	step := Step{Phase: t.Phase(), Evaluations: t.identify(requests, p.Evaluations+1)}
+	step := logbook.Step{Phase: t.Phase(), Evaluations: t.identify(requests, p.Evaluations+1)}
 	for _, result := range results {
 		p.Evaluations++
 		p.Steps += result.Steps
@@ -185,16 +186,16 @@ func (t *Trial) log(requests []evolve.Request, results []evolve.Result) Step {
 			p.Failures++
 		}
 	}
-	p.Digest = Chain(p.Digest, step.Phase, step.Evaluations, results)
+	p.Digest = logbook.Chain(p.Digest, step.Phase, step.Evaluations, results)
 	return step
 }
 
 // identify numbers requests from first on. A run of them with one genome hashes it once.
-func (t *Trial) identify(requests []evolve.Request, first int) []Evaluation {
-	evaluations := make([]Evaluation, len(requests))
+func (t *Trial) identify(requests []evolve.Request, first int) []logbook.Evaluation {
+	evaluations := make([]logbook.Evaluation, len(requests))
 	repeats := func(i int) bool { return i > 0 && requests[i].Genome == requests[i-1].Genome }
 	t.pool.Each(len(requests), func(i int) {
-		if evaluations[i] = (Evaluation{Number: first + i, Seed: requests[i].Seed}); !repeats(i) {
+		if evaluations[i] = (logbook.Evaluation{Number: first + i, Seed: requests[i].Seed}); !repeats(i) {
 			evaluations[i].Genome = requests[i].Genome.Hash()
 		}
 	})
@@ -206,9 +207,9 @@ func (t *Trial) identify(requests []evolve.Request, first int) []Evaluation {
 	return evaluations
 }
 
-func (t *Trial) crown(step *Step, claim strategy.Claim, request evolve.Request, results []evolve.Result) {
+func (t *Trial) crown(step *logbook.Step, claim strategy.Claim, request evolve.Request, results []evolve.Result) {
 	p := &t.state.Progress
-	c := &Champion{
+	c := &logbook.Champion{
 		Genome: evolve.Learned(request.Genome, results[0]), Number: step.Evaluations[claim.Index].Number,
 		Seed: request.Seed, Stage: p.Stage, Fitness: results[0].Fitness, Exam: claim.Exam,
 	}
@@ -229,14 +230,14 @@ func (t *Trial) crown(step *Step, claim strategy.Claim, request evolve.Request, 
 }
 
 // endRow closes a generation or round.
-func (t *Trial) endRow(step *Step, outcome strategy.Outcome) {
+func (t *Trial) endRow(step *logbook.Step, outcome strategy.Outcome) {
 	s := &t.state
 	s.Rows++
 	if t.testIsDue() {
 		s.Examinee = new(evolve.Ranked(outcome.Population)[0])
 	}
 
-	row := Row{Progress: s.Progress, Phase: step.Phase, Species: outcome.Species, RankCorrelation: outcome.RankCorrelation}
+	row := logbook.Row{Progress: s.Progress, Phase: step.Phase, Species: outcome.Species, RankCorrelation: outcome.RankCorrelation}
 	results := make([]evolve.Result, len(outcome.Population))
 	for i, member := range outcome.Population {
 		nodes, links := member.Genome.Shape.Size()
@@ -249,15 +250,4 @@ func (t *Trial) endRow(step *Step, outcome strategy.Outcome) {
 	row.MeanNodes, row.MeanLinks, row.MeanStep = row.MeanNodes/size, row.MeanLinks/size, row.MeanStep/size
 	row.MeanFitness = evolve.ScoreOf(results).Fitness
 	step.Row = &row
-}
-
-// HeldOut returns a request for each of a controller's test episodes, without
-// learning, on seeds from a stream that the trial never uses.
-func HeldOut(config Config, controller *genome.Genome, stage, episodes int) []evolve.Request {
-	seeds := config.key().For("held out")
-	requests := make([]evolve.Request, episodes)
-	for i := range requests {
-		requests[i] = evolve.Request{Genome: controller, Seed: uint64(seeds.At(i)), Episodes: 1, Stage: stage}
-	}
-	return requests
 }

@@ -10,7 +10,12 @@ import (
 
 	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/algorithms/genome"
+	"github.com/evolane/evolane/algorithms/logbook"
+	"github.com/evolane/evolane/algorithms/mbeann"
 	"github.com/evolane/evolane/algorithms/network"
+	"github.com/evolane/evolane/algorithms/registry"
+	"github.com/evolane/evolane/algorithms/strategy"
+	"github.com/evolane/evolane/algorithms/surrogate"
 	"github.com/evolane/evolane/algorithms/trial"
 	"github.com/evolane/evolane/algorithms/trial/trialtest"
 	"github.com/evolane/evolane/cores"
@@ -46,9 +51,9 @@ func noisyBowl(r evolve.Request) evolve.Result {
 func small(algorithm string) trial.Config {
 	p := evolve.Problem{Inputs: 3, Outputs: 2, StepRewards: true}
 	s := trial.Defaults(algorithm, p)
-	s.Population, s.MBEANN.Tournament, s.Mutation.AddNode = 12, 3, 0.2
-	s.Surrogate.WarmUp, s.Surrogate.Infill, s.Surrogate.Stagnation, s.Surrogate.TrainingSet = 1, 4, 12, 30
-	s.Surrogate.RefitEvery = 3
+	s.Population, registry.Section[mbeann.Settings](s, "mbeann").Tournament, mutationOf(s).AddNode = 12, 3, 0.2
+	loopOf(s).WarmUp, loopOf(s).Infill, loopOf(s).Stagnation, loopOf(s).TrainingSet = 1, 4, 12, 30
+	loopOf(s).RefitEvery = 3
 	return trial.Config{Algorithm: algorithm, Settings: s, Problem: p, Seed: 1, Number: 1}
 }
 
@@ -61,7 +66,7 @@ func start(t *testing.T, c trial.Config, pool *cores.Pool) *trial.Trial {
 	return tr
 }
 
-func step(tr *trial.Trial, evaluate task) (trial.Step, []evolve.Result) {
+func step(tr *trial.Trial, evaluate task) (logbook.Step, []evolve.Result) {
 	var results []evolve.Result
 	for _, request := range tr.Plan() {
 		results = append(results, evaluate(request))
@@ -70,7 +75,7 @@ func step(tr *trial.Trial, evaluate task) (trial.Step, []evolve.Result) {
 }
 
 func forEachAlgorithm(t *testing.T, test func(*testing.T, trial.Config)) {
-	for _, a := range trial.Algorithms() {
+	for _, a := range registry.Algorithms() {
 		t.Run(a.Name, func(t *testing.T) { test(t, small(a.Name)) })
 	}
 }
@@ -79,8 +84,8 @@ func TestRestoredAfterEveryStepOnThreeCoresGivesTheSameSteps(t *testing.T) {
 	forEachAlgorithm(t, func(t *testing.T, c trial.Config) {
 		c.Problem, c.Settings.ScaleInputs = trialtest.Config(c.Algorithm).Problem, true
 		trialtest.Check(t, c, 80)
-		if slices.Contains(trial.Sections(c.Algorithm, c.Problem), "surrogate") {
-			c.Settings.Surrogate.ResetBred, c.Settings.Surrogate.FixedFallback = true, true
+		if slices.Contains(registry.Sections(c.Algorithm, c.Problem), "surrogate") {
+			loopOf(c.Settings).ResetBred, loopOf(c.Settings).FixedFallback = true, true
 			trialtest.Check(t, c, 80)
 		}
 	})
@@ -105,32 +110,32 @@ func TestFivePhasesFollowThePaper(t *testing.T) {
 	c := small("sa-mbeann")
 	tr := start(t, c, nil)
 	script := []struct {
-		phase    trial.Phase
+		phase    strategy.Phase
 		requests int
 		fitness  float64
 	}{
-		{trial.WarmUp, 12, 1}, {trial.WarmUp, 12, 1},
-		{trial.SurrogateEvolution, 0, 0}, {trial.Infill, 4, 1},
-		{trial.SurrogateEvolution, 0, 0}, {trial.Infill, 4, 2}, // Three members follow the new y_max.
-		{trial.SurrogateEvolution, 0, 0}, {trial.Infill, 4, 1},
-		{trial.SurrogateEvolution, 0, 0}, {trial.Infill, 4, 1},
-		{trial.SurrogateEvolution, 0, 0}, {trial.Infill, 4, 1},
-		{trial.StagnationReset, 12, 3},
-		{trial.SurrogateEvolution, 0, 0}, {trial.Infill, 4, 1},
-		{trial.SurrogateEvolution, 0, 0}, {trial.Infill, 4, 1},
-		{trial.SurrogateEvolution, 0, 0}, {trial.Infill, 4, 1},
-		{trial.StagnationReset, 12, 3},
-		{trial.Fallback, 12, 3}, {trial.Fallback, 12, 4},
-		{trial.SurrogateEvolution, 0, 0},
+		{surrogate.WarmUp, 12, 1}, {surrogate.WarmUp, 12, 1},
+		{surrogate.SurrogateEvolution, 0, 0}, {surrogate.Infill, 4, 1},
+		{surrogate.SurrogateEvolution, 0, 0}, {surrogate.Infill, 4, 2}, // Three members follow the new y_max.
+		{surrogate.SurrogateEvolution, 0, 0}, {surrogate.Infill, 4, 1},
+		{surrogate.SurrogateEvolution, 0, 0}, {surrogate.Infill, 4, 1},
+		{surrogate.SurrogateEvolution, 0, 0}, {surrogate.Infill, 4, 1},
+		{surrogate.StagnationReset, 12, 3},
+		{surrogate.SurrogateEvolution, 0, 0}, {surrogate.Infill, 4, 1},
+		{surrogate.SurrogateEvolution, 0, 0}, {surrogate.Infill, 4, 1},
+		{surrogate.SurrogateEvolution, 0, 0}, {surrogate.Infill, 4, 1},
+		{surrogate.StagnationReset, 12, 3},
+		{surrogate.Fallback, 12, 3}, {surrogate.Fallback, 12, 4},
+		{surrogate.SurrogateEvolution, 0, 0},
 	}
-	var log []trial.Evaluation
+	var log []logbook.Evaluation
 	for i, want := range script {
 		phase := tr.Phase()
 		got, _ := step(tr, func(evolve.Request) evolve.Result { return evolve.Result{Fitness: want.fitness} })
 		if phase != want.phase || got.Phase != phase || len(got.Evaluations) != want.requests || (got.Row == nil) != (want.requests == 0) {
 			t.Fatalf("step %d is %s with %d evaluations, want %+v", i, phase, len(got.Evaluations), want)
 		}
-		if phase == trial.StagnationReset {
+		if phase == surrogate.StagnationReset {
 			for j, e := range got.Evaluations {
 				if old := log[len(log)-12+j]; e.Genome != old.Genome || e.Seed == old.Seed {
 					t.Fatalf("reset %d is not evaluation %d on a new seed", e.Number, old.Number)
@@ -164,7 +169,7 @@ func TestHardFitnessKeepsRowsSound(t *testing.T) {
 		for name, evaluate := range tasks {
 			c := c
 			if name == "clones" {
-				c.Settings.Mutation = evolve.Mutation{WeightLimit: 1}
+				*mutationOf(c.Settings) = evolve.Mutation{WeightLimit: 1}
 			}
 			tr := start(t, c, nil)
 			best, failures := math.Inf(-1), 0
@@ -198,8 +203,8 @@ func TestHardFitnessKeepsRowsSound(t *testing.T) {
 func TestSmallestPopulationKeepsItsSize(t *testing.T) {
 	for _, algorithm := range []string{"mbeann", "sa-mbeann"} {
 		c := small(algorithm)
-		c.Settings.Population, c.Settings.MBEANN.Tournament = 2, 2
-		c.Settings.Surrogate.Infill, c.Settings.Surrogate.TrainingSet = 2, 2
+		c.Settings.Population, registry.Section[mbeann.Settings](c.Settings, "mbeann").Tournament = 2, 2
+		loopOf(c.Settings).Infill, loopOf(c.Settings).TrainingSet = 2, 2
 		tr := start(t, c, nil)
 		for range 50 {
 			if s, _ := step(tr, noisyBowl); s.Row != nil && len(s.Evaluations) != 2 {
@@ -217,7 +222,7 @@ func TestCurriculumPromotesOnItsTestAlone(t *testing.T) {
 		rates := []float64{0.59, 0.6}
 		rows, evaluations := 0, 0
 		for rows < 40 {
-			before, testing := tr.Progress(), tr.Phase() == trial.CurriculumTest
+			before, testing := tr.Progress(), tr.Phase() == logbook.CurriculumTest
 			s, _ := step(tr, func(r evolve.Request) evolve.Result {
 				result := noisyBowl(r)
 				result.Fitness -= float64(1000 * r.Stage)
@@ -241,7 +246,7 @@ func TestCurriculumPromotesOnItsTestAlone(t *testing.T) {
 
 func TestLearnedValuesAreInherited(t *testing.T) {
 	c := small("mbeann")
-	c.Settings.Mutation = evolve.Mutation{WeightLimit: 9}
+	*mutationOf(c.Settings) = evolve.Mutation{WeightLimit: 9}
 	tr := start(t, c, nil)
 	for range 3 {
 		step(tr, func(r evolve.Request) evolve.Result {
@@ -276,7 +281,7 @@ func TestHeldOutSeedsAreFresh(t *testing.T) {
 	for range 20 {
 		step(tr, func(r evolve.Request) evolve.Result { seen[r.Seed] = true; return noisyBowl(r) })
 	}
-	for _, r := range trial.HeldOut(c, tr.Champion().Genome, 0, 100) {
+	for _, r := range c.HeldOut(tr.Champion().Genome, 0, 100) {
 		seen[r.Seed] = true
 	}
 	if len(seen) != 20*12+100 {
@@ -291,10 +296,10 @@ func TestBadConfigNamesItsKey(t *testing.T) {
 	}{
 		{"algorithm", `"mbean" is not one of`, func(c *trial.Config) { c.Algorithm = "mbean" }},
 		{"population", "1 is not between", func(c *trial.Config) { c.Settings.Population = 1 }},
-		{"mbeann.tournament", `13 is above "population"`, func(c *trial.Config) { c.Settings.MBEANN.Tournament = 13 }},
-		{"surrogate.infill", `13 is above "population"`, func(c *trial.Config) { c.Settings.Surrogate.Infill = 13 }},
-		{"surrogate.training_set", `11 is below "population"`, func(c *trial.Config) { c.Settings.Surrogate.TrainingSet = 11 }},
-		{"mutation.add_node", "NaN", func(c *trial.Config) { c.Settings.Mutation.AddNode = math.NaN() }},
+		{"mbeann.tournament", `13 is above "population"`, func(c *trial.Config) { registry.Section[mbeann.Settings](c.Settings, "mbeann").Tournament = 13 }},
+		{"surrogate.infill", `13 is above "population"`, func(c *trial.Config) { loopOf(c.Settings).Infill = 13 }},
+		{"surrogate.training_set", `11 is below "population"`, func(c *trial.Config) { loopOf(c.Settings).TrainingSet = 11 }},
+		{"mutation.add_node", "NaN", func(c *trial.Config) { mutationOf(c.Settings).AddNode = math.NaN() }},
 		{"start", "4 inputs", func(c *trial.Config) {
 			c.Start = &genome.Genome{Shape: genome.Dense(genome.Operons, 4, 2), Values: make([]float64, 10)}
 		}},
@@ -309,4 +314,12 @@ func TestBadConfigNamesItsKey(t *testing.T) {
 			t.Errorf("got %v, want %s: %s", err, test.key, test.says)
 		}
 	}
+}
+
+func loopOf(s trial.Settings) *surrogate.Settings {
+	return registry.Section[surrogate.Settings](s, "surrogate")
+}
+
+func mutationOf(s trial.Settings) *evolve.Mutation {
+	return registry.Section[evolve.Mutation](s, "mutation")
 }

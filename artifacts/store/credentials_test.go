@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"github.com/evolane/evolane/artifacts/store"
-	"github.com/evolane/evolane/internal/testkit/servertest"
+	"github.com/evolane/evolane/internal/servertest"
 )
 
 // bucket stands in for an S3 server with the one key "runs/there". It notes how requests were signed.

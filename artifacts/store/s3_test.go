@@ -12,7 +12,7 @@ import (
 	"github.com/evolane/evolane/artifacts"
 	"github.com/evolane/evolane/artifacts/store"
 	"github.com/evolane/evolane/artifacts/store/storetest"
-	"github.com/evolane/evolane/internal/testkit/servertest"
+	"github.com/evolane/evolane/internal/servertest"
 )
 
 func TestIntegrationS3(t *testing.T) {

@@ -17,13 +17,13 @@ import (
 
 	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/algorithms/genome"
+	"github.com/evolane/evolane/algorithms/genome/genometest"
 	"github.com/evolane/evolane/cores"
 	"github.com/evolane/evolane/envs"
 	"github.com/evolane/evolane/envs/bridge"
 	"github.com/evolane/evolane/exact/rng"
 	"github.com/evolane/evolane/export"
-	"github.com/evolane/evolane/internal/replay"
-	"github.com/evolane/evolane/internal/testkit/genometest"
+	"github.com/evolane/evolane/replay"
 	"github.com/evolane/evolane/rollout"
 )
 

@@ -12,6 +12,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/evolane/evolane/algorithms/mbeann"
+	"github.com/evolane/evolane/algorithms/registry"
 	"github.com/evolane/evolane/algorithms/trial"
 	"github.com/evolane/evolane/envs"
 	"github.com/evolane/evolane/envs/bridge"
@@ -53,7 +55,7 @@ func BenchmarkGym(b *testing.B) {
 func timeTrial(b *testing.B, task envs.Task, population, steps int) (taken int, cpu time.Duration) {
 	problem, started := rollout.Problem(task), cpuTime(b)
 	settings := trial.Defaults("mbeann", problem)
-	settings.Population, settings.MBEANN.Tournament = population, max(3, population/10)
+	settings.Population, registry.Section[mbeann.Settings](settings, "mbeann").Tournament = population, max(3, population/10)
 	t, err := trial.New(trial.Config{Algorithm: "mbeann", Settings: settings, Problem: problem, Number: 1}, nil)
 	if err != nil {
 		b.Fatal(err)

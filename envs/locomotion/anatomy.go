@@ -1,7 +1,7 @@
 package locomotion
 
 import (
-	"github.com/evolane/evolane/envs/internal/expression"
+	"github.com/evolane/evolane/envs/expression"
 	"github.com/evolane/evolane/envs/internal/spatial"
 	"github.com/evolane/evolane/internal/numeric/lanes"
 )

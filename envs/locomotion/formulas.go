@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/evolane/evolane/envs/internal/expression"
+	"github.com/evolane/evolane/envs/expression"
 )
 
 // RuleError is a fault in one of the rules. Its key is the rule's path, such as "observation.expression[2]".

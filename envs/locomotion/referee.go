@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/evolane/evolane/envs"
-	"github.com/evolane/evolane/envs/internal/expression"
+	"github.com/evolane/evolane/envs/expression"
 	"github.com/evolane/evolane/envs/internal/spatial"
 	"github.com/evolane/evolane/internal/numeric/lanes"
 	"github.com/evolane/evolane/internal/text/spelling"

@@ -3,7 +3,7 @@ package locomotion
 import (
 	"slices"
 
-	"github.com/evolane/evolane/envs/internal/expression"
+	"github.com/evolane/evolane/envs/expression"
 	"github.com/evolane/evolane/envs/internal/vectored"
 	"github.com/evolane/evolane/exact/rng"
 	"github.com/evolane/evolane/internal/numeric/lanes"

@@ -11,12 +11,15 @@ import (
 	"strings"
 
 	"github.com/evolane/evolane"
+	"github.com/evolane/evolane/algorithms/evolve"
+	"github.com/evolane/evolane/algorithms/registry"
+	"github.com/evolane/evolane/algorithms/surrogate"
 	"github.com/evolane/evolane/algorithms/trial"
 	"github.com/evolane/evolane/envs"
-	"github.com/evolane/evolane/internal/catalogue"
-	"github.com/evolane/evolane/internal/experiment"
+	"github.com/evolane/evolane/experiment"
+	"github.com/evolane/evolane/experiment/catalogue"
+	_ "github.com/evolane/evolane/experiment/tasks" // Fills the catalogue.
 	"github.com/evolane/evolane/internal/numeric/lanes"
-	_ "github.com/evolane/evolane/internal/tasks" // Fills the catalogue.
 )
 
 // brief cuts a task's episodes short, since an emulator is slow.
@@ -46,7 +49,7 @@ func main() {
 			continue
 		}
 		task := must(catalogue.OpenTask(context.Background(), definition, catalogue.Access{}))
-		for _, algorithm := range trial.Algorithms() {
+		for _, algorithm := range registry.Algorithms() {
 			// Most robots take one algorithm, since their physics is costly.
 			if (task.Spec().Actions.Size() > 2 || strings.HasSuffix(kind.Name, "-v5")) && kind.Name != "halfcheetah-v4" && algorithm.Name != "mbeann" {
 				continue
@@ -54,8 +57,8 @@ func main() {
 			result := must(evolane.Evolve(context.Background(), brief{task.(envs.Stepper)}, evolane.Options{
 				Algorithm: algorithm.Name, Population: 12, Evaluations: 60, HeldOut: 2, Seed: 1, Workers: 1,
 				Configure: func(s *trial.Settings) {
-					s.Surrogate.WarmUp, s.Surrogate.TrainingSet = 1, 30
-					s.Mutation.AddNode, s.Mutation.AddLink = 0.5, 0.5
+					registry.Section[surrogate.Settings](*s, "surrogate").WarmUp, registry.Section[surrogate.Settings](*s, "surrogate").TrainingSet = 1, 30
+					registry.Section[evolve.Mutation](*s, "mutation").AddNode, registry.Section[evolve.Mutation](*s, "mutation").AddLink = 0.5, 0.5
 				},
 			}))
 			fmt.Println(kind.Name, algorithm.Name, result.Digest, result.HeldOut)

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/evolane/evolane/algorithms/evolve"
+	"github.com/evolane/evolane/algorithms/logbook"
 	"github.com/evolane/evolane/algorithms/trial"
 	"github.com/evolane/evolane/cores"
 	"github.com/evolane/evolane/envs"
@@ -113,7 +114,7 @@ func Check(t *testing.T, config trial.Config, steps int) string {
 		if _, err := json.Marshal(step); err != nil {
 			t.Fatalf("step %d cannot be stored: %v", i, err)
 		}
-		if digest = trial.Chain(digest, step.Phase, step.Evaluations, results); step.Row != nil {
+		if digest = logbook.Chain(digest, step.Phase, step.Evaluations, results); step.Row != nil {
 			rows++
 		}
 	}

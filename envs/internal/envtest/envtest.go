@@ -14,8 +14,8 @@ import (
 	"github.com/evolane/evolane/envs"
 	"github.com/evolane/evolane/envs/internal/vectored"
 	"github.com/evolane/evolane/exact/rng"
+	"github.com/evolane/evolane/internal/cputime"
 	"github.com/evolane/evolane/internal/numeric/lanes"
-	"github.com/evolane/evolane/internal/run/cputime"
 )
 
 // Step is a step of another implementation.

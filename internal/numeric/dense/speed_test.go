@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/evolane/evolane/internal/run/cputime"
+	"github.com/evolane/evolane/internal/cputime"
 )
 
 // perCPUSecond reports the operations for each second of CPU time, of which a call of work does so many.

@@ -9,9 +9,9 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/evolane/evolane/internal/cputime"
 	"github.com/evolane/evolane/internal/numeric/lanes"
 	"github.com/evolane/evolane/internal/numeric/lanes/ir"
-	"github.com/evolane/evolane/internal/run/cputime"
 )
 
 type operator func(a, b, c lanes.Value) lanes.Value

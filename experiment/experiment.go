@@ -1,0 +1,148 @@
+// Package experiment says what a batch runs: a task from the catalogue, its
+// variants with all of their settings, and a seed.
+package experiment
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+
+	"github.com/evolane/evolane/algorithms/evolve"
+	"github.com/evolane/evolane/algorithms/genome"
+	"github.com/evolane/evolane/algorithms/logbook"
+	"github.com/evolane/evolane/algorithms/registry"
+	"github.com/evolane/evolane/envs"
+	"github.com/evolane/evolane/rollout/supervise"
+)
+
+// Limits on the size of an experiment.
+const (
+	MaxVariants = 256
+	// MaxTrials counts the trials of all variants.
+	MaxTrials  = 100_000
+	MaxHeldOut = 100_000
+)
+
+// DefaultFinal is [Experiment.Final] unless a user sets it.
+const DefaultFinal = 0.05
+
+// Experiment is fully resolved: it depends on no preset, file or variable. It
+// comes back from JSON unchanged.
+type Experiment struct {
+	Task TaskDefinition `json:"task"`
+	// Spec describes the task as it was when the experiment was resolved.
+	Spec envs.Spec `json:"spec"`
+	// Problem is what the algorithms know of the task.
+	Problem evolve.Problem `json:"problem"`
+	Seed    uint64         `json:"seed"`
+	// Trials counts the trials of each variant.
+	Trials int  `json:"trials"`
+	Stop   Stop `json:"stop"`
+	// HeldOut counts the fresh episodes that score each trial's controller.
+	HeldOut int `json:"held_out"`
+	// HeldOutShare raises that count to a share of the evaluations that the trial has made.
+	HeldOutShare float64 `json:"held_out_share,omitempty"`
+	// Final is the share of a trial's episodes that its final may add. At 0 there is none.
+	Final     float64           `json:"final,omitempty"`
+	Simulator supervise.Options `json:"simulator"`
+	// Start, if set, is the network that each first generation is made from.
+	Start    *genome.Genome `json:"start,omitempty"`
+	Variants []Variant      `json:"variants"`
+}
+
+// UnmarshalJSON completes the problem with what the task's description holds.
+func (e *Experiment) UnmarshalJSON(data []byte) error {
+	type fields Experiment
+	err := json.Unmarshal(data, (*fields)(e))
+	e.Problem.MaxSteps, e.Problem.Actions, e.Problem.Baseline = e.Spec.MaxSteps, e.Spec.Actions, e.Spec.Baseline != ""
+	return err
+}
+
+// Variant is an algorithm with its settings.
+type Variant struct {
+	// Label is unique within the experiment. It is its user's text.
+	Label     string            `json:"label"`
+	Algorithm string            `json:"algorithm"`
+	Settings  registry.Settings `json:"settings"`
+	// Varied has the value of each setting that the experiment varies: a
+	// float64, a bool or a string. All variants have the same keys.
+	Varied map[string]any `json:"varied,omitempty"`
+}
+
+// Stop holds the stopping rules. A trial ends with the first generation or round that meets one.
+type Stop struct {
+	Evaluations int      `json:"evaluations" help:"budget of true evaluations for each trial"`
+	Steps       int      `json:"steps" help:"budget of task steps for each trial; 0 sets none"`
+	Target      *float64 `json:"target,omitempty" help:"a trial stops once its best fitness reaches this"`
+}
+
+// Reached says whether a trial meets a rule. A target counts only in the last of a curriculum's stages.
+func (s Stop) Reached(p logbook.Progress, stages int) bool {
+	onTarget := s.Target != nil && p.Champion != 0 && p.Best >= *s.Target && p.Stage >= stages-1
+	return p.Evaluations >= s.Evaluations || s.Steps > 0 && p.Steps >= s.Steps || onTarget
+}
+
+// StepsBindFirst says that the steps always run out before the evaluations, each of which takes at least a step.
+func (s Stop) StepsBindFirst() bool { return s.Steps > 0 && s.Evaluations >= s.Steps }
+
+// Config returns what a trial is made from. Variants count from 0, and trials from 1.
+func (e Experiment) Config(variant, number int) registry.Config {
+	v := e.Variants[variant]
+	return registry.Config{Algorithm: v.Algorithm, Settings: v.Settings, Problem: e.Problem, Seed: e.Seed, Number: number, Start: e.Start}
+}
+
+// HeldOutEpisodes returns how many score a controller after so many evaluations.
+func (e Experiment) HeldOutEpisodes(evaluations int) int {
+	const enough = 400 // to know a rate of success within ±0.05
+	return max(e.HeldOut, int(min(e.HeldOutShare*float64(evaluations), enough)))
+}
+
+// Algorithms returns the names of those that the variants use, in order.
+func (e Experiment) Algorithms() (names []string) {
+	for _, v := range e.Variants {
+		if !slices.Contains(names, v.Algorithm) {
+			names = append(names, v.Algorithm)
+		}
+	}
+	return names
+}
+
+// VariedKeys returns the settings that the experiment varies, in order.
+func (e Experiment) VariedKeys() []string {
+	return slices.Sorted(maps.Keys(e.Variants[0].Varied))
+}
+
+// Validate checks everything but the task. Its error wraps an [*evolve.SettingError].
+func (e Experiment) Validate() error {
+	switch {
+	case len(e.Variants) < 1 || len(e.Variants) > MaxVariants:
+		return evolve.Refuse("variants", "must number from 1 to %d, not %d", MaxVariants, len(e.Variants))
+	case e.Trials < 1 || e.Trials > MaxTrials/len(e.Variants):
+		return evolve.Refuse("trials", "must be from 1 to %d, not %d", MaxTrials/len(e.Variants), e.Trials)
+	case e.Stop.Evaluations < 1:
+		return evolve.Refuse("evaluations", "must be at least 1, not %d", e.Stop.Evaluations)
+	case e.Stop.Steps < 0:
+		return evolve.Refuse("steps", "must be at least 0, not %d", e.Stop.Steps)
+	case e.HeldOut < 0 || e.HeldOut > MaxHeldOut:
+		return evolve.Refuse("held_out", "must be from 0 to %d, not %d", MaxHeldOut, e.HeldOut)
+	case !(e.HeldOutShare >= 0 && e.HeldOutShare <= 1):
+		return evolve.Refuse("held_out_share", "must be from 0 to 1, not %g", e.HeldOutShare)
+	case !(e.Final >= 0 && e.Final <= 1):
+		return evolve.Refuse("final", "must be from 0 to 1, not %g", e.Final)
+	}
+	for i := range e.Variants {
+		if err := e.Config(i, 1).Validate(); err != nil {
+			return &VariantError{Variant: i, Err: err}
+		}
+	}
+	return e.Simulator.Validate()
+}
+
+// VariantError says which of an experiment's variants is not valid.
+type VariantError struct {
+	Variant int
+	Err     error
+}
+
+func (e *VariantError) Error() string { return e.Err.Error() }
+func (e *VariantError) Unwrap() error { return e.Err }

@@ -1,0 +1,91 @@
+package dashboard
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/evolane/evolane/artifacts"
+	"github.com/evolane/evolane/read/results"
+)
+
+// sighting is how far a batch was at some time in its session.
+type sighting struct {
+	time       time.Time
+	completion float64
+}
+
+// timeShare returns how much of its time limit the batch has used, or 0 if it has none.
+func (e entry) timeShare() float64 {
+	now, deadline := e.Batch.Updated(), e.Batch.Event.Value.Plan.Deadline
+	if e.State == results.Running {
+		now = e.seen
+	}
+	if !deadline.After(e.began) {
+		return 0
+	}
+	return min(0.99, float64(now.Sub(e.began))/float64(deadline.Sub(e.began)))
+}
+
+// Percent says how far the batch is towards its budget or its time limit, whichever is nearer.
+func (e entry) Percent() int { return int(100 * max(e.Batch.MeanCompletion(), e.timeShare())) }
+
+// Left says how long a running batch will take at its pace so far, if that can be told yet.
+func (e entry) Left() string {
+	const forever = 100 * 365 * 24 * time.Hour
+	left, now := forever, e.Batch.MeanCompletion()
+	if gained := now - e.first.completion; gained > 0 {
+		left = time.Duration(min(float64(forever), float64(e.seen.Sub(e.first.time))*(1-now)/gained))
+	}
+	if deadline := e.Batch.Event.Value.Plan.Deadline; !deadline.IsZero() {
+		left = min(left, deadline.Sub(e.seen))
+	}
+	switch {
+	case e.State != results.Running || left == forever:
+		return ""
+	case left < time.Second:
+		return "Finishing."
+	}
+	return "About " + roughly(left) + " left."
+}
+
+// longSilence is many times the interval between a trial's records.
+const longSilence = 2 * time.Minute
+
+// Silence warns of a batch that counts as running and stores nothing.
+func (e entry) Silence() string {
+	if quiet := e.seen.Sub(e.Batch.Updated()); e.State == results.Running && quiet > longSilence {
+		return "Nothing has been stored for " + roughly(quiet) + ". Unless one step takes that long, the run has stalled."
+	}
+	return ""
+}
+
+func roughly(d time.Duration) string {
+	switch {
+	case d < 100*time.Second:
+		return fmt.Sprintf("%.0f s", d.Seconds())
+	case d < 100*time.Minute:
+		return fmt.Sprintf("%.0f min", d.Minutes())
+	case d < 72*time.Hour:
+		return fmt.Sprintf("%.1f h", d.Hours())
+	}
+	return fmt.Sprintf("%.0f days", d.Hours()/24)
+}
+
+// follow sets what the batch's pace is measured from. Earlier is its last reading, which may be zero.
+func (e *entry) follow(ctx context.Context, earlier entry) error {
+	event := e.Batch.Event
+	if earlier.Batch != nil && earlier.Batch.Event.Link == event.Link {
+		e.began, e.first = earlier.began, earlier.first
+		return nil
+	}
+	e.began, e.first = event.Value.Time, sighting{e.seen, e.Batch.MeanCompletion()}
+	if event.Number == 1 {
+		e.first = sighting{time: e.began}
+	} else if event.Number > 1 && event.Value.Kind != artifacts.Started && !event.Value.Plan.Deadline.IsZero() {
+		start, err := e.Batch.Stored.Events().Get(ctx, event.Number-1)
+		e.began = start.Value.Time
+		return err
+	}
+	return nil
+}

@@ -1,0 +1,94 @@
+package report
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/evolane/evolane/algorithms/evolve"
+	"github.com/evolane/evolane/artifacts"
+	"github.com/evolane/evolane/internal/text/table"
+	"github.com/evolane/evolane/read/report/chart"
+	"github.com/evolane/evolane/rollout"
+)
+
+const (
+	// mostTraces figures are drawn of each kind of series, with up to mostTraceSteps each.
+	mostTraces     = 4
+	mostTraceSteps = 1000
+)
+
+// tracePart shows the best controller's first held-out episode, step by step.
+func (b *builder) tracePart(ctx context.Context) Part {
+	p := Part{Title: "What the controller does"}
+	best, found := b.pick(ctx, b.Groups...)
+	if !found || !best.Done {
+		return p
+	}
+	showings, err := best.Batch.Showings(ctx, best.Trial.Trial)
+	if b.failed(err) {
+		return p
+	}
+	showings = slices.DeleteFunc(showings, func(s artifacts.Showing) bool { return s.Trace == nil })
+	if len(showings) == 0 {
+		showings = simulateTrace(ctx, best)
+	}
+	if len(showings) == 0 {
+		return p
+	}
+	drawn := map[string]int{}
+	for _, column := range showings[0].Trace.Columns() {
+		kind, _, _ := strings.Cut(column.Name, ".")
+		if drawn[kind]++; drawn[kind] <= mostTraces {
+			b.drawTrace(&p, column.Name, showings)
+		} else {
+			p.Note = fmt.Sprintf(`Up to %d series of each kind are drawn. "evaluate --trace" writes all of them.`, mostTraces)
+		}
+	}
+	return p
+}
+
+// simulateTrace is for a task whose runs store no trace. It returns none if that cannot be simulated here.
+func simulateTrace(ctx context.Context, best pick) []artifacts.Showing {
+	task, err := openUnchanged(ctx, best)
+	if task == nil || err != nil {
+		return nil
+	}
+	runner := rollout.New(task, nil, best.Batch.Experiment.Simulator)
+	defer runner.Close()
+	requests := best.Batch.Stored.HeldOutRequests(best.ID, best.genome, best.Head.Progress.Stage, 1)
+	requests[0].Trace = true
+	played, err := runner.Results(ctx, requests)
+	if err != nil || played[0].Trace == nil {
+		return nil
+	}
+	return []artifacts.Showing{artifacts.ShowingOf("", played)}
+}
+
+func (b *builder) drawTrace(p *Part, name string, showings []artifacts.Showing) {
+	var all []chart.Series
+	caption := "The first held-out episode."
+	for i, showing := range showings {
+		s, columns := chart.Series{Label: "controller", Style: chart.Nth(i)}, showing.Trace.Columns()
+		if showing.Pilot != "" {
+			s.Label, caption = string(showing.Pilot), "The first held-out episode, and the baseline on the same seed."
+		}
+		if at := slices.IndexFunc(columns, func(c evolve.Series) bool { return c.Name == name }); at >= 0 {
+			for step, y := range columns[at].Values[:min(len(columns[at].Values), mostTraceSteps)] {
+				if math.Abs(y) <= 1e100 {
+					s.X, s.Y = append(s.X, float64(step+1)), append(s.Y, y)
+				}
+			}
+		}
+		if len(s.X) > 0 {
+			all = append(all, s)
+		}
+	}
+	if len(all) > 0 {
+		axes := chart.Axes{X: "step", Y: table.ForPeople(strings.Replace(name, ".", " ", 1))}
+		caption = sentences(caption, when(len(showings[0].Trace.Rewards) > mostTraceSteps, "Its first "+whole(mostTraceSteps)+" steps are shown."))
+		b.draw(p, "trace-"+name, capital(axes.Y), caption, chart.Curves(axes, all, false), seriesData(axes, all))
+	}
+}

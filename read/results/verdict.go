@@ -1,0 +1,88 @@
+package results
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"github.com/evolane/evolane/algorithms/evolve"
+	"github.com/evolane/evolane/algorithms/logbook"
+	"github.com/evolane/evolane/internal/numeric/stats"
+)
+
+// Verdict says how good a batch's best controller is.
+type Verdict struct {
+	Variant string `json:"variant"`
+	Number  int    `json:"trial"`
+	Standing
+	// Goal is the batch's target, or else the task's threshold. Solved is nil without one, or without held-out episodes.
+	Goal   *float64 `json:"goal"`
+	Solved *bool    `json:"solved"`
+	// Rising says that the best or the mean fitness still gained in the trial's last third. It is
+	// nil if the trial is too short to have thirds.
+	Rising *bool `json:"rising"`
+
+	Trial Trial `json:"-"`
+}
+
+// Verdict judges the controller that [Best] picks. It is nil if there is none.
+func (b *Batch) Verdict(ctx context.Context) (*Verdict, error) {
+	t, found := Best(b.Trials)
+	if !found {
+		return nil, nil
+	}
+	standing, err := b.Standing(ctx, t)
+	if err != nil {
+		return nil, err
+	}
+	curve, err := b.Curve(ctx, t)
+	e := b.Experiment
+	v := &Verdict{
+		Variant: t.Variant.Label, Number: t.ID.Number, Trial: t, Standing: standing,
+		Goal: cmp.Or(e.Stop.Target, e.Spec.Threshold), Rising: rising(curve),
+	}
+	if score := v.HeldOut; v.Goal != nil && score.Episodes > 0 {
+		v.Solved = new(score.Failures == 0 && *score.Value >= *v.Goal && t.Head.Progress.Stage >= len(e.Spec.Stages)-1)
+	}
+	return v, err
+}
+
+// rising goes by task steps where there are any.
+func rising(curve []logbook.Row) *bool {
+	curve = slices.DeleteFunc(curve, func(row logbook.Row) bool { return row.Champion == 0 || row.MeanFitness == evolve.FailedFitness })
+	if len(curve) == 0 {
+		return nil
+	}
+	last := curve[len(curve)-1]
+	after := func(thirds int) int {
+		return slices.IndexFunc(curve, func(row logbook.Row) bool {
+			return 3*row.Steps > thirds*last.Steps || last.Steps == 0 && 3*row.Evaluations > thirds*last.Evaluations
+		})
+	}
+	middle, late := after(1), after(2)
+	if late < 1 {
+		return nil
+	} else if curve[late-1].Stage < last.Stage {
+		return new(true)
+	}
+	lowest, means := last.Best, make([]float64, len(curve))
+	for i, row := range curve {
+		if means[i] = row.MeanFitness; row.Stage == last.Stage {
+			lowest = min(lowest, row.Best)
+		}
+	}
+	// A champion that sits new exams moves by luck alone, so the best counts only if it is another's.
+	before, notable := curve[late-1], (last.Best-lowest)/50
+	return new(last.Champion != before.Champion && last.Best-before.Best > notable || exceeds(means[late:], means[middle:late], notable))
+}
+
+// exceeds says whether one mean is above another by a margin, and by twice their standard error.
+func exceeds(later, earlier []float64, margin float64) bool {
+	if len(later) < 2 || len(earlier) < 2 {
+		return false
+	}
+	a, sdA := stats.MeanSD(later)
+	b, sdB := stats.MeanSD(earlier)
+	return a-b > max(margin, 2*math.Hypot(sdA/math.Sqrt(float64(len(later))), sdB/math.Sqrt(float64(len(earlier)))))
+}
