@@ -83,17 +83,17 @@ func (s *Session) putShowings(ctx context.Context, p *position, episodes []evolv
 		showings = append(showings, artifacts.ShowingOf(evolve.Baseline, baseline))
 	}
 	episodes = episodes[:min(len(episodes), max(3, p.head.Progress.Evaluations/50))]
-	for _, pilot := range []evolve.Pilot{evolve.Random, evolve.Idle} {
+	for _, policy := range []evolve.FixedPolicy{evolve.Random, evolve.Idle} {
 		if !s.batch.Experiment.Problem.StepRewards {
 			break
 		}
-		played, err := s.runner.Results(ctx, s.batch.ShowingRequests(pilot, episodes))
+		played, err := s.runner.Results(ctx, s.batch.ShowingRequests(policy, episodes))
 		if _, crashed := errors.AsType[*rollout.SimulatorError](err); crashed {
 			continue // A simulator that cannot stand such actions must not cost the trial its result.
 		} else if err != nil {
 			return "", err
 		}
-		showings = append(showings, artifacts.ShowingOf(pilot, played))
+		showings = append(showings, artifacts.ShowingOf(policy, played))
 	}
 	return artifacts.Put(ctx, s.batch, showings)
 }

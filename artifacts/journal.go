@@ -28,8 +28,8 @@ func journalName(r evolve.Request) string {
 	if r.Explore != nil || r.Record {
 		asked = fmt.Appendf(asked, " %v %t", r.Explore, r.Record)
 	}
-	if r.Pilot != "" || r.Trace {
-		asked = fmt.Appendf(asked, " %q %t", r.Pilot, r.Trace)
+	if r.Policy != "" || r.Trace {
+		asked = fmt.Appendf(asked, " %q %t", r.Policy, r.Trace)
 	}
 	return string(Sum(asked))
 }

@@ -6,10 +6,10 @@ import (
 	"github.com/evolane/evolane/algorithms/evolve"
 )
 
-// Showing is how a pilot did on the first seeds of a trial's held-out episodes.
-// That of the trial's own controller has no pilot, and only the first episode.
+// Showing is how a fixed policy did on the first seeds of a trial's held-out episodes.
+// That of the trial's own controller has no fixed policy, and only the first episode.
 type Showing struct {
-	Pilot   evolve.Pilot
+	Policy  evolve.FixedPolicy `cbor:"Pilot"`
 	Entries []Entry
 	// Trace is the first episode. It is nil for a built-in task, which any reader can simulate.
 	Trace *evolve.Trace `cbor:",omitempty"`
@@ -21,20 +21,20 @@ const (
 	mostSeries = 32
 )
 
-// ShowingRequests returns some held-out episodes for a pilot, or for the controller if that is empty.
-func (b *Batch) ShowingRequests(pilot evolve.Pilot, heldOut []evolve.Request) []evolve.Request {
+// ShowingRequests returns some held-out episodes for a fixed policy, or for the controller if that is empty.
+func (b *Batch) ShowingRequests(policy evolve.FixedPolicy, heldOut []evolve.Request) []evolve.Request {
 	requests, spec := slices.Clone(heldOut), b.Experiment.Spec
-	traced := b.Manifest.Survey != nil && b.Experiment.Problem.StepRewards && (pilot == "" || pilot == evolve.Baseline) &&
+	traced := b.Manifest.Survey != nil && b.Experiment.Problem.StepRewards && (policy == "" || policy == evolve.Baseline) &&
 		spec.MaxSteps <= mostTraced/(spec.Observations+spec.Actions.Size())
 	for i := range requests {
-		requests[i].Pilot, requests[i].Trace = pilot, traced && i == 0
+		requests[i].Policy, requests[i].Trace = policy, traced && i == 0
 	}
 	return requests
 }
 
 // ShowingOf takes the results of [Batch.ShowingRequests], of which there is at least one.
-func ShowingOf(pilot evolve.Pilot, results []evolve.Result) Showing {
-	s := Showing{Pilot: pilot, Entries: Entries(results)}
+func ShowingOf(policy evolve.FixedPolicy, results []evolve.Result) Showing {
+	s := Showing{Policy: policy, Entries: Entries(results)}
 	if t := results[0].Trace; t != nil {
 		first := func(series []evolve.Series) []evolve.Series { return series[:min(len(series), mostSeries)] }
 		s.Trace = &evolve.Trace{Observations: first(t.Observations), Actions: first(t.Actions), Rewards: t.Rewards, Info: first(t.Info)}

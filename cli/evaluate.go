@@ -136,7 +136,7 @@ func (o evaluateOptions) requests(e experiment.Experiment, controller export.Con
 	requests := e.Config(0, origin.Trial).HeldOut(controller.Genome, stage, episodes)
 	for i := range requests {
 		if requests[i].Trace = o.trace != ""; o.baseline {
-			requests[i].Pilot = evolve.Baseline
+			requests[i].Policy = evolve.Baseline
 		}
 	}
 	return requests, nil

@@ -25,7 +25,7 @@ func writeVerdict(w io.Writer, b *results.Batch, v *results.Verdict) error {
 		scores := table.Table{Columns: []string{"", "episodes", "mean score", "controller's lead on the same seeds"}}
 		scores.Add("controller", v.HeldOut.Episodes, describeMean(v.HeldOut), "")
 		for _, r := range v.Rivals {
-			scores.Add(string(r.Pilot), r.Episodes, describeMean(r.Mean), describeMean(r.Lead))
+			scores.Add(string(r.Policy), r.Episodes, describeMean(r.Mean), describeMean(r.Lead))
 		}
 		if err := scores.Write(w, table.Text); err != nil {
 			return err
@@ -80,16 +80,16 @@ func describeGoal(b *results.Batch, v *results.Verdict) string {
 }
 
 func describeRivals(v *results.Verdict) string {
-	names := map[evolve.Pilot]string{evolve.Baseline: "your baseline", evolve.Random: "acting at random", evolve.Idle: "doing nothing"}
+	names := map[evolve.FixedPolicy]string{evolve.Baseline: "your baseline", evolve.Random: "acting at random", evolve.Idle: "doing nothing"}
 	var sentences []string
 	for _, r := range v.Rivals {
-		switch name := names[r.Pilot]; {
-		case r.Lead.Value == nil || name == "" || r.Pilot != evolve.Baseline && r.Wins == r.Episodes:
+		switch name := names[r.Policy]; {
+		case r.Lead.Value == nil || name == "" || r.Policy != evolve.Baseline && r.Wins == r.Episodes:
 		case r.Lead.Below(0):
 			sentences = append(sentences, "It is worse than "+name+".")
 		case !r.Lead.Above(0):
 			sentences = append(sentences, fmt.Sprintf("%s cannot tell it from %s.", plural.Count(r.Episodes, "episode"), name))
-		case r.Pilot == evolve.Baseline:
+		case r.Policy == evolve.Baseline:
 			sentences = append(sentences, "It beats "+name+".")
 		}
 	}
@@ -100,7 +100,7 @@ func describeRivals(v *results.Verdict) string {
 func (a *app) nextCommand(b *results.Batch, v *results.Verdict) string {
 	wanting := v.Rising == nil || *v.Rising
 	for _, r := range v.Rivals {
-		wanting = wanting || r.Lead.Value != nil && (*r.Lead.Value <= 0 || r.Pilot == evolve.Baseline && !r.Lead.Above(0))
+		wanting = wanting || r.Lead.Value != nil && (*r.Lead.Value <= 0 || r.Policy == evolve.Baseline && !r.Lead.Above(0))
 	}
 	if v.Solved != nil {
 		wanting = !*v.Solved

@@ -23,7 +23,7 @@ func checkRequest(task envs.Task, spec envs.Spec, request *evolve.Request) error
 	case (request.Record || request.Trace) && request.Episodes > 1:
 		return errors.New("a request for transitions or a trace is one episode")
 	}
-	return cmp.Or(export.Fits(request.Genome, spec), checkPilot(spec, stepped, request), checkRelay(spec, request), checkExplore(spec, request))
+	return cmp.Or(export.Fits(request.Genome, spec), checkPolicy(spec, stepped, request), checkRelay(spec, request), checkExplore(spec, request))
 }
 
 func checkRelay(spec envs.Spec, request *evolve.Request) error {
@@ -46,7 +46,7 @@ func checkExplore(spec envs.Spec, request *evolve.Request) error {
 	switch outputs := spec.Actions.Outputs(); {
 	case explore == nil:
 		return nil
-	case shape.Wiring != genome.Rectified && request.Pilot == "":
+	case shape.Wiring != genome.Rectified && request.Policy == "":
 		return fmt.Errorf("exploration needs a rectified network, and this one's wiring is %q", shape.Wiring)
 	case explore.Deviations && shape.Outputs != 2*outputs:
 		return fmt.Errorf("exploration by the network's own deviations needs %d outputs, and it has %d", 2*outputs, shape.Outputs)

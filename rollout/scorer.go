@@ -37,7 +37,7 @@ func (s *scorer) score(watch *watchdog, j job, sums *evolve.Result) error {
 	if err != nil {
 		return err
 	}
-	if j.Pilot == evolve.Baseline {
+	if j.Policy == evolve.Baseline {
 		controller = nil
 	}
 	for n := 0; n < j.episodes() && network.InRange(sums.Fitness); n++ {

@@ -21,7 +21,7 @@ type stepper struct {
 	seats    []seat
 	// busy counts the active lanes, and observing those that sum their observations.
 	busy, observing int
-	// attended lists the lanes with a pilot or a trace.
+	// attended lists the lanes with a fixed policy or a trace.
 	attended []int
 	// spoiled marks the lanes with an observation out of range.
 	spoiled []bool
@@ -38,7 +38,7 @@ type seat struct {
 	played, steps int
 	reward        float64
 	sums          evolve.Result
-	pilot         *pilot
+	policy        *policyState
 }
 
 func newStepper(spec envs.Spec, simulator envs.Simulator) *stepper {
@@ -112,7 +112,7 @@ func (s *stepper) fill(watch *watchdog, q *queue, jobs []job) error {
 		if seat.Trace {
 			seat.sums.Trace = newTrace(s.spec)
 		}
-		if seat.Trace || seat.Pilot != "" {
+		if seat.Trace || seat.Policy != "" {
 			s.attended = append(s.attended, lane)
 		}
 		if seat.Learning == nil && seat.Genome.Shape.Wiring == genome.Rectified && !network.GenomeInRange(seat.Genome) {
@@ -142,8 +142,8 @@ func (s *stepper) begin(watch *watchdog, q *queue, lane int) error {
 	if seat.Learning != nil {
 		s.learners.begin(lane, episode)
 	}
-	if seat.Pilot != "" {
-		seat.pilot = newPilot(seat.Request, s.spec.Actions.Outputs(), episode)
+	if seat.Policy != "" {
+		seat.policy = newPolicyState(seat.Request, s.spec.Actions.Outputs(), episode)
 	} else if seat.Explore != nil {
 		s.bank.Disturb(lane, newExplorer(*seat.Explore, s.spec.Actions.Outputs(), episode).disturb)
 	}
@@ -204,10 +204,10 @@ func (s *stepper) step(watch *watchdog, q *queue) error {
 	return nil
 }
 
-// apply steps the simulator with the networks' outputs, or with those of a lane's pilot.
+// apply steps the simulator with the networks' outputs, or with those of a lane's fixed policy.
 func (s *stepper) apply(watch *watchdog, outputs []float64) error {
 	for _, lane := range s.attended {
-		if s.seats[lane].pilot == nil {
+		if s.seats[lane].policy == nil {
 			continue
 		}
 		if err := s.steer(watch, lane, outputs); err != nil {

@@ -27,24 +27,24 @@ type Request struct {
 	Explore *Explore `cbor:",omitempty"`
 	// Record asks for [Result.Transitions]. It needs one episode.
 	Record bool `cbor:",omitempty"`
-	// Pilot, if set, acts in place of Genome, which must still fit the task. Explore
+	// Policy, if set, acts in place of Genome, which must still fit the task. Explore
 	// then adds Scale·ε/2 to each output, within 0 and 1.
-	Pilot Pilot `cbor:",omitempty"`
+	Policy FixedPolicy `cbor:"Pilot,omitempty"`
 	// Trace asks for [Result.Trace]. It needs one episode.
 	Trace bool `cbor:",omitempty"`
 }
 
-// Pilot is a controller that is no network.
-type Pilot string
+// FixedPolicy is a controller that is no network.
+type FixedPolicy string
 
-// The pilots. On a task that scores whole episodes there can only be a baseline.
+// The fixed policies. On a task that scores whole episodes there can only be a baseline.
 const (
 	// Baseline is the user's own controller: see [Problem.Baseline].
-	Baseline Pilot = "baseline"
+	Baseline FixedPolicy = "baseline"
 	// Random draws each action anew, evenly from those that are allowed.
-	Random Pilot = "random"
+	Random FixedPolicy = "random"
 	// Idle does nothing: each value of its action is the allowed one nearest to 0.
-	Idle Pilot = "do-nothing"
+	Idle FixedPolicy = "do-nothing"
 )
 
 // Explore makes each output that the task reads sigmoid(2·(u + Scale·deviation·ε)),

@@ -13,7 +13,7 @@ type Problem struct {
 	// MaxSteps and Actions are the task's. A batch stores them in its description of that.
 	MaxSteps int              `json:"-"`
 	Actions  envs.ActionSpace `json:"-"`
-	// Baseline says that the task has its user's own controller, for a [Request.Pilot].
+	// Baseline says that the task has its user's own controller, for a [Request.Policy].
 	Baseline bool `json:"-"`
 	// Costly asks for the defaults of a simulator that may be slow, as a user's own is taken to be.
 	Costly bool `json:"-"`

@@ -205,16 +205,16 @@ func (p *replayer) showings(ctx context.Context, ref artifacts.Ref[[]artifacts.S
 		return err
 	}
 	for _, stored := range showings {
-		results, err := p.Simulate(ctx, p.Batch.ShowingRequests(stored.Pilot, episodes[:len(stored.Entries)]))
+		results, err := p.Simulate(ctx, p.Batch.ShowingRequests(stored.Policy, episodes[:len(stored.Entries)]))
 		if err != nil {
 			return err
 		}
-		fresh := artifacts.ShowingOf(stored.Pilot, results)
+		fresh := artifacts.ShowingOf(stored.Policy, results)
 		if fresh.Trace != nil && stored.Trace != nil {
 			fresh.Trace.Info = stored.Trace.Info
 		}
 		if !artifacts.Same(fresh, stored) {
-			return p.differs(ref.Key(p.Batch), "the %.40q controller plays the held-out episodes differently", cmp.Or(stored.Pilot, "trained"))
+			return p.differs(ref.Key(p.Batch), "the %.40q controller plays the held-out episodes differently", cmp.Or(stored.Policy, "trained"))
 		}
 	}
 	return nil

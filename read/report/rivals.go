@@ -10,7 +10,7 @@ import (
 	"github.com/evolane/evolane/read/results"
 )
 
-// rivalsTable holds a controller against the baseline and the pilots that need no skill.
+// rivalsTable holds a controller against the baseline and the fixed policies that need no skill.
 func rivalsTable(s results.Standing) Table {
 	t := Table{
 		Name: "rivals", Title: "The controller beside others",
@@ -25,9 +25,9 @@ func rivalsTable(s results.Standing) Table {
 		c.fields = append(c.fields, field{key + "_low", nil}, field{key + "_high", nil})
 		return c
 	}
-	for _, r := range append([]results.Rival{{Pilot: "controller", Mean: s.HeldOut}}, s.Rivals...) {
+	for _, r := range append([]results.Rival{{Policy: "controller", Mean: s.HeldOut}}, s.Rivals...) {
 		t.Rows = append(t.Rows, []Cell{
-			textCell("Who", "who", string(r.Pilot)), countCell("Episodes", "episodes", r.Episodes), cell("Score", "score", r.Mean), cell("Lead", "lead", r.Lead),
+			textCell("Who", "who", string(r.Policy)), countCell("Episodes", "episodes", r.Episodes), cell("Score", "score", r.Mean), cell("Lead", "lead", r.Lead),
 		})
 	}
 	return t

@@ -72,8 +72,8 @@ func (b *builder) drawTrace(p *Part, name string, showings []artifacts.Showing) 
 	caption := "The first held-out episode."
 	for i, showing := range showings {
 		s, columns := chart.Series{Label: "controller", Style: chart.Nth(i)}, showing.Trace.Columns()
-		if showing.Pilot != "" {
-			s.Label, caption = string(showing.Pilot), "The first held-out episode, and the baseline on the same seed."
+		if showing.Policy != "" {
+			s.Label, caption = string(showing.Policy), "The first held-out episode, and the baseline on the same seed."
 		}
 		if at := slices.IndexFunc(columns, func(c evolve.Series) bool { return c.Name == name }); at >= 0 {
 			for step, y := range columns[at].Values[:min(len(columns[at].Values), mostTraceSteps)] {

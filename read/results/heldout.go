@@ -59,11 +59,11 @@ func (b *Batch) Showings(ctx context.Context, t Trial) ([]artifacts.Showing, err
 	return t.Head.HeldOut.Showings.Get(ctx, b.Stored)
 }
 
-// Rival is a pilot on the seeds of a trial's held-out episodes.
+// Rival is a fixed policy on the seeds of a trial's held-out episodes.
 type Rival struct {
-	Pilot evolve.Pilot `json:"controller"`
+	Policy evolve.FixedPolicy `json:"controller"`
 	Mean
-	// Lead is the trial's score less the pilot's, seed by seed.
+	// Lead is the trial's score less the fixed policy's, seed by seed.
 	Lead Mean `json:"lead"`
 	// Wins counts the seeds on which that is above 0.
 	Wins int `json:"wins"`
@@ -96,7 +96,7 @@ func standingOf(own []artifacts.Entry, showings []artifacts.Showing) Standing {
 	}
 	s := Standing{HeldOut: meanWith(own, interval), Rivals: []Rival{}}
 	for _, showing := range showings {
-		if showing.Pilot == "" {
+		if showing.Policy == "" {
 			continue
 		}
 		leads, wins := make([]artifacts.Entry, min(len(own), len(showing.Entries))), 0
@@ -107,15 +107,15 @@ func standingOf(own []artifacts.Entry, showings []artifacts.Showing) Standing {
 				wins++
 			}
 		}
-		s.Rivals = append(s.Rivals, Rival{showing.Pilot, meanWith(showing.Entries, interval), meanWith(leads, stats.StudentInterval), wins})
+		s.Rivals = append(s.Rivals, Rival{showing.Policy, meanWith(showing.Entries, interval), meanWith(leads, stats.StudentInterval), wins})
 	}
 	return s
 }
 
 // Rival returns one of them, or a zero one if it did not play.
-func (s Standing) Rival(pilot evolve.Pilot) Rival {
+func (s Standing) Rival(policy evolve.FixedPolicy) Rival {
 	for _, r := range s.Rivals {
-		if r.Pilot == pilot {
+		if r.Policy == policy {
 			return r
 		}
 	}

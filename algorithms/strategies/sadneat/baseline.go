@@ -35,7 +35,7 @@ func (s *search) askBaseline(at strategy.Position) (requests []evolve.Request) {
 	}
 	for n := range width {
 		request := episode(blank, uint64(seeds.At(at.Evaluations+n)))
-		if request.Pilot = evolve.Baseline; s.state.Shown {
+		if request.Policy = evolve.Baseline; s.state.Shown {
 			request.Explore = &evolve.Explore{Scale: 0.4, Correlation: 0.5}
 		}
 		requests = append(requests, request)

@@ -55,7 +55,7 @@ func TestTheFirstChampionCopiesAPIDController(t *testing.T) {
 		for seed := range uint64(20) {
 			own := evolve.Request{Genome: b.champion, Seed: seed, Trace: true}
 			theirs := own
-			theirs.Pilot = evolve.Baseline
+			theirs.Policy = evolve.Baseline
 			both := b.play([]evolve.Request{own, theirs})
 			for step, want := range both[1].Trace.Actions[0].Values {
 				if got := both[0].Trace.Actions[0].Values[step]; math.Abs(got-want) > 0.03 {

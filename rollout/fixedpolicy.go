@@ -10,29 +10,29 @@ import (
 	"github.com/evolane/evolane/exact/rng"
 )
 
-// pilot plays one episode in place of a network.
-type pilot struct {
+// policyState is what a fixed policy keeps through one episode.
+type policyState struct {
 	random rng.Stream
 	// noise is nil without exploration.
 	noise *explorer
 }
 
-func newPilot(request *evolve.Request, outputs int, episode envs.Episode) *pilot {
-	p := &pilot{random: rng.Key(episode.Seed).For("pilot").Stream()}
+func newPolicyState(request *evolve.Request, outputs int, episode envs.Episode) *policyState {
+	p := &policyState{random: rng.Key(episode.Seed).For("pilot").Stream()}
 	if request.Explore != nil {
 		p.noise = newExplorer(*request.Explore, outputs, episode)
 	}
 	return p
 }
 
-// steer sets a lane's outputs to those of its pilot.
+// steer sets a lane's outputs to those of its fixed policy.
 func (s *stepper) steer(watch *watchdog, lane int, outputs []float64) error {
 	seat, space := &s.seats[lane], s.spec.Actions
 	own := make([]float64, space.Outputs())
-	switch seat.Pilot {
+	switch seat.Policy {
 	case evolve.Random:
 		for i := range own {
-			own[i] = seat.pilot.random.Uniform(0, 1)
+			own[i] = seat.policy.random.Uniform(0, 1)
 		}
 	case evolve.Idle:
 		outputsNear(own, space, make([]float64, space.Size()))
@@ -47,8 +47,8 @@ func (s *stepper) steer(watch *watchdog, lane int, outputs []float64) error {
 		outputsNear(own, space, action)
 	}
 	noise := make([]float64, len(own))
-	if seat.pilot.noise != nil {
-		seat.pilot.noise.disturb(noise)
+	if seat.policy.noise != nil {
+		seat.policy.noise.disturb(noise)
 	}
 	for i, y := range own {
 		outputs[i*s.lanes()+lane] = min(max(math.FMA(0.5, noise[i], y), 0), 1)
@@ -73,16 +73,16 @@ func outputsNear(outputs []float64, space envs.ActionSpace, action []float64) {
 	}
 }
 
-func checkPilot(spec envs.Spec, stepped bool, request *evolve.Request) error {
-	switch pilot := request.Pilot; {
-	case pilot == "":
+func checkPolicy(spec envs.Spec, stepped bool, request *evolve.Request) error {
+	switch policy := request.Policy; {
+	case policy == "":
 		return nil
-	case pilot == evolve.Baseline && spec.Baseline == "":
+	case policy == evolve.Baseline && spec.Baseline == "":
 		return fmt.Errorf("task %q has no baseline", spec.Name)
-	case pilot != evolve.Baseline && (!stepped || pilot != evolve.Random && pilot != evolve.Idle):
-		return fmt.Errorf("task %q has no %.40q controller", spec.Name, pilot)
+	case policy != evolve.Baseline && (!stepped || policy != evolve.Random && policy != evolve.Idle):
+		return fmt.Errorf("task %q has no %.40q controller", spec.Name, policy)
 	case request.Learning != nil || request.Relay != nil || request.Explore != nil && request.Explore.Deviations:
-		return fmt.Errorf("the %s controller has no weights to learn, no relay and no deviations", pilot)
+		return fmt.Errorf("the %s controller has no weights to learn, no relay and no deviations", policy)
 	}
 	return nil
 }

@@ -46,19 +46,19 @@ func counterTask(steps int, advice func(float64) []float64) envs.Task {
 	return envs.Single(spec, func(context.Context) (envs.Environment, error) { return &counter{advice: advice}, nil })
 }
 
-func piloted(pilot evolve.Pilot) evolve.Request {
-	return evolve.Request{Genome: genometest.Layered(1, 1, 4, 4), Pilot: pilot, Trace: true, Record: true}
+func under(policy evolve.FixedPolicy) evolve.Request {
+	return evolve.Request{Genome: genometest.Layered(1, 1, 4, 4), Policy: policy, Trace: true, Record: true}
 }
 
-func TestPilotsActWithinTheSpace(t *testing.T) {
+func TestFixedPoliciesActWithinTheSpace(t *testing.T) {
 	task := counterTask(4, func(step float64) []float64 { return []float64{2 * step, step - 1} })
-	got := answers(t, task, piloted(evolve.Baseline), piloted(evolve.Idle))
+	got := answers(t, task, under(evolve.Baseline), under(evolve.Idle))
 	for i, want := range [][]evolve.Series{
 		{{Name: "force", Values: []float64{1, 2, 4, 5}}, {Name: "gear", Values: []float64{-1, 0, 1, 1}}},
 		{{Name: "force", Values: []float64{1, 1, 1, 1}}, {Name: "gear", Values: []float64{0, 0, 0, 0}}},
 	} {
 		if !reflect.DeepEqual(got[i].Trace.Actions, want) {
-			t.Errorf("pilot %d did %v", i, got[i].Trace.Actions)
+			t.Errorf("policy %d did %v", i, got[i].Trace.Actions)
 		}
 	}
 	trace, info := got[0].Trace, got[0].Trace.Info[0].Values
@@ -68,9 +68,9 @@ func TestPilotsActWithinTheSpace(t *testing.T) {
 	}
 }
 
-func TestRandomPilotIsEven(t *testing.T) {
+func TestRandomPolicyIsEven(t *testing.T) {
 	const steps = 30_000
-	result, gears := answers(t, counterTask(steps, nil), piloted(evolve.Random))[0], map[float64]float64{}
+	result, gears := answers(t, counterTask(steps, nil), under(evolve.Random))[0], map[float64]float64{}
 	for _, gear := range result.Trace.Actions[1].Values {
 		gears[gear] += 1.0 / steps
 	}
@@ -82,7 +82,7 @@ func TestRandomPilotIsEven(t *testing.T) {
 func TestABaselineThatGivesNoActionIsUnfit(t *testing.T) {
 	for _, action := range [][]float64{{1}, {math.NaN(), 0}} {
 		runner := New(counterTask(4, func(float64) []float64 { return action }), nil, Options{OnFailure: Worst})
-		if _, err := runner.Results(t.Context(), []evolve.Request{piloted(evolve.Baseline)}); !errors.Is(err, envs.ErrUnfit) {
+		if _, err := runner.Results(t.Context(), []evolve.Request{under(evolve.Baseline)}); !errors.Is(err, envs.ErrUnfit) {
 			t.Errorf("%v: %v", action, err)
 		}
 	}
