@@ -97,7 +97,7 @@ func (s *Session) clear(ctx context.Context, journal artifacts.Journal) {
 }
 
 func (s *Session) measurePace(head *artifacts.Head, busy time.Duration, evaluations int) {
-	if s.batch.Manifest.Survey != nil && evaluations > 0 {
+	if s.batch.HasOutsideSimulator() && evaluations > 0 {
 		head.Pace = busy.Seconds() / float64(evaluations)
 	}
 }

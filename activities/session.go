@@ -17,6 +17,7 @@ import (
 	"github.com/evolane/evolane/experiment/catalogue"
 	"github.com/evolane/evolane/internal/text/clip"
 	"github.com/evolane/evolane/replay"
+	"github.com/evolane/evolane/replay/monitor"
 	"github.com/evolane/evolane/rollout"
 )
 
@@ -72,7 +73,7 @@ type Session struct {
 	pacing   Pacing
 	runner   *rollout.Runner
 	restorer replay.Restorer
-	watch    *replay.Watch
+	watch    *monitor.Watch
 	draining atomic.Bool
 	shared   atomic.Pointer[shared]
 	clearing sync.WaitGroup
@@ -87,7 +88,7 @@ type Session struct {
 func NewSession(m *Machine, b *artifacts.Batch, start artifacts.Record[artifacts.Event], runner *rollout.Runner, pacing Pacing) *Session {
 	return &Session{
 		machine: m, batch: b, number: start.Number, plan: start.Value.Plan, pacing: pacing, runner: runner,
-		watch: replay.NewWatch(b, runner, func(s string) { m.Warn(s) }),
+		watch: monitor.NewWatch(b, runner, func(s string) { m.Warn(s) }),
 		restorer: replay.Restorer{Batch: b, Pool: m.Pool, Simulate: runner.Results, Skipped: func(err error) {
 			m.Warn(fmt.Sprintf("%v: going on from an earlier checkpoint", err))
 		}},

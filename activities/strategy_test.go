@@ -18,7 +18,7 @@ import (
 	"github.com/evolane/evolane/cores"
 	"github.com/evolane/evolane/experiment/catalogue"
 	"github.com/evolane/evolane/read/audit"
-	"github.com/evolane/evolane/replay"
+	"github.com/evolane/evolane/replay/monitor"
 	"github.com/evolane/evolane/run/batchtest"
 )
 
@@ -139,7 +139,7 @@ func history(t *testing.T, set ...string) (asked, done []activities.Status) {
 		t.Fatal(err)
 	}
 	machine := &activities.Machine{Pool: cores.NewPool(1), Warn: func(string) {}}
-	runner := must(replay.OpenRunner(t.Context(), b, catalogue.Access{}, machine.Pool))
+	runner := must(monitor.OpenRunner(t.Context(), b, catalogue.Access{}, machine.Pool))
 	defer runner.Close()
 	session := activities.NewSession(machine, b, start, runner, activities.LocalPacing())
 	for status := must(session.Locate(t.Context(), activities.Page{Size: 1})).Trials[0]; status.Next != activities.Done; {

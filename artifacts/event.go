@@ -91,7 +91,7 @@ func (b *Batch) AddEvent(ctx context.Context, after Record[Event], event Event) 
 	if event.Plan.Trials == 0 {
 		event.Plan = after.Value.Plan
 	}
-	if b.Manifest.Survey != nil {
+	if b.HasOutsideSimulator() {
 		var err error
 		if event.Notes, err = b.Notes().Len(ctx); err != nil {
 			return Record[Event]{}, err

@@ -45,7 +45,7 @@ func (e Entry) Failure() bool {
 func (b *Batch) NewStep(step logbook.Step, results []evolve.Result) Step {
 	logged := Step{Phase: step.Phase, Entries: entriesOf(step.Evaluations, results)}
 	for i := range logged.Entries {
-		if entry := &logged.Entries[i]; b.Manifest.Survey == nil && (len(entry.Learned) > 0 || entry.Transitions != nil) {
+		if entry := &logged.Entries[i]; !b.HasOutsideSimulator() && (len(entry.Learned) > 0 || entry.Transitions != nil) {
 			entry.Learned, entry.Transitions, logged.Resimulate = nil, nil, true
 		}
 	}

@@ -91,7 +91,7 @@ func (b *Batch) AddNote(ctx context.Context, change func(*Note)) error {
 
 // ReadNote brings [Batch.Note] up to date.
 func (b *Batch) ReadNote(ctx context.Context) error {
-	if b.Manifest.Survey == nil {
+	if !b.HasOutsideSimulator() {
 		return nil
 	}
 	last, err := b.Notes().Last(ctx)

@@ -15,6 +15,10 @@ type Survey struct {
 	Probe *Outcome `json:"probe,omitempty"`
 }
 
+// HasOutsideSimulator says that the batch's results depend on code that is not evolane's.
+// Only such a batch has a survey, so a reader can tell without knowing the task.
+func (b *Batch) HasOutsideSimulator() bool { return b.Manifest.Survey != nil }
+
 // Outcome is as much of a result as tells two simulators apart.
 type Outcome struct {
 	Fitness float64 `json:"fitness"`

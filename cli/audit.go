@@ -16,7 +16,7 @@ import (
 	"github.com/evolane/evolane/internal/text/table"
 	"github.com/evolane/evolane/read/audit"
 	"github.com/evolane/evolane/read/results"
-	"github.com/evolane/evolane/replay"
+	"github.com/evolane/evolane/replay/monitor"
 )
 
 type auditOptions struct {
@@ -150,15 +150,15 @@ func (a *app) recompute(ctx context.Context, b *artifacts.Batch, report *audit.R
 		defer remove()
 	}
 	recorded := b.Noise()
-	runner, err := replay.OpenRunner(ctx, b, a.access, a.pool)
+	runner, err := monitor.OpenRunner(ctx, b, a.access, a.pool)
 	if err != nil {
 		return err
 	}
 	defer a.closeRunner(runner)
 	err = report.Recompute(ctx, runner, a.pool, o.steps)
 	// A user's simulator may be to blame for a result that does not reproduce.
-	if err == nil && report.Err() != nil && b.Manifest.Survey != nil && b.Noise() == "" {
-		if err = replay.Explain(ctx, b, runner, report.Err()); err == nil && b.Noise() != "" {
+	if err == nil && report.Err() != nil && b.HasOutsideSimulator() && b.Noise() == "" {
+		if err = monitor.Explain(ctx, b, runner, report.Err()); err == nil && b.Noise() != "" {
 			report.Problems = []string{}
 			err = report.Recompute(ctx, runner, a.pool, o.steps)
 		}

@@ -13,7 +13,7 @@ import (
 	"github.com/evolane/evolane/artifacts"
 	"github.com/evolane/evolane/experiment/tasks"
 	"github.com/evolane/evolane/internal/text/table"
-	"github.com/evolane/evolane/replay"
+	"github.com/evolane/evolane/replay/monitor"
 )
 
 const (
@@ -46,7 +46,7 @@ func useStoredFiles(ctx context.Context, b *artifacts.Batch) (remove func(), err
 	if options["directory"], err = json.Marshal(folder); err == nil {
 		b.Experiment.Task.Options, err = json.Marshal(options)
 	}
-	if err = errors.Join(err, replay.Unpack(ctx, b, folder)); err != nil {
+	if err = errors.Join(err, monitor.Unpack(ctx, b, folder)); err != nil {
 		remove()
 		return nil, err
 	}
@@ -70,7 +70,7 @@ func describeCarried(b *artifacts.Batch) string {
 		fmt.Fprintf(&out, "The archive carries these files of the simulator, in %s/: %s.\n", simulatorFolder, strings.Join(carried, ", "))
 	case tasks.RunsCode(b.Experiment.Task):
 		out.WriteString("The archive does not carry the simulator's code. A replay needs it where experiment.yaml says.\n")
-	case b.Manifest.Survey != nil && b.Experiment.Task.Options == nil:
+	case b.HasOutsideSimulator() && b.Experiment.Task.Options == nil:
 		fmt.Fprintf(&out, "The archive does not carry the task %s. A replay needs its author's own build of evolane.\n", table.ForPeople(task))
 	}
 	if carried != nil && task == "program" {

@@ -8,7 +8,7 @@ import (
 	"github.com/evolane/evolane/artifacts"
 	"github.com/evolane/evolane/internal/text/plural"
 	"github.com/evolane/evolane/internal/text/table"
-	"github.com/evolane/evolane/replay"
+	"github.com/evolane/evolane/replay/monitor"
 	"github.com/evolane/evolane/rollout"
 )
 
@@ -34,7 +34,7 @@ func (a *app) scoreFloat32(ctx context.Context, c chosen) (score artifacts.HeldO
 		return score, errors.New("the batch has no held-out episodes")
 	}
 	// Opening it so shows that the simulator is still the batch's, and the scores comparable.
-	checked, err := replay.OpenRunner(ctx, stored, a.access, a.pool)
+	checked, err := monitor.OpenRunner(ctx, stored, a.access, a.pool)
 	if err != nil {
 		return score, err
 	}

@@ -19,6 +19,7 @@ import (
 	"github.com/evolane/evolane/internal/text/table"
 	"github.com/evolane/evolane/read/results"
 	"github.com/evolane/evolane/replay"
+	"github.com/evolane/evolane/replay/monitor"
 	"github.com/evolane/evolane/rollout"
 )
 
@@ -116,7 +117,7 @@ func (a *app) trialsAt(ctx context.Context, b *results.Batch, o resultsOptions) 
 	var runner *rollout.Runner
 	simulator := sync.OnceValue(func() replay.Restorer {
 		var err error
-		if runner, err = replay.OpenRunner(ctx, b.Stored, a.access, a.pool); err != nil {
+		if runner, err = monitor.OpenRunner(ctx, b.Stored, a.access, a.pool); err != nil {
 			a.warn(fmt.Sprintf("the controllers of that budget cannot be tested, so held_out is empty: %v", err))
 			return replay.Restorer{}
 		}

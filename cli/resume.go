@@ -18,7 +18,7 @@ import (
 	"github.com/evolane/evolane/experiment/settings"
 	"github.com/evolane/evolane/internal/text/table"
 	"github.com/evolane/evolane/read/results"
-	"github.com/evolane/evolane/replay"
+	"github.com/evolane/evolane/replay/monitor"
 )
 
 func (a *app) resumeCommand() *cobra.Command {
@@ -80,7 +80,7 @@ func (a *app) resume(ctx context.Context, name string, flags *pflag.FlagSet, o s
 	if plan, err = changePlan(ctx, b, flags); err != nil {
 		return wrongInput(err)
 	}
-	runner, err := replay.OpenToResume(ctx, b.Stored, a.access, a.pool, a.warn)
+	runner, err := monitor.OpenToResume(ctx, b.Stored, a.access, a.pool, a.warn)
 	if err != nil {
 		return fmt.Errorf("batch %q cannot go on: %w", name, err)
 	}

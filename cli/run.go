@@ -14,7 +14,7 @@ import (
 	"github.com/evolane/evolane/artifacts"
 	"github.com/evolane/evolane/experiment/settings"
 	"github.com/evolane/evolane/read/results"
-	"github.com/evolane/evolane/replay"
+	"github.com/evolane/evolane/replay/monitor"
 	"github.com/evolane/evolane/rollout"
 )
 
@@ -117,7 +117,7 @@ func (a *app) run(ctx context.Context, o runOptions) error {
 	if err != nil {
 		return err
 	}
-	if err := replay.RecordFiles(ctx, stored, task); err != nil {
+	if err := monitor.RecordFiles(ctx, stored, task); err != nil {
 		return err
 	}
 	b, err := results.ReadBegun(ctx, stored)

@@ -7,7 +7,7 @@ import (
 	"github.com/evolane/evolane/envs"
 	"github.com/evolane/evolane/experiment"
 	"github.com/evolane/evolane/experiment/catalogue"
-	"github.com/evolane/evolane/replay"
+	"github.com/evolane/evolane/replay/monitor"
 )
 
 // survey tries a user's own simulator before a batch relies on it. It is nil for a built-in task.
@@ -15,9 +15,9 @@ func (a *app) survey(ctx context.Context, e experiment.Experiment, task envs.Tas
 	if catalogue.BuiltIn(e.Task.Name) {
 		return nil, nil
 	}
-	survey, err := replay.Survey(ctx, task, e.Simulator)
+	survey, err := monitor.Survey(ctx, task, e.Simulator)
 	if err == nil && survey.Difference != "" {
-		a.warn(replay.NoiseWarning(survey.Difference))
+		a.warn(monitor.NoiseWarning(survey.Difference))
 	}
 	return survey, err
 }

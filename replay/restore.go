@@ -1,4 +1,4 @@
-// Package replay brings a stored batch back to life: its task, and its trials as they stood at a head.
+// Package replay restores a stored trial as it stood at one of its heads.
 package replay
 
 import (

@@ -23,7 +23,7 @@ import (
 	"github.com/evolane/evolane/envs/bridge"
 	"github.com/evolane/evolane/exact/rng"
 	"github.com/evolane/evolane/export"
-	"github.com/evolane/evolane/replay"
+	"github.com/evolane/evolane/replay/monitor"
 	"github.com/evolane/evolane/rollout"
 )
 
@@ -85,7 +85,7 @@ func TestIntegrationOnlyIndependentEnvironmentsShareAProcess(t *testing.T) {
 
 func TestIntegrationUnrepeatableEnvironmentsAreReported(t *testing.T) {
 	for habit, differs := range map[string]bool{"remembers": true, "noisy": true, "unique": true, "global": false, "terrain": false} {
-		if survey, err := replay.Survey(t.Context(), odd(t, habit, 0), rollout.Options{}); err != nil || (survey.Difference != "") != differs {
+		if survey, err := monitor.Survey(t.Context(), odd(t, habit, 0), rollout.Options{}); err != nil || (survey.Difference != "") != differs {
 			t.Errorf("habit %q: got %+v and %v", habit, survey, err)
 		}
 	}

@@ -21,7 +21,7 @@ import (
 	"github.com/evolane/evolane/experiment/catalogue"
 	"github.com/evolane/evolane/experiment/provenance"
 	"github.com/evolane/evolane/read/audit"
-	"github.com/evolane/evolane/replay"
+	"github.com/evolane/evolane/replay/monitor"
 	"github.com/evolane/evolane/run/batchtest"
 )
 
@@ -113,7 +113,7 @@ func forge(t *testing.T, alter func(phase strategy.Phase, evaluations int, resul
 	if err != nil {
 		t.Fatal(err)
 	}
-	runner := must(replay.OpenRunner(ctx, b, catalogue.Access{}, nil))
+	runner := must(monitor.OpenRunner(ctx, b, catalogue.Access{}, nil))
 	defer runner.Close()
 	id, forged := artifacts.TrialID{Number: 1}, must(trial.New(b.Experiment.Config(0, 1), nil))
 	head := artifacts.Head{Spent: map[strategy.Phase]int{}, Session: start.Number, Origin: provenance.Here()}
@@ -301,7 +301,7 @@ func TestBuiltInTaskCannotPassForNoisy(t *testing.T) {
 	if err := must(audit.Verify(t.Context(), b)).Err(); err != nil {
 		t.Error(err)
 	}
-	_, err := replay.OpenRunner(t.Context(), b, catalogue.Access{}, nil)
+	_, err := monitor.OpenRunner(t.Context(), b, catalogue.Access{}, nil)
 	if _, refused := errors.AsType[*provenance.MismatchError](err); !refused {
 		t.Errorf("opening it for a replay gives %v", err)
 	}

@@ -27,7 +27,7 @@ import (
 	"github.com/evolane/evolane/experiment/settings"
 	_ "github.com/evolane/evolane/experiment/tasks" // Fills the catalogue.
 	"github.com/evolane/evolane/read/audit"
-	"github.com/evolane/evolane/replay"
+	"github.com/evolane/evolane/replay/monitor"
 	"github.com/evolane/evolane/workflows"
 )
 
@@ -99,7 +99,7 @@ func (r Run) Register(ctx context.Context, on workflows.Registry, b *artifacts.B
 	if r.Warn == nil {
 		machine.Warn = func(string) {}
 	}
-	runner, err := replay.OpenRunner(ctx, b, catalogue.Access{}, machine.Pool)
+	runner, err := monitor.OpenRunner(ctx, b, catalogue.Access{}, machine.Pool)
 	if err != nil {
 		return nil, err
 	}
@@ -180,7 +180,7 @@ func Audit(t testing.TB, b *artifacts.Batch, steps int) *audit.Report {
 		return report
 	}
 	pool := cores.NewPool(1)
-	runner, err := replay.OpenRunner(t.Context(), b, catalogue.Access{}, pool)
+	runner, err := monitor.OpenRunner(t.Context(), b, catalogue.Access{}, pool)
 	if err != nil {
 		t.Fatal(err)
 	}

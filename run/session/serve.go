@@ -12,7 +12,7 @@ import (
 	"go.temporal.io/sdk/client"
 
 	"github.com/evolane/evolane/artifacts"
-	"github.com/evolane/evolane/replay"
+	"github.com/evolane/evolane/replay/monitor"
 )
 
 // retryInterval is how long a worker leaves alone a batch that it could not serve.
@@ -98,7 +98,7 @@ func (w *Worker) serve(ctx context.Context, ticket artifacts.Ticket) error {
 	if namespace := start.Value.Scheduler.Namespace; namespace != s.Cluster.Namespace {
 		return fmt.Errorf("it runs in namespace %q, and this worker in %q", namespace, s.Cluster.Namespace)
 	}
-	runner, err := replay.OpenToAdvance(ctx, b, s.Machine.Access, s.Machine.Pool, s.Machine.Warn)
+	runner, err := monitor.OpenToAdvance(ctx, b, s.Machine.Access, s.Machine.Pool, s.Machine.Warn)
 	if err != nil {
 		return err
 	}

@@ -14,7 +14,7 @@ import (
 	"github.com/evolane/evolane/cores"
 	"github.com/evolane/evolane/experiment/settings"
 	"github.com/evolane/evolane/read/results"
-	"github.com/evolane/evolane/replay"
+	"github.com/evolane/evolane/replay/monitor"
 )
 
 // Batch is a batch whose trials a test advances.
@@ -46,7 +46,7 @@ func Start(t testing.TB, s store.Store, name, taskOrFile, set string) *Batch {
 	start, err := stored.AddEvent(t.Context(), last, artifacts.Event{Kind: artifacts.Started, Scheduler: scheduler})
 	Check(t, err)
 	machine := &activities.Machine{Pool: cores.NewPool(1), Warn: func(message string) { t.Error(message) }}
-	runner, err := replay.OpenRunner(t.Context(), stored, machine.Access, machine.Pool)
+	runner, err := monitor.OpenRunner(t.Context(), stored, machine.Access, machine.Pool)
 	Check(t, err)
 	t.Cleanup(func() { _ = runner.Close() })
 	// Each step gets a head of its own.

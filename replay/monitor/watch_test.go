@@ -1,4 +1,4 @@
-package replay_test
+package monitor_test
 
 import (
 	"context"
@@ -21,7 +21,7 @@ import (
 	"github.com/evolane/evolane/experiment/catalogue"
 	"github.com/evolane/evolane/experiment/provenance"
 	"github.com/evolane/evolane/read/audit"
-	"github.com/evolane/evolane/replay"
+	"github.com/evolane/evolane/replay/monitor"
 	"github.com/evolane/evolane/rollout"
 	"github.com/evolane/evolane/run/batchtest"
 )
@@ -109,13 +109,13 @@ func (c *cart) Close() error {
 
 // create does what the run command does before a batch's first session.
 func (l *lab) create(change func(*artifacts.Survey)) *lab {
-	survey := must(replay.Survey(l.t.Context(), l, rollout.DefaultOptions()))
+	survey := must(monitor.Survey(l.t.Context(), l, rollout.DefaultOptions()))
 	if survey.EpisodeSeconds = 0; change != nil {
 		change(survey)
 	}
 	b := must(artifacts.Create(l.t.Context(), l.store, batchtest.Name, l.run.Experiment, survey))
 	if survey.Probe != nil {
-		must(0, replay.RecordFiles(l.t.Context(), b, l))
+		must(0, monitor.RecordFiles(l.t.Context(), b, l))
 	}
 	return l
 }
@@ -123,7 +123,7 @@ func (l *lab) create(change func(*artifacts.Survey)) *lab {
 func (l *lab) batch() *artifacts.Batch { return batchtest.Open(l.t, l.store) }
 
 func (l *lab) resume() error {
-	_, err := replay.OpenToResume(l.t.Context(), l.batch(), catalogue.Access{}, nil, l.warn)
+	_, err := monitor.OpenToResume(l.t.Context(), l.batch(), catalogue.Access{}, nil, l.warn)
 	return err
 }
 
@@ -173,7 +173,7 @@ func TestEditIsJudgedByTheWholeLog(t *testing.T) {
 	l := newLab(t).create(nil)
 	l.run.Finish(t, l.store)
 	l.write("0.2 with a comment")
-	_, err := replay.OpenToAdvance(t.Context(), l.batch(), catalogue.Access{}, nil, l.warn)
+	_, err := monitor.OpenToAdvance(t.Context(), l.batch(), catalogue.Access{}, nil, l.warn)
 	l.mustHaveChanged(err, "all workers need")
 	if err := l.resume(); err != nil || !strings.Contains(l.warnings, gainFile+" changed, but") {
 		t.Fatalf("a harmless edit gives %v and %q", err, l.warnings)
@@ -283,14 +283,14 @@ func TestSurveyFindsStateThatAnExtremeEpisodeLeaves(t *testing.T) {
 	l := newLab(t)
 	l.write("9")
 	l.quirk = func(c *cart) float64 { return c.extra + indicator(math.Abs(c.place) > 40) }
-	if survey := must(replay.Survey(t.Context(), l, rollout.Options{})); survey.Difference == "" {
+	if survey := must(monitor.Survey(t.Context(), l, rollout.Options{})); survey.Difference == "" {
 		t.Error("no difference")
 	}
 }
 
 // Batches hold later builds to this outcome.
 func TestProbeNeverChanges(t *testing.T) {
-	got := *must(replay.Survey(t.Context(), newLab(t), rollout.Options{})).Probe
+	got := *must(monitor.Survey(t.Context(), newLab(t), rollout.Options{})).Probe
 	if want := (artifacts.Outcome{Fitness: -13.173831262612609, Steps: 5, Observed: "7c3dbc82c563c6c54c1d90024c9dcaf280706383f65c16ca51df50402b336759"}); got != want {
 		t.Errorf("got %#v", got)
 	}

@@ -1,4 +1,4 @@
-package replay
+package monitor
 
 import (
 	"cmp"
@@ -19,9 +19,9 @@ import (
 )
 
 const (
-	// fewest witnesses are heard whenever a simulator is opened.
+	// fewest references are played whenever a simulator is opened.
 	fewest = 2
-	// thorough witnesses are heard if there is reason for doubt, for as long as patience lasts.
+	// thorough references are played if there is reason for doubt, for as long as patience lasts.
 	thorough = 2000
 	patience = 20 * time.Second
 )
@@ -77,84 +77,84 @@ func examine(ctx context.Context, b *artifacts.Batch, runner *rollout.Runner, mo
 	} else if b.Noise() != "" {
 		return f, nil
 	}
-	witnesses, err := summon(ctx, b, runner, most)
+	references, err := findReferences(ctx, b, runner, most)
 	if err != nil {
 		return f, err
 	}
-	var d *dispute
-	f.confirmed, d, err = hear(ctx, runner, witnesses)
+	var m *mismatch
+	f.confirmed, m, err = compare(ctx, runner, references)
 	if _, crashed := errors.AsType[*rollout.SimulatorError](err); crashed && len(f.edited) > 0 {
 		return f, changed(b, runner.Task(), err.Error())
-	} else if err != nil || d == nil {
+	} else if err != nil || m == nil {
 		return f, err
 	}
 	if len(f.edited) == 0 {
-		if f.noise, err = d.blameNoise(ctx, b, runner); err != nil || f.noise != "" {
+		if f.noise, err = m.blameNoise(ctx, b, runner); err != nil || f.noise != "" {
 			return f, err
 		}
 	}
-	return f, changed(b, runner.Task(), d.String())
+	return f, changed(b, runner.Task(), m.String())
 }
 
-// dispute is a witness that a simulator contradicted.
-type dispute struct {
-	witness
+// mismatch is a reference that a simulator contradicted.
+type mismatch struct {
+	reference
 	got artifacts.Outcome
 }
 
-func (d *dispute) String() string { return d.outcome.Difference(d.got) }
+func (m *mismatch) String() string { return m.outcome.Difference(m.got) }
 
-// hear plays witnesses in a fresh simulator until one is contradicted, or patience runs out.
-func hear(ctx context.Context, runner *rollout.Runner, witnesses []witness) (confirmed int, _ *dispute, _ error) {
+// compare plays references in a fresh simulator until one is contradicted, or patience runs out.
+func compare(ctx context.Context, runner *rollout.Runner, references []reference) (confirmed int, _ *mismatch, _ error) {
 	fresh, began := runner.Afresh(), time.Now()
 	defer fresh.Close()
 	// Groups grow, so that a fast simulator fills its lanes and a slow one is not waited for.
-	for len(witnesses) > 0 && (confirmed < fewest || time.Since(began) < patience) {
-		group := witnesses[:min(len(witnesses), max(fewest, confirmed/2))]
+	for len(references) > 0 && (confirmed < fewest || time.Since(began) < patience) {
+		group := references[:min(len(references), max(fewest, confirmed/2))]
 		requests := make([]evolve.Request, len(group))
-		for i, w := range group {
-			requests[i] = w.request
+		for i, r := range group {
+			requests[i] = r.request
 		}
 		results, err := fresh.Results(ctx, requests)
 		if err != nil {
 			return confirmed, nil, err
 		}
-		for i, w := range group {
-			if d, err := w.judge(ctx, fresh, artifacts.OutcomeOf(results[i])); d != nil || err != nil {
-				return confirmed + i, d, err
+		for i, r := range group {
+			if m, err := r.judge(ctx, fresh, artifacts.OutcomeOf(results[i])); m != nil || err != nil {
+				return confirmed + i, m, err
 			}
 		}
-		confirmed, witnesses = confirmed+len(group), witnesses[len(group):]
+		confirmed, references = confirmed+len(group), references[len(group):]
 	}
 	return confirmed, nil, nil
 }
 
-// judge returns nil if the witness is confirmed.
-func (w witness) judge(ctx context.Context, runner *rollout.Runner, got artifacts.Outcome) (*dispute, error) {
-	if w.rebuild != nil && w.outcome.Difference(got) != "" {
-		request, err := w.rebuild(ctx)
-		if err == nil && !artifacts.Same(request, w.request) {
-			w.request = request
+// judge returns nil if the reference is confirmed.
+func (r reference) judge(ctx context.Context, runner *rollout.Runner, got artifacts.Outcome) (*mismatch, error) {
+	if r.rebuild != nil && r.outcome.Difference(got) != "" {
+		request, err := r.rebuild(ctx)
+		if err == nil && !artifacts.Same(request, r.request) {
+			r.request = request
 			got, err = play(ctx, runner, request)
 		}
 		if err != nil {
 			return nil, err
 		}
 	}
-	if w.outcome.Difference(got) == "" {
+	if r.outcome.Difference(got) == "" {
 		return nil, nil
 	}
-	return &dispute{w, got}, nil
+	return &mismatch{r, got}, nil
 }
 
-// blameNoise returns how the simulator, as it is now, fails to repeat itself, if that can explain the dispute.
-func (d *dispute) blameNoise(ctx context.Context, b *artifacts.Batch, runner *rollout.Runner) (string, error) {
+// blameNoise returns how the simulator, as it is now, fails to repeat itself, if that can explain the mismatch.
+func (m *mismatch) blameNoise(ctx context.Context, b *artifacts.Batch, runner *rollout.Runner) (string, error) {
 	fresh := runner.Afresh()
-	again, err := play(ctx, fresh, d.request)
+	again, err := play(ctx, fresh, m.request)
 	_ = fresh.Close() // Its result is in.
-	noise := d.got.Difference(again)
+	noise := m.got.Difference(again)
 	switch {
-	case err != nil || d.pristine && d.outcome.Difference(again) != "":
+	case err != nil || m.pristine && m.outcome.Difference(again) != "":
 		return "", err
 	case noise != "":
 		return noise, nil
@@ -165,22 +165,22 @@ func (d *dispute) blameNoise(ctx context.Context, b *artifacts.Batch, runner *ro
 // findNoise plays logged evaluations in one simulator, forward and then backward, and says how two
 // runs of one differed, or "". That shows rare noise, and state that only some episodes leave behind.
 func findNoise(ctx context.Context, b *artifacts.Batch, runner *rollout.Runner) (string, error) {
-	witnesses, err := summon(ctx, b, runner, thorough)
+	references, err := findReferences(ctx, b, runner, thorough)
 	if err != nil {
 		return "", err
 	}
 	worn, began := runner.Afresh(), time.Now()
 	defer worn.Close()
 	var forward []artifacts.Outcome
-	for i := 0; i < len(witnesses) && (i < fewest || time.Since(began) < patience); i++ {
-		got, err := play(ctx, worn, witnesses[i].request)
+	for i := 0; i < len(references) && (i < fewest || time.Since(began) < patience); i++ {
+		got, err := play(ctx, worn, references[i].request)
 		if err != nil {
 			return "", err
 		}
 		forward = append(forward, got)
 	}
 	for i, first := range slices.Backward(forward) {
-		second, err := play(ctx, worn, witnesses[i].request)
+		second, err := play(ctx, worn, references[i].request)
 		if err != nil {
 			return "", err
 		} else if noise := first.Difference(second); noise != "" {

@@ -1,4 +1,5 @@
-package replay
+// Package monitor opens a batch's task, and makes sure that an outside simulator is still the one that gave its results.
+package monitor
 
 import (
 	"context"
@@ -18,7 +19,7 @@ import (
 // a [*provenance.MismatchError] if this installation would not give the batch's results.
 func OpenRunner(ctx context.Context, b *artifacts.Batch, access catalogue.Access, pool *cores.Pool) (*rollout.Runner, error) {
 	runner, err := open(ctx, b, access, pool)
-	if err != nil || b.Manifest.Survey == nil {
+	if err != nil || !b.HasOutsideSimulator() {
 		return runner, err
 	}
 	found, err := examine(ctx, b, runner, fewest)
@@ -54,7 +55,7 @@ func OpenToAdvance(ctx context.Context, b *artifacts.Batch, access catalogue.Acc
 }
 
 func admit(ctx context.Context, b *artifacts.Batch, runner *rollout.Runner, warn func(string)) error {
-	if b.Manifest.Survey == nil {
+	if !b.HasOutsideSimulator() {
 		return nil
 	}
 	if err := vet(ctx, b, runner, fewest, warn); err != nil || b.Note().Files != nil {
@@ -70,7 +71,7 @@ func open(ctx context.Context, b *artifacts.Batch, access catalogue.Access, pool
 		return nil, err
 	}
 	// Else a forger could pass a built-in task off as noisy.
-	if b.Manifest.Survey != nil && catalogue.BuiltIn(e.Task.Name) {
+	if b.HasOutsideSimulator() && catalogue.BuiltIn(e.Task.Name) {
 		return nil, &provenance.MismatchError{Lacks: "its user's own task " + e.Task.Name + ", not the built-in one of that name"}
 	}
 	if _, err := catalogue.Find(e.Task.Name); err != nil {

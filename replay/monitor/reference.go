@@ -1,4 +1,4 @@
-package replay
+package monitor
 
 import (
 	"cmp"
@@ -14,11 +14,12 @@ import (
 	"github.com/evolane/evolane/algorithms/registry"
 	"github.com/evolane/evolane/algorithms/trial"
 	"github.com/evolane/evolane/artifacts"
+	"github.com/evolane/evolane/replay"
 	"github.com/evolane/evolane/rollout"
 )
 
-// witness is an evaluation whose outcome is on record, so that a simulator can be held to it.
-type witness struct {
+// reference is an evaluation whose outcome is on record, so that a simulator can be held to it.
+type reference struct {
 	request evolve.Request
 	outcome artifacts.Outcome
 	// pristine says that it came from a simulator that had played nothing before, and was confirmed.
@@ -27,38 +28,38 @@ type witness struct {
 	rebuild func(context.Context) (evolve.Request, error)
 }
 
-// summons gathers a batch's witnesses, up to a number and a time.
-type summons struct {
+// collector gathers a batch's references, up to a number and a time.
+type collector struct {
 	batch  *artifacts.Batch
 	runner *rollout.Runner
 	most   int
 	until  time.Time
-	found  []witness
+	found  []reference
 }
 
-// summon returns up to most witnesses, those that tell the most and cost the least first: the
+// findReferences returns up to most references, those that tell the most and cost the least first: the
 // survey's probe, each trial's champion, and then the trials' logs from their start.
-func summon(ctx context.Context, b *artifacts.Batch, runner *rollout.Runner, most int) ([]witness, error) {
-	s := &summons{batch: b, runner: runner, most: most, until: time.Now().Add(patience)}
+func findReferences(ctx context.Context, b *artifacts.Batch, runner *rollout.Runner, most int) ([]reference, error) {
+	c := &collector{batch: b, runner: runner, most: most, until: time.Now().Add(patience)}
 	if outcome := b.Manifest.Survey.Probe; outcome != nil && outcome.Fitness != evolve.FailedFitness {
-		s.found = append(s.found, witness{request: probe(rollout.Problem(runner.Task())), outcome: *outcome, pristine: true})
+		c.found = append(c.found, reference{request: probe(rollout.Problem(runner.Task())), outcome: *outcome, pristine: true})
 	}
-	if s.enough() {
-		return s.found, nil
+	if c.enough() {
+		return c.found, nil
 	}
 	begun, err := b.Begun(ctx)
 	if err != nil {
 		return nil, err
 	}
 	names := slices.Sorted(maps.Keys(begun))
-	sources := []func(context.Context, artifacts.TrialID) error{s.addChampion, s.addLog}
-	if len(s.found) == 0 {
-		sources = slices.Insert(sources, 0, s.addFirst)
+	sources := []func(context.Context, artifacts.TrialID) error{c.addChampion, c.addLog}
+	if len(c.found) == 0 {
+		sources = slices.Insert(sources, 0, c.addFirst)
 	}
 	for _, add := range sources {
 		for _, name := range names {
 			var id artifacts.TrialID
-			if _, err := fmt.Sscanf(name, "%d-%d", &id.Variant, &id.Number); err != nil || s.enough() || id.Variant < 0 || id.Variant >= len(b.Experiment.Variants) {
+			if _, err := fmt.Sscanf(name, "%d-%d", &id.Variant, &id.Number); err != nil || c.enough() || id.Variant < 0 || id.Variant >= len(b.Experiment.Variants) {
 				continue
 			}
 			// Damage is for the audit to name, and for the trial that needs what is damaged.
@@ -67,33 +68,33 @@ func summon(ctx context.Context, b *artifacts.Batch, runner *rollout.Runner, mos
 			}
 		}
 	}
-	return s.found, nil
+	return c.found, nil
 }
 
-func (s *summons) enough() bool {
-	return len(s.found) >= s.most || len(s.found) >= fewest && time.Now().After(s.until)
+func (c *collector) enough() bool {
+	return len(c.found) >= c.most || len(c.found) >= fewest && time.Now().After(c.until)
 }
 
 // add leaves out failures, since a crash need not repeat.
-func (s *summons) add(w witness, entry artifacts.Entry) {
-	if len(s.found) < s.most && !entry.Failure() {
-		w.outcome = artifacts.OutcomeOf(artifacts.Results([]artifacts.Entry{entry})[0])
-		s.found = append(s.found, w)
+func (c *collector) add(r reference, entry artifacts.Entry) {
+	if len(c.found) < c.most && !entry.Failure() {
+		r.outcome = artifacts.OutcomeOf(artifacts.Results([]artifacts.Entry{entry})[0])
+		c.found = append(c.found, r)
 	}
 }
 
 // addFirst lets a trial's first evaluation stand in for a probe that is not on record.
-func (s *summons) addFirst(ctx context.Context, id artifacts.TrialID) error {
-	one := *s
+func (c *collector) addFirst(ctx context.Context, id artifacts.TrialID) error {
+	one := *c
 	one.most = 1
 	err := one.addLog(ctx, id)
-	s.found = one.found
+	c.found = one.found
 	return err
 }
 
 // addChampion takes a held-out episode if there is one, and else the evaluation that crowned the champion.
-func (s *summons) addChampion(ctx context.Context, id artifacts.TrialID) error {
-	b := s.batch
+func (c *collector) addChampion(ctx context.Context, id artifacts.TrialID) error {
+	b := c.batch
 	last, err := b.Heads(id).Last(ctx)
 	if err != nil {
 		return err
@@ -111,7 +112,7 @@ func (s *summons) addChampion(ctx context.Context, id artifacts.TrialID) error {
 		}
 		requests := b.HeldOutRequests(id, controller, head.Progress.Stage, len(entries))
 		if i := slices.IndexFunc(entries, func(e artifacts.Entry) bool { return !e.Failure() }); i >= 0 && i < len(requests) {
-			s.add(witness{request: requests[i]}, entries[i])
+			c.add(reference{request: requests[i]}, entries[i])
 			return nil
 		}
 	}
@@ -128,7 +129,7 @@ func (s *summons) addChampion(ctx context.Context, id artifacts.TrialID) error {
 	if entry.Transitions != nil {
 		request.Episodes = 1 // Only a single episode is recorded.
 	}
-	s.add(witness{request: request, rebuild: at.request}, entry)
+	c.add(reference{request: request, rebuild: at.request}, entry)
 	return nil
 }
 
@@ -181,18 +182,18 @@ func (p *place) request(ctx context.Context) (evolve.Request, error) {
 }
 
 // fromLog returns a restorer that runs no simulator. The log of a user's own holds all results whole.
-func fromLog(b *artifacts.Batch) Restorer {
-	return Restorer{Batch: b, Skipped: func(error) {}, Simulate: func(context.Context, []evolve.Request) ([]evolve.Result, error) {
+func fromLog(b *artifacts.Batch) replay.Restorer {
+	return replay.Restorer{Batch: b, Skipped: func(error) {}, Simulate: func(context.Context, []evolve.Request) ([]evolve.Result, error) {
 		return nil, &artifacts.DamageError{Key: b.Folder(), Problem: "has a log that leaves out results of a user's simulator"}
 	}}
 }
 
 // addLog breeds the trial again from its start, as the log holds no genomes.
-func (s *summons) addLog(ctx context.Context, id artifacts.TrialID) error {
-	if s.enough() {
+func (c *collector) addLog(ctx context.Context, id artifacts.TrialID) error {
+	if c.enough() {
 		return nil
 	}
-	b := s.batch
+	b := c.batch
 	t, err := trial.New(b.Experiment.Config(id.Variant, id.Number), nil)
 	if err != nil {
 		return err
@@ -211,9 +212,9 @@ func (s *summons) addLog(ctx context.Context, id artifacts.TrialID) error {
 		for _, step := range log {
 			requests := t.Plan()
 			for i := range min(len(requests), len(step.Entries)) {
-				s.add(witness{request: requests[i]}, step.Entries[i])
+				c.add(reference{request: requests[i]}, step.Entries[i])
 			}
-			if s.enough() {
+			if c.enough() {
 				return nil
 			}
 			if err := fromLog(b).Replay(ctx, t, step); err != nil {

@@ -1,4 +1,4 @@
-package replay
+package monitor
 
 import (
 	"context"
@@ -82,7 +82,7 @@ func (w *Watch) VetFiles(ctx context.Context) error {
 // Vet must pass before a step's results are stored. Busy is the time that they took,
 // and last says that they are about the batch's last.
 func (w *Watch) Vet(ctx context.Context, requests []evolve.Request, results []evolve.Result, busy time.Duration, last bool) error {
-	if w.batch.Manifest.Survey == nil || len(requests) == 0 {
+	if !w.batch.HasOutsideSimulator() || len(requests) == 0 {
 		return nil
 	}
 	if err := errors.Join(w.VetFiles(ctx), w.reportRetries(ctx, last)); err != nil || w.batch.Noise() != "" {
@@ -94,10 +94,10 @@ func (w *Watch) Vet(ctx context.Context, requests []evolve.Request, results []ev
 	if spots == 0 && !probed {
 		return nil
 	}
-	var sample []witness
+	var sample []reference
 	for _, i := range rand.Perm(len(requests)) {
 		if len(sample) < spots && !results[i].Failed {
-			sample = append(sample, witness{request: requests[i], outcome: artifacts.OutcomeOf(results[i])})
+			sample = append(sample, reference{request: requests[i], outcome: artifacts.OutcomeOf(results[i])})
 		}
 	}
 	began := time.Now()
@@ -113,16 +113,16 @@ func (w *Watch) Vet(ctx context.Context, requests []evolve.Request, results []ev
 	return err
 }
 
-func (w *Watch) spotCheck(ctx context.Context, sample []witness, probed bool) error {
+func (w *Watch) spotCheck(ctx context.Context, sample []reference, probed bool) error {
 	if probed {
-		first, err := summon(ctx, w.batch, w.runner, 1)
+		first, err := findReferences(ctx, w.batch, w.runner, 1)
 		if err != nil {
 			return err
 		}
 		sample = append(first, sample...)
 	}
-	_, d, err := hear(ctx, w.runner, sample)
-	if d == nil {
+	_, m, err := compare(ctx, w.runner, sample)
+	if m == nil {
 		return err
 	}
 	w.examining.Lock()
@@ -135,7 +135,7 @@ func (w *Watch) spotCheck(ctx context.Context, sample []witness, probed bool) er
 	} else if err != nil || w.batch.Noise() != "" {
 		return err
 	}
-	return recordNoise(ctx, w.batch, d.String()+" in a fresh copy of it", w.warn)
+	return recordNoise(ctx, w.batch, m.String()+" in a fresh copy of it", w.warn)
 }
 
 // reportRetries tells of the first retry that succeeded, and again at each tenfold count.
