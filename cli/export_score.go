@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/evolane/evolane/artifacts"
+	"github.com/evolane/evolane/export"
 	"github.com/evolane/evolane/internal/text/plural"
 	"github.com/evolane/evolane/internal/text/table"
 	"github.com/evolane/evolane/replay/monitor"
@@ -39,7 +40,7 @@ func (a *app) scoreFloat32(ctx context.Context, c chosen) (score artifacts.HeldO
 		return score, err
 	}
 	a.closeRunner(checked)
-	task, err := rollout.InFloat32(checked.Task(), c.Controller)
+	task, err := export.InFloat32(checked.Task(), c.Controller)
 	if err != nil {
 		return score, err
 	}

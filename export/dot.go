@@ -16,7 +16,7 @@ func writeDot(w io.Writer, c Controller, _ Options) error {
 	g, shape := c.Genome, c.Genome.Shape
 	var dot strings.Builder
 	line := func(format string, values ...any) { fmt.Fprintf(&dot, format+"\n", values...) }
-	line("// %s\ndigraph controller {\n\trankdir=LR\n\tnode [fontsize=10]", c.title())
+	line("// %s\ndigraph controller {\n\trankdir=LR\n\tnode [fontsize=10]", titleOf(c))
 	if _, links := shape.Size(); links > mostCurvedLinks {
 		line("\tgraph [splines=line, nslimit=1, mclimit=0.1]")
 	}

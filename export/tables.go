@@ -35,7 +35,7 @@ type tables struct {
 func tabulate(c Controller, o Options) (*tables, error) {
 	g, plan := c.Genome, network.Compile(c.Genome.Shape)
 	t := &tables{
-		Options: o, ActionSpace: c.Spec.Actions, Plan: plan, Title: c.title(), Layouts: c.Spec.Layouts,
+		Options: o, ActionSpace: c.Spec.Actions, Plan: plan, Title: titleOf(c), Layouts: c.Spec.Layouts,
 		Choosable: c.Spec.Actions.Outputs(), Limit: network.Limit,
 	}
 	if s := g.Scaling; s != nil {
@@ -51,7 +51,7 @@ func tabulate(c Controller, o Options) (*tables, error) {
 		t.Starts, t.Counts = append(t.Starts, choice.Start), append(t.Counts, choice.Count)
 	}
 	var err error
-	if t.Places, err = actionPlaces(c.Spec); err != nil {
+	if t.Places, err = c.ActionPlaces(); err != nil {
 		return nil, err
 	}
 	if t.Names = inOwnOrder(c.Spec.Names, t.Places); o.Float32 {
@@ -78,8 +78,8 @@ func (t *tables) addNode(node network.Node, g *genome.Genome) {
 // Reordered says that the task's space has a choice before a continuous action.
 func (t *tables) Reordered() bool { return !slices.IsSorted(t.Places) }
 
-// title is one line of ASCII in which the user's texts are quoted, so that it can follow a comment's mark.
-func (c Controller) title() string {
+// titleOf returns one line of ASCII in which the user's texts are quoted, so that it can follow a comment's mark.
+func titleOf(c Controller) string {
 	title := fmt.Sprintf("A controller for %+q, exported by evolane.", c.Spec.Name)
 	if o := c.Origin; o != nil {
 		title += fmt.Sprintf(" Trial %d of %+q", o.Trial, o.Algorithm)

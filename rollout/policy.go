@@ -1,9 +1,9 @@
 package rollout
 
 import (
+	"github.com/evolane/evolane/algorithms/control"
 	"github.com/evolane/evolane/algorithms/network"
 	"github.com/evolane/evolane/envs"
-	"github.com/evolane/evolane/export"
 )
 
 // Policy runs a controller in a Go program's own loop. It has the bits of an evaluation,
@@ -15,7 +15,7 @@ type Policy struct {
 }
 
 // NewPolicy returns a policy that is ready for an episode.
-func NewPolicy(c export.Controller) *Policy {
+func NewPolicy(c control.Controller) *Policy {
 	return &Policy{network.New(c.Genome), c.Spec.Actions, envs.NewFrame(c.Spec, 1)}
 }
 

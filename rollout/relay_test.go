@@ -4,9 +4,9 @@ import (
 	"math"
 	"testing"
 
+	"github.com/evolane/evolane/algorithms/control"
 	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/algorithms/genome"
-	"github.com/evolane/evolane/export"
 )
 
 func TestRelayHandsOverAfterEachLeg(t *testing.T) {
@@ -43,7 +43,7 @@ func TestRelayHandsOverAfterEachLeg(t *testing.T) {
 		}
 		place, left, total := 0.0, float64(1+c.seed), 0.0
 		for leg, steps := range c.steps {
-			policy, state, sum := NewPolicy(export.Controller{Genome: team[leg], Spec: drift{}.Spec()}), float32(place), 0.0
+			policy, state, sum := NewPolicy(control.Controller{Genome: team[leg], Spec: drift{}.Spec()}), float32(place), 0.0
 			for range steps {
 				action := policy.Act([]float64{place, left}, nil)
 				place, left = place+action[0]+action[1], left-1

@@ -5,11 +5,11 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/evolane/evolane/algorithms/control"
 	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/algorithms/genome"
 	"github.com/evolane/evolane/algorithms/network"
 	"github.com/evolane/evolane/envs"
-	"github.com/evolane/evolane/export"
 )
 
 // checkRequest says why a task cannot answer a request, if it cannot.
@@ -23,7 +23,7 @@ func checkRequest(task envs.Task, spec envs.Spec, request *evolve.Request) error
 	case (request.Record || request.Trace) && request.Episodes > 1:
 		return errors.New("a request for transitions or a trace is one episode")
 	}
-	return cmp.Or(export.Fits(request.Genome, spec), checkPolicy(spec, stepped, request), checkRelay(spec, request), checkExplore(spec, request))
+	return cmp.Or(control.Fits(request.Genome, spec), checkPolicy(spec, stepped, request), checkRelay(spec, request), checkExplore(spec, request))
 }
 
 func checkRelay(spec envs.Spec, request *evolve.Request) error {
@@ -34,7 +34,7 @@ func checkRelay(spec envs.Spec, request *evolve.Request) error {
 		return errors.New("a relay is one episode that is observed, without learning or exploration")
 	}
 	for _, g := range request.Relay.Next {
-		if err := export.Fits(g, spec); err != nil {
+		if err := control.Fits(g, spec); err != nil {
 			return err
 		}
 	}

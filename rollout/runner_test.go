@@ -11,13 +11,13 @@ import (
 	"testing"
 	"time"
 
+	"github.com/evolane/evolane/algorithms/control"
 	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/algorithms/genome"
 	"github.com/evolane/evolane/algorithms/genome/genometest"
 	"github.com/evolane/evolane/cores"
 	"github.com/evolane/evolane/envs"
 	"github.com/evolane/evolane/exact/rng"
-	"github.com/evolane/evolane/export"
 )
 
 // drift is a task of any width, whose episodes end after a number of steps that depends on the seed.
@@ -95,7 +95,7 @@ func byHand(request evolve.Request) evolve.Result {
 	var result evolve.Result
 	observed := &evolve.Observed{Sum: make([]float64, 2), Squares: make([]float64, 2)}
 	for n := range request.Episodes {
-		policy := NewPolicy(export.Controller{Genome: request.Genome, Spec: drift{}.Spec()})
+		policy := NewPolicy(control.Controller{Genome: request.Genome, Spec: drift{}.Spec()})
 		seed := job{Request: &request}.episode(n).Seed
 		place, left, sum := float64(request.Stage), float64(1+seed%16), 0.0
 		for step := 0; step < 12 && left > 0; step, left = step+1, left-1 {
@@ -283,7 +283,7 @@ func TestGenomeMustFitTheTask(t *testing.T) {
 func TestTraceAddsUpToTheEvaluation(t *testing.T) {
 	request := randomRequests(9)[8]
 	moments, err := Trace(t.Context(), newDrift(8), request.Genome, envs.Episode{Seed: request.Seed, Stage: request.Stage})
-	sum, policy := 0.0, NewPolicy(export.Controller{Genome: request.Genome, Spec: drift{}.Spec()})
+	sum, policy := 0.0, NewPolicy(control.Controller{Genome: request.Genome, Spec: drift{}.Spec()})
 	for step, moment := range moments {
 		sum += moment.Reward
 		if want := policy.Act(moment.Observation, moment.Legal); !slices.Equal(moment.Action, want) {

@@ -4,10 +4,10 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/evolane/evolane/algorithms/control"
 	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/algorithms/network"
 	"github.com/evolane/evolane/envs"
-	"github.com/evolane/evolane/export"
 )
 
 // mostSteps bounds what a judge may claim for an episode, so that a trial's sum cannot overflow.
@@ -33,7 +33,7 @@ func (s *scorer) play(watch *watchdog, q *queue) ([]job, error) {
 }
 
 func (s *scorer) score(watch *watchdog, j job, sums *evolve.Result) error {
-	controller, err := export.Controller{Genome: j.Genome, Spec: s.spec}.MarshalJSON()
+	controller, err := control.Controller{Genome: j.Genome, Spec: s.spec}.MarshalJSON()
 	if err != nil {
 		return err
 	}

@@ -4,10 +4,10 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/evolane/evolane/algorithms/control"
 	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/algorithms/genome"
 	"github.com/evolane/evolane/envs"
-	"github.com/evolane/evolane/export"
 )
 
 // Moment is one step of an episode: what the controller saw, did and got for it.
@@ -27,7 +27,7 @@ func Trace(ctx context.Context, task envs.Task, g *genome.Genome, episode envs.E
 	if !ok {
 		return nil, fmt.Errorf("task %q scores whole episodes, and shows no steps", spec.Name)
 	}
-	if err := export.Fits(g, spec); err != nil {
+	if err := control.Fits(g, spec); err != nil {
 		return nil, err
 	}
 	simulator, err := stepped.Open(ctx)

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/evolane/evolane/algorithms/control"
 	"github.com/evolane/evolane/algorithms/genome"
 	"github.com/evolane/evolane/envs"
 	"github.com/evolane/evolane/experiment"
@@ -49,7 +50,7 @@ func readStart(ctx context.Context, start *node, in Input) (export.Controller, e
 
 // ReadNetwork reads a file in the json format of package export.
 func ReadNetwork(path string) (export.Controller, error) {
-	content, err := readFile(path, export.MaxFileSize)
+	content, err := readFile(path, control.MaxFileSize)
 	if err != nil {
 		return export.Controller{}, err
 	}

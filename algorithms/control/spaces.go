@@ -1,4 +1,4 @@
-package export
+package control
 
 import (
 	"errors"
@@ -68,23 +68,28 @@ func outline(l envs.Layout) string {
 
 var errLayoutOfActions = errors.New("the layout of an action does not fit the actions")
 
-// actionPlaces returns where each value of an action goes in the order of the
+// ActionPlaces returns where each value of an action goes in the order of the
 // task's own space. Within evolane, the continuous ones all come first.
-func actionPlaces(spec envs.Spec) ([]int, error) {
-	size := spec.Actions.Size()
-	if spec.Layouts == nil {
-		return span(0, size), nil
-	}
+func (c Controller) ActionPlaces() ([]int, error) {
+	spec, size := c.Spec, c.Spec.Actions.Size()
 	var numbers, choices []int
+	place := func(list *[]int, count int) {
+		for range count {
+			*list = append(*list, len(numbers)+len(choices))
+		}
+	}
+	if spec.Layouts == nil {
+		place(&numbers, size)
+		return numbers, nil
+	}
 	var walk func(l envs.Layout)
 	walk = func(l envs.Layout) {
-		next := len(numbers) + len(choices)
 		switch {
-		case next > size:
+		case len(numbers)+len(choices) > size:
 		case l.Kind == "numbers":
-			numbers = append(numbers, span(next, elements(l.Shape, size+1))...)
+			place(&numbers, elements(l.Shape, size+1))
 		case l.Kind == "choices":
-			choices = append(choices, span(next, elements(l.Shape, size+1))...)
+			place(&choices, elements(l.Shape, size+1))
 		default:
 			for _, part := range l.Parts {
 				walk(part)

@@ -1,4 +1,4 @@
-package export
+package control
 
 import (
 	"bytes"
@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 
 	"github.com/evolane/evolane/algorithms/genome"
@@ -99,12 +98,6 @@ func (c *Controller) UnmarshalJSON(data []byte) (err error) {
 	return err
 }
 
-func writeJSON(w io.Writer, c Controller, _ Options) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(c)
-}
-
 // Read parses the json format. The controller's Spec has the task's name and spaces only.
 func Read(data []byte) (Controller, error) {
 	if len(data) > MaxFileSize {
@@ -186,7 +179,7 @@ func (d document) controller() (Controller, error) {
 		g.Values = append(g.Values, *l.Weight)
 	}
 	c := Controller{Genome: g, Spec: envs.Spec{Name: d.Task, Observations: d.Inputs, Actions: d.Actions, Layouts: d.Layouts, Names: d.Names}, Origin: d.Origin}
-	if err := c.check(); err != nil {
+	if err := c.Check(); err != nil {
 		return Controller{}, err
 	}
 	if plan := network.Compile(shape); d.Gain != 0 && d.Gain != plan.Gain || d.BiasSign != 0 && d.BiasSign != plan.BiasSign {
