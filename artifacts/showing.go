@@ -24,7 +24,7 @@ const (
 // ShowingRequests returns some held-out episodes for a fixed policy, or for the controller if that is empty.
 func (b *Batch) ShowingRequests(policy evolve.FixedPolicy, heldOut []evolve.Request) []evolve.Request {
 	requests, spec := slices.Clone(heldOut), b.Experiment.Spec
-	traced := b.Manifest.Survey != nil && b.Experiment.Problem.StepRewards && (policy == "" || policy == evolve.Baseline) &&
+	traced := b.HasOutsideSimulator() && b.Experiment.Problem.StepRewards && (policy == "" || policy == evolve.Baseline) &&
 		spec.MaxSteps <= mostTraced/(spec.Observations+spec.Actions.Size())
 	for i := range requests {
 		requests[i].Policy, requests[i].Trace = policy, traced && i == 0

@@ -10,9 +10,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/evolane/evolane/artifacts"
+	"github.com/evolane/evolane/experiment/catalogue"
 	"github.com/evolane/evolane/experiment/provenance"
 	"github.com/evolane/evolane/experiment/settings"
-	"github.com/evolane/evolane/experiment/tasks"
 	"github.com/evolane/evolane/internal/text/table"
 	"github.com/evolane/evolane/read/audit"
 	"github.com/evolane/evolane/read/results"
@@ -141,7 +141,7 @@ func isMismatch(err error) bool {
 func (a *app) recompute(ctx context.Context, b *artifacts.Batch, report *audit.Report, o auditOptions) (err error) {
 	if o.storedFiles {
 		if !a.access.AllowCommand {
-			return fmt.Errorf("%s runs the simulator among files that the batch brings: %w", storedFilesFlag, tasks.ErrNoConsent)
+			return fmt.Errorf("%s runs the simulator among files that the batch brings: %w", storedFilesFlag, catalogue.ErrNoConsent)
 		}
 		remove, err := useStoredFiles(ctx, b)
 		if err != nil {

@@ -122,7 +122,7 @@ func (a *app) benchTask(ctx context.Context, taskOrFile string) (envs.Task, erro
 	if err != nil {
 		return nil, err
 	}
-	if len(e.Spec.Software) > 0 || e.Task.Name == "program" {
+	if catalogue.StartsProgram(e) {
 		return nil, fmt.Errorf("task %q runs in other processes, whose time is not counted here: time it with run --dry-run", e.Task.Name)
 	}
 	return catalogue.OpenTask(ctx, e.Task, a.access)

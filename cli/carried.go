@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/evolane/evolane/artifacts"
-	"github.com/evolane/evolane/experiment/tasks"
+	"github.com/evolane/evolane/experiment/catalogue"
 	"github.com/evolane/evolane/internal/text/table"
 	"github.com/evolane/evolane/replay/monitor"
 )
@@ -29,7 +29,7 @@ func copiesOf(b *artifacts.Batch) []artifacts.File {
 
 // replayNeedsConsent is for a replay on the batch's copies, if it has any.
 func replayNeedsConsent(b *artifacts.Batch) bool {
-	return tasks.RunsCode(b.Experiment.Task) || len(copiesOf(b)) > 0
+	return catalogue.RunsCode(b.Experiment.Task) || len(copiesOf(b)) > 0
 }
 
 // useStoredFiles makes this process run a batch's simulator in a temporary folder with the batch's copies.
@@ -68,13 +68,10 @@ func describeCarried(b *artifacts.Batch) string {
 	switch {
 	case carried != nil:
 		fmt.Fprintf(&out, "The archive carries these files of the simulator, in %s/: %s.\n", simulatorFolder, strings.Join(carried, ", "))
-	case tasks.RunsCode(b.Experiment.Task):
+	case catalogue.RunsCode(b.Experiment.Task):
 		out.WriteString("The archive does not carry the simulator's code. A replay needs it where experiment.yaml says.\n")
 	case b.HasOutsideSimulator() && b.Experiment.Task.Options == nil:
 		fmt.Fprintf(&out, "The archive does not carry the task %s. A replay needs its author's own build of evolane.\n", table.ForPeople(task))
-	}
-	if carried != nil && task == "program" {
-		out.WriteString("It does not carry files that the program loads without naming them.\n")
 	}
 	var software []string
 	for _, name := range slices.Sorted(maps.Keys(b.Experiment.Spec.Software)) {
@@ -85,8 +82,8 @@ func describeCarried(b *artifacts.Batch) string {
 	if software != nil {
 		fmt.Fprintf(&out, "It does not carry installed software. The batch ran with %s.\n", strings.Join(software, ", "))
 	}
-	if strings.HasPrefix(task, "gym:") {
-		out.WriteString("EVOLANE_PYTHON names the Python to use.\n")
+	if kind, _ := catalogue.Find(task); kind.Needs != "" {
+		fmt.Fprintln(&out, kind.Needs)
 	}
 	return out.String()
 }

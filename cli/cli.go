@@ -16,7 +16,7 @@ import (
 	"github.com/evolane/evolane/envs"
 	"github.com/evolane/evolane/experiment/catalogue"
 	"github.com/evolane/evolane/experiment/provenance"
-	"github.com/evolane/evolane/experiment/tasks"
+	_ "github.com/evolane/evolane/experiment/tasks" // Fills the catalogue.
 )
 
 // Main runs the command line and exits. A program of your own adds its tasks
@@ -96,7 +96,7 @@ func exitCode(err error) int {
 	if exit, ok := errors.AsType[exitError](err); ok {
 		return exit.code
 	}
-	for _, wrong := range []error{artifacts.ErrNoBatch, artifacts.ErrNameInUse, artifacts.ErrBadName, tasks.ErrNoConsent} {
+	for _, wrong := range []error{artifacts.ErrNoBatch, artifacts.ErrNameInUse, artifacts.ErrBadName, catalogue.ErrNoConsent} {
 		if errors.Is(err, wrong) {
 			return 2
 		}

@@ -15,8 +15,8 @@ import (
 	"github.com/evolane/evolane/artifacts"
 	"github.com/evolane/evolane/envs"
 	"github.com/evolane/evolane/experiment"
+	"github.com/evolane/evolane/experiment/catalogue"
 	"github.com/evolane/evolane/experiment/settings"
-	"github.com/evolane/evolane/experiment/tasks"
 	"github.com/evolane/evolane/export"
 	"github.com/evolane/evolane/internal/numeric/stats"
 	"github.com/evolane/evolane/internal/text/table"
@@ -107,7 +107,7 @@ func (a *app) evaluate(ctx context.Context, controller export.Controller, o eval
 // trustTyped takes a task that was named on the command line for consent to run
 // its code. A file or a stored batch may be someone else's.
 func (a *app) trustTyped(taskOrFile string) {
-	if tasks.NameRunsCode(taskOrFile) && !a.access.AllowCommand {
+	if catalogue.RunsCode(experiment.TaskDefinition{Name: taskOrFile}) && !a.access.AllowCommand {
 		a.access.AllowCommand, a.given = true, append(a.given, consentFlag)
 	}
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/evolane/evolane/artifacts"
-	"github.com/evolane/evolane/experiment/tasks"
+	"github.com/evolane/evolane/experiment/catalogue"
 	"github.com/evolane/evolane/internal/text/table"
 )
 
@@ -71,7 +71,7 @@ func (a *app) command(args ...string) string {
 
 // commandOn is [app.command] for a command that runs a batch's task.
 func (a *app) commandOn(b *artifacts.Batch, args ...string) string {
-	if tasks.RunsCode(b.Experiment.Task) {
+	if catalogue.RunsCode(b.Experiment.Task) {
 		return a.trusting(args...)
 	}
 	return a.command(args...)

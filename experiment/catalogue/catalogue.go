@@ -33,6 +33,14 @@ type Kind struct {
 	BuiltIn bool
 	// StartsProgram says that opening the task starts another program, which a report never does.
 	StartsProgram bool
+	// Code, if set, says what the task would run of its user's choosing, such as
+	// `runs the command ["sim"]`, or "" if nothing. The task then opens only with consent.
+	Code func(name string, options any) string
+	// Vouches says that the software which such a task states stands for its files,
+	// so that a cluster's workers may have builds for different systems.
+	Vouches bool
+	// Needs tells the reader of an archive what a replay needs besides the recorded files.
+	Needs string
 	// Options, if set, returns a pointer to a struct of defaults, whose fields
 	// have json and help tags. They are the keys under "options" in an
 	// experiment file. A json.RawMessage gets its value exactly as written.
@@ -52,6 +60,12 @@ func Fixed(name, summary string, open func() envs.Task) Kind {
 func BuiltIn(name string) bool {
 	kind, err := Find(name)
 	return err == nil && kind.BuiltIn
+}
+
+// StartsProgram says whether an experiment's task runs in other processes, by its kind or by its options.
+func StartsProgram(e experiment.Experiment) bool {
+	kind, _ := Find(e.Task.Name)
+	return kind.StartsProgram || len(e.Spec.Software) > 0
 }
 
 var catalogue struct {
@@ -126,6 +140,9 @@ func OpenTask(ctx context.Context, task experiment.TaskDefinition, access Access
 	options, err := kind.DecodeOptions(task)
 	if err != nil {
 		return nil, err
+	}
+	if code := kind.code(task.Name, options); code != "" && !access.AllowCommand {
+		return nil, fmt.Errorf("the task %s: %w", code, ErrNoConsent)
 	}
 	return kind.Open(ctx, task.Name, options, access)
 }

@@ -94,7 +94,7 @@ func (r *request) placeDirectory(options any, given layer) {
 	folder := f.in(options).String()
 	if a := given.get(f.key); a != nil && folder != "" {
 		folder = resolvePath(folder, a.written.from)
-	} else if namesCode := r.task == "program" || strings.Count(r.task, ":") > 1; a == nil && namesCode {
+	} else if a == nil && r.kind.Code != nil && r.kind.Code(r.task, options) != "" {
 		folder = filepath.Dir(r.path)
 	}
 	if folder == "." {

@@ -46,6 +46,7 @@ func init() {
 	catalogue.Register(catalogue.Kind{
 		Name: "toy:ID", Summary: "a task that is never run",
 		Options: func() any { return &toyOptions{} },
+		Code:    func(name string, _ any) string { return map[string]string{"toy:module:a": "imports a module"}[name] },
 		Open:    func(context.Context, string, any, catalogue.Access) (envs.Task, error) { return toy{}, nil },
 	})
 }
@@ -288,7 +289,8 @@ func TestASimulatorsFolderFollowsTheFile(t *testing.T) {
 		"task: toy:module:a\noptions.directory: '..'": "",
 	} {
 		var options toyOptions
-		if err := json.Unmarshal(mustLoad(t, Input{TaskOrFile: save(t, "study", "e.yaml", content)}).Task.Options, &options); err != nil {
+		in := Input{TaskOrFile: save(t, "study", "e.yaml", content), Access: catalogue.Access{AllowCommand: true}}
+		if err := json.Unmarshal(mustLoad(t, in).Task.Options, &options); err != nil {
 			t.Fatal(err)
 		}
 		same(t, content, options.Directory, want)

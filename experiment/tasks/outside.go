@@ -2,14 +2,11 @@ package tasks
 
 import (
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/evolane/evolane/envs"
 	"github.com/evolane/evolane/envs/bridge"
-	"github.com/evolane/evolane/experiment"
 	"github.com/evolane/evolane/experiment/catalogue"
 )
 
@@ -19,15 +16,17 @@ func init() {
 		Summary:       "any Gymnasium environment, such as gym:Pendulum-v1 or gym:my_module:MyEnv-v0",
 		StartsProgram: true,
 		Options:       func() any { return &bridge.GymOptions{} },
-		Open: func(ctx context.Context, name string, given any, access catalogue.Access) (envs.Task, error) {
-			id, options := strings.TrimPrefix(name, "gym:"), *given.(*bridge.GymOptions)
-			if module, _, _ := strings.Cut(id, ":"); NameRunsCode(name) && !access.AllowCommand {
-				return nil, needsConsent("imports the Python module", module)
+		Needs:         "EVOLANE_PYTHON names the Python to use.",
+		Code: func(name string, options any) string {
+			if module, _, own := strings.Cut(gymID(name), ":"); own {
+				return fmt.Sprintf("imports the Python module %q", module)
+			} else if baseline := options.(*bridge.GymOptions).Baseline; baseline != "" {
+				return fmt.Sprintf("imports the baseline %q", baseline)
 			}
-			if options.Baseline != "" && !access.AllowCommand {
-				return nil, needsConsent("imports the baseline", options.Baseline)
-			}
-			return bridge.Gym(ctx, access.Python, id, options)
+			return ""
+		},
+		Open: func(ctx context.Context, name string, options any, access catalogue.Access) (envs.Task, error) {
+			return bridge.Gym(ctx, access.Python, gymID(name), *options.(*bridge.GymOptions))
 		},
 	})
 	catalogue.Register(catalogue.Kind{
@@ -35,32 +34,15 @@ func init() {
 		Summary:       "any simulator that reads and writes JSON lines, named by options.command",
 		StartsProgram: true,
 		Options:       func() any { return &bridge.ProgramOptions{} },
-		Open: func(ctx context.Context, _ string, given any, access catalogue.Access) (envs.Task, error) {
-			options := *given.(*bridge.ProgramOptions)
-			if !access.AllowCommand {
-				return nil, needsConsent("runs the command", options.Command)
-			}
-			return bridge.Program(ctx, options)
+		Vouches:       true,
+		Needs:         "A replay also needs any files that the program loads without naming them.",
+		Code: func(_ string, options any) string {
+			return fmt.Sprintf("runs the command %q", options.(*bridge.ProgramOptions).Command)
+		},
+		Open: func(ctx context.Context, _ string, options any, _ catalogue.Access) (envs.Task, error) {
+			return bridge.Program(ctx, *options.(*bridge.ProgramOptions))
 		},
 	})
 }
 
-// RunsCode says whether a task runs code of the batch's choosing, and so needs consent.
-func RunsCode(task experiment.TaskDefinition) bool {
-	var options bridge.GymOptions
-	hasBaseline := strings.HasPrefix(task.Name, "gym:") && json.Unmarshal(task.Options, &options) == nil && options.Baseline != ""
-	return hasBaseline || NameRunsCode(task.Name)
-}
-
-// NameRunsCode says whether a task does so whatever its options are.
-func NameRunsCode(task string) bool {
-	id, isGym := strings.CutPrefix(task, "gym:")
-	return task == "program" || isGym && strings.Contains(id, ":")
-}
-
-// ErrNoConsent refuses a task that would run code.
-var ErrNoConsent = errors.New("pass --allow-command if you trust it")
-
-func needsConsent(does string, culprit any) error {
-	return fmt.Errorf("the task %s %q: %w", does, culprit, ErrNoConsent)
-}
+func gymID(task string) string { return strings.TrimPrefix(task, "gym:") }

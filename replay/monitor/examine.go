@@ -14,6 +14,7 @@ import (
 	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/artifacts"
 	"github.com/evolane/evolane/envs"
+	"github.com/evolane/evolane/experiment/catalogue"
 	"github.com/evolane/evolane/experiment/provenance"
 	"github.com/evolane/evolane/rollout"
 )
@@ -191,10 +192,9 @@ func findNoise(ctx context.Context, b *artifacts.Batch, runner *rollout.Runner) 
 }
 
 // checkSameFiles keeps a cluster's workers on one version, as two that agree so far may part later.
-// A program that states its software vouches for its files, which lets it be built for several systems.
 func checkSameFiles(b *artifacts.Batch, task envs.Task) error {
 	change := changed(b, task, "all workers need the files that the batch was last run or resumed with")
-	if spec := task.Spec(); len(change.edited) == 0 || spec.Name == "program" && len(spec.Software) > 0 {
+	if kind, _ := catalogue.Find(b.Experiment.Task.Name); len(change.edited) == 0 || kind.Vouches && len(task.Spec().Software) > 0 {
 		return nil
 	}
 	return change

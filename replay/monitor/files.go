@@ -16,7 +16,7 @@ import (
 
 	"github.com/evolane/evolane/artifacts"
 	"github.com/evolane/evolane/envs"
-	"github.com/evolane/evolane/experiment/tasks"
+	"github.com/evolane/evolane/experiment/catalogue"
 )
 
 // copyBudget bounds the bytes of a simulator's files that a batch holds.
@@ -34,7 +34,7 @@ func RecordFiles(ctx context.Context, b *artifacts.Batch, task envs.Task, except
 	paths := sourced.Files()
 	for _, file := range b.Note().Files {
 		// Without consent to run its code, a batch has no say in which files are copied to the store.
-		if tasks.RunsCode(b.Experiment.Task) || hashFile(locate(task, file.Path)) == file.Hash {
+		if catalogue.RunsCode(b.Experiment.Task) || hashFile(locate(task, file.Path)) == file.Hash {
 			paths = append(paths, file.Path)
 		}
 	}

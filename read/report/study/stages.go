@@ -12,7 +12,7 @@ import (
 // Open returns a batch's task as the batch ran it, or nil if opening it would start a program.
 func Open(ctx context.Context, b *results.Batch) (envs.Task, error) {
 	e := b.Experiment
-	if kind, _ := catalogue.Find(e.Task.Name); kind.StartsProgram || len(e.Spec.Software) > 0 {
+	if catalogue.StartsProgram(e) {
 		return nil, nil
 	}
 	task, err := catalogue.OpenTask(ctx, e.Task, catalogue.Access{})
