@@ -6,9 +6,7 @@ import (
 	_ "embed"
 	"encoding/json"
 	"fmt"
-	"os/exec"
-	"path/filepath"
-	"runtime"
+	"slices"
 	"time"
 
 	"github.com/evolane/evolane/envs"
@@ -22,6 +20,8 @@ const (
 	maxLanes = 256
 	// probeTimeout bounds the search for lanes. An environment that needs longer has no use for them.
 	probeTimeout = 5 * time.Second
+	// firstResetTimeout is what any call to a simulator may take by default.
+	firstResetTimeout = 10 * time.Minute
 )
 
 // GymOptions say how a Gymnasium environment is made.
@@ -54,7 +54,9 @@ func Gym(ctx context.Context, python, id string, options GymOptions) (envs.Task,
 	if err != nil {
 		return nil, err
 	}
-	task := &gym{launcher{sources: files, command: pythonCommand(python, gymScript), arguments: arguments}, options.Lanes}
+	task := &gym{launcher{sources: files, arguments: arguments, start: func(ctx context.Context) (*process, error) {
+		return startPython(ctx, python, gymScript, options.Directory)
+	}}, options.Lanes}
 	p, err := task.first(ctx, "gym:"+id, options.MaxSteps, options.StartTimeout)
 	if err != nil {
 		return nil, err
@@ -63,33 +65,24 @@ func Gym(ctx context.Context, python, id string, options GymOptions) (envs.Task,
 	defer first.Close()
 	// The simulator's own limit counts too, where the options set a longer one.
 	task.spec.MaxSteps = cmp.Or(task.description.MaxSteps, task.spec.MaxSteps)
+	if len(task.spec.Actions.Choices) > 0 {
+		if task.spec.Actions.Masked, err = offersMask(ctx, first.gymProcess, max(options.StartTimeout, firstResetTimeout)); err != nil {
+			return nil, err
+		}
+	}
 	if task.lanes == 0 {
 		task.lanes = probeLanes(ctx, first.gymProcess)
 	}
 	return task, context.Cause(ctx)
 }
 
-// checkVersion runs before a script is compiled, so any Python must understand it.
-const checkVersion = `import sys
-if sys.version_info < (3, 9):
-    sys.exit("this is Python %d.%d, and evolane needs 3.9 or later: set EVOLANE_PYTHON to a newer one" % sys.version_info[:2])
-exec(compile(sys.argv.pop(), "<evolane>", "exec"))`
-
-func pythonCommand(python, script string) []string {
-	return []string{python, "-c", checkVersion, script}
-}
-
-// findPython returns an absolute path, since the process may run in another folder.
-func findPython(python string) (string, error) {
-	usual := "python3"
-	if runtime.GOOS == "windows" {
-		usual = "python"
-	}
-	path, err := exec.LookPath(cmp.Or(python, usual))
-	if err != nil {
-		return "", fmt.Errorf("%w: set EVOLANE_PYTHON to a Python that has gymnasium", err)
-	}
-	return filepath.Abs(path)
+// offersMask asks whether a reset gives info["action_mask"].
+func offersMask(ctx context.Context, g *gymProcess, limit time.Duration) (bool, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("no answer to a reset within %v (start_timeout)", limit))
+	defer cancel()
+	g.begin("mask", 0)
+	answer, err := g.exchange(ctx, 1)
+	return err == nil && answer.next() != 0, err
 }
 
 // probeLanes asks how many copies of the environment can share a process.
@@ -117,16 +110,20 @@ func (g *gym) Open(ctx context.Context) (envs.Simulator, error) {
 	}
 	frame := envs.NewFrame(g.spec, g.lanes)
 	frame.Sequential, frame.Truncated = true, make([]bool, g.lanes)
+	if g.spec.Actions.Masked {
+		frame.Legal = slices.Repeat([]bool{true}, g.spec.Actions.Outputs()*g.lanes)
+	}
 	return gymSimulator{&gymProcess{process: p, spec: g.spec, frame: frame}, g.sources}, nil
 }
 
-// As is for batches of format 1, which went by the outermost of an environment's step limits.
+// As is for batches that ignored an action mask, and for those of format 1,
+// which went by the outermost of an environment's step limits.
 func (g *gym) As(stored envs.Spec) envs.Task {
-	if stored.MaxSteps != cmp.Or(g.description.OuterSteps, defaultMaxSteps) {
-		return g
-	}
 	earlier := *g
-	earlier.spec.MaxSteps = stored.MaxSteps
+	earlier.spec.Actions.Masked = g.spec.Actions.Masked && stored.Actions.Masked
+	if stored.MaxSteps == cmp.Or(g.description.OuterSteps, defaultMaxSteps) {
+		earlier.spec.MaxSteps = stored.MaxSteps
+	}
 	return &earlier
 }
 

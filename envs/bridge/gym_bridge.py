@@ -26,7 +26,7 @@ from typing import Any, BinaryIO
 
 Json = dict[str, Any]
 LANES = 32
-STEP, RESET, BASELINE, INFO = b"srbi"
+STEP, RESET, BASELINE, INFO, MASK = b"srbim"
 ENGINES = ("gymnasium", "numpy", "mujoco", "Box2D", "pybullet", "ale_py", "dm_control", "jax")
 
 
@@ -160,6 +160,18 @@ def parts_of(space: Any, value: Any = None, path: str = "") -> Iterator[tuple[st
         yield from parts_of(part, None if value is None else value[key], f"{path}.{key}" if path else str(key))
 
 
+def flat_mask(space: Any, mask: Any) -> list[float]:
+    """Takes one array for all options, or a mask that nests as space.sample() wants it."""
+    if isinstance(mask, dict):
+        return [x for key, part in space.spaces.items() for x in flat_mask(part, mask.get(key))]
+    if isinstance(mask, (tuple, list)):
+        parts = space.spaces if isinstance(space, spaces.Tuple) else [space] * len(mask)
+        return [x for part, own in zip(parts, mask) for x in flat_mask(part, own)]
+    if mask is None:
+        return [1.0] * sum(choice["count"] for choice in choices_of(layout_of(space, "action", [])))
+    return [float(x) for x in np.ravel(mask)]
+
+
 def continuous_first(space: Any, values: list[Any]) -> list[Any]:
     """Puts an action's flat values in evolane's order."""
     is_choice = [not np.issubdtype(part.dtype, np.floating) for _, part, _ in parts_of(space) for _ in range(math.prod(part.shape))]
@@ -288,6 +300,7 @@ class Server:
         # Each lane's last observation and info, and its baseline if that plays.
         self.latest: dict[int, tuple[Any, Any]] = {}
         self.advisers: dict[int, Callable[[Any], Any]] = {}
+        self.mask_size = 0
         env = self.env(0)
         self.baseline = Baseline(arguments["baseline"]) if arguments["baseline"] else None
         self.observation_space, self.action_space = env.observation_space, env.action_space
@@ -357,16 +370,34 @@ class Server:
             "software": {"python": "{}.{}".format(*sys.version_info), **software},
         }
 
-    def reset(self, lane: int, seed: int, lanes: int) -> bytes:
-        env = self.env(lane)
+    def mask(self, info: Any) -> bytes:
+        given = info.get("action_mask") if isinstance(info, dict) else None
+        legal = flat_mask(self.action_space, given)
+        if len(legal) != self.mask_size:
+            raise RefusedError(f"unfit: info['action_mask'] needs a value for each option of {self.action_space}, and is {given!r:.200}")
+        start = 0
+        for choice in self.choices:  # An action must be taken, also where none is legal, as at the end of a game.
+            end = start + choice["count"]
+            if not any(legal[start:end]):
+                legal[start:end] = [1.0] * choice["count"]
+            start = end
+        return array("d", legal).tobytes()
+
+    def offers_mask(self) -> bool:
+        self.reset(0, 1, 1, 0)
+        info = self.latest[0][1]
+        return isinstance(info, dict) and info.get("action_mask") is not None
+
+    def reset(self, lane: int, seed: int, lanes: int, mask_size: int) -> bytes:
+        env, self.mask_size = self.env(lane), mask_size
         if lanes == 1:  # An environment that draws from the global generators gets a process to itself.
             seed_global_generators(seed)
         start = env.reset(seed=seed)
         if not isinstance(start, (tuple, list)) or not 1 <= len(start) <= 2:
             raise UnfitError("reset()", "observation, info", start)
-        self.latest[lane] = start[0], {}
+        self.latest[lane] = start[0], start[1] if len(start) == 2 else {}
         self.advisers.pop(lane, None)
-        return self.flatten(start[0])
+        return self.flatten(start[0]) + (self.mask(self.latest[lane][1]) if mask_size else b"")
 
     def advise(self, lane: int) -> bytes:
         if self.baseline and lane not in self.advisers:
@@ -404,6 +435,8 @@ class Server:
             except (TypeError, ValueError):
                 raise UnfitError("step()", "observation, reward, terminated, truncated, info", outcome) from None
             observations.append(flatten(observation))
+            if self.mask_size:
+                observations.append(self.mask(info))
             latest[lane] = observation, info
             if type(reward) is np.ndarray and reward.size == 1:
                 reward = reward.item()
@@ -470,6 +503,8 @@ def serve(server: Server, opened: Opened) -> None:
                 reply = server.advise(lanes[0])
             elif letter == INFO:
                 reply = json.dumps(plain(server.latest[lanes[0]][1])).encode()
+            elif letter == MASK:
+                reply = struct.pack("d", server.offers_mask())
             else:
                 reply = struct.pack("d", server.probe())
             send(length.pack(len(reply)) + reply)

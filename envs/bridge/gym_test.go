@@ -156,7 +156,7 @@ func TestIntegrationGymRefusals(t *testing.T) {
 		{"odd:Odd-v0", `{"habit": "echo", "maxSpeed": 1.0, "a.b": null}`, `"maxSpeed": 1.0, "a.b": null}`},
 		{"CartPol-v1", "", "CartPole"},
 		{"Cart-v0", "", "gym:MODULE:Cart-v0"},
-		{"odd:Even-v0", "", "Importing odd registered Endless-v0, Limited-v0, Odd-v0"},
+		{"odd:Even-v0", "", "Importing odd registered Cards-v0, Endless-v0, Limited-v0, Odd-v0"},
 		{"missing:Odd-v0", "", "No module named 'missing'"},
 		{"CartPole-v1", "[1]", "must map names to values"},
 	} {
@@ -253,4 +253,29 @@ func TestIntegrationOldPythonIsNamed(t *testing.T) {
 	t.Setenv("PYTHONPATH", writeFiles(t, map[string]string{"sitecustomize.py": "import sys; sys.version_info = (3, 8, 10)"}))
 	_, err := openGym(t, "CartPole-v1", "", 1)
 	mentions(t, err, "this is Python 3.8", "3.9 or later")
+}
+
+func TestIntegrationActionMaskIsObeyed(t *testing.T) {
+	for _, form := range []string{"flat", "tuple", "dict", "short"} {
+		task, err := openGym(t, "odd:Cards-v0", fmt.Sprintf(`{"form": %q}`, form), 3)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, err := evaluate(task, rollout.Options{}); form == "short" {
+			mentions(t, err, "action_mask", "each option")
+			// A batch that ignored the mask goes on as it began.
+			if got, err := evaluate(task.(envs.Revised).As(envs.Spec{}), rollout.Options{}); err != nil || got.Fitness >= 20 {
+				t.Errorf("without the mask: got %+v and %v", got, err)
+			}
+		} else if err != nil || got.Fitness != 20 {
+			t.Errorf("a %s mask: got %+v and %v", form, got, err)
+		}
+	}
+}
+
+func TestIntegrationAnyLocaleWorks(t *testing.T) {
+	t.Setenv("LC_ALL", "C")
+	t.Setenv("PYTHONUTF8", "0")
+	_, err := openGym(t, "odd:Odd-v0", `{"habit": "echo", "unit": "µm"}`, 1)
+	mentions(t, err, `"unit": "\u00b5m"`)
 }

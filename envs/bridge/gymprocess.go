@@ -33,17 +33,18 @@ func (g *gymProcess) Frame() *envs.Frame { return g.frame }
 
 func (g *gymProcess) Reset(ctx context.Context, lane int, episode envs.Episode) error {
 	g.lanes = append(g.lanes[:0], byte(lane))
-	g.begin("reset", 2)
+	g.begin("reset", 3)
 	g.pack(float64(*seedOf(episode.Seed)))
 	g.pack(float64(g.frame.Lanes))
-	answer, err := g.exchange(ctx, g.spec.Observations)
+	g.pack(float64(g.maskSize()))
+	answer, err := g.exchange(ctx, g.spec.Observations+g.maskSize())
 	if err == nil {
 		g.observe(&answer)
 	}
 	return err
 }
 
-// Step sends the action of each active lane. It gets their observations, and
+// Step sends the action of each active lane. It gets their observations, each with any mask, and
 // then the reward and the two flags of each.
 func (g *gymProcess) Step(ctx context.Context) error {
 	frame, actions := g.frame, g.spec.Actions
@@ -63,7 +64,7 @@ func (g *gymProcess) Step(ctx context.Context) error {
 			g.pack(action)
 		}
 	}
-	answer, err := g.exchange(ctx, len(g.lanes)*(g.spec.Observations+3))
+	answer, err := g.exchange(ctx, len(g.lanes)*(g.spec.Observations+g.maskSize()+3))
 	if err != nil {
 		return err
 	}
@@ -101,7 +102,18 @@ func (g *gymProcess) observe(answer *packedNumbers) {
 		for i := range g.spec.Observations {
 			g.frame.Observation[i*g.frame.Lanes+int(lane)] = answer.next()
 		}
+		for i := range g.maskSize() {
+			g.frame.Legal[(len(g.spec.Actions.Low)+i)*g.frame.Lanes+int(lane)] = answer.next() != 0
+		}
 	}
+}
+
+// maskSize counts the options of all choices, if a mask says which are legal.
+func (g *gymProcess) maskSize() int {
+	if !g.spec.Actions.Masked {
+		return 0
+	}
+	return g.spec.Actions.Outputs() - len(g.spec.Actions.Low)
 }
 
 func (g *gymProcess) begin(asked string, numbers int) {

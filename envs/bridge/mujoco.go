@@ -23,13 +23,13 @@ func StartMuJoCo(ctx context.Context, python string, setup, description any) (*M
 	if err != nil {
 		return nil, fmt.Errorf("options.engine needs a Python that has mujoco: %w", err)
 	}
-	p, err := start(pythonCommand(python, mujocoScript), "")
-	if err != nil {
-		return nil, err
-	}
 	const asked = "load the model"
 	ctx, cancel := context.WithTimeoutCause(ctx, defaultStartTimeout, fmt.Errorf("no answer within %v", defaultStartTimeout))
 	defer cancel()
+	p, err := startPython(ctx, python, mujocoScript, "")
+	if err != nil {
+		return nil, err
+	}
 	defer p.killWith(ctx)()
 	_ = json.NewEncoder(p.input).Encode(setup) // If the program is gone, its last words say why.
 	line, err := p.replies.ReadBytes('\n')

@@ -23,8 +23,8 @@ const (
 )
 
 // defaultEnvironment suits processes that each have one core and must repeat
-// themselves. The user's own variables win.
-var defaultEnvironment = []string{"OMP_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1", "PYTHONHASHSEED=0", "PYTHONUNBUFFERED=1"}
+// themselves, and shows where Python crashes. The user's own variables win.
+var defaultEnvironment = []string{"OMP_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1", "PYTHONHASHSEED=0", "PYTHONUNBUFFERED=1", "PYTHONFAULTHANDLER=1"}
 
 // process is a running simulator that answers each line with a line.
 type process struct {

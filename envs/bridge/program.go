@@ -31,7 +31,8 @@ func Program(ctx context.Context, options ProgramOptions) (envs.Task, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &launcher{sources: &sources{directory: options.Directory}, command: options.Command, arguments: arguments}
+	l := &launcher{sources: &sources{directory: options.Directory}, arguments: arguments}
+	l.start = func(context.Context) (*process, error) { return start(options.Command, options.Directory) }
 	l.addCommand(options.Command)
 	l.addArguments(arguments)
 	p, err := l.first(ctx, "program", options.MaxSteps, options.StartTimeout)

@@ -112,7 +112,7 @@ func parseReply(line []byte) (*reply, error) {
 // launcher starts the processes of one task.
 type launcher struct {
 	*sources
-	command   []string
+	start     func(context.Context) (*process, error)
 	arguments json.RawMessage
 	// description is what the first process said of itself, and spec follows from it.
 	description *reply
@@ -157,7 +157,7 @@ func (l *launcher) launch(ctx context.Context) (*process, error) {
 }
 
 func (l *launcher) describe(ctx context.Context) (*process, *reply, error) {
-	p, err := start(l.command, l.directory)
+	p, err := l.start(ctx)
 	if err != nil {
 		return nil, nil, err
 	}

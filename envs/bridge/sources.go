@@ -94,6 +94,7 @@ func (s *sources) addCommand(command []string) {
 // addArguments takes the files that any text among the arguments names.
 func (s *sources) addArguments(arguments json.RawMessage) {
 	decoder := json.NewDecoder(strings.NewReader(string(arguments)))
+	decoder.UseNumber() // 1e999 stands for infinity.
 	for token, err := decoder.Token(); err == nil; token, err = decoder.Token() {
 		if text, ok := token.(string); ok {
 			s.add(text)

@@ -99,6 +99,34 @@ class Odd(gymnasium.Env):
         return self.observe(), np.sum(action) if reward is None else reward, np.False_, False, {}
 
 
+class Cards(gymnasium.Env):
+    """Pays 1 for each card that is played by the rules. Only one of each hand is legal, and none at the end."""
+
+    observation_space = PAIR
+
+    def __init__(self, form):
+        self.form = form
+        hands = spaces.Dict(left=spaces.Discrete(3), push=PAIR, right=spaces.Discrete(4))
+        self.action_space = hands if form == "dict" else spaces.MultiDiscrete([3, 4])
+
+    def deal(self):
+        self.legal = self.np_random.integers([3, 4])
+        left, right = (np.int8((np.arange(n) == card) & (self.turn < 10)) for n, card in zip((3, 4), self.legal))
+        masks = {"flat": np.r_[left, right] > 0, "tuple": (left, right), "dict": {"right": right, "left": left}, "short": left}
+        return {"action_mask": masks[self.form]}
+
+    def reset(self, *, seed=None, options=None):
+        super().reset(seed=seed)
+        self.turn = 0
+        return np.zeros(2), self.deal()
+
+    def step(self, action):
+        reward = np.sum(self.legal == ([action["left"], action["right"]] if self.form == "dict" else action))
+        self.turn += 1
+        return np.zeros(2), float(reward), self.turn == 10, False, self.deal()
+
+
+gymnasium.register("Cards-v0", Cards)
 gymnasium.register("Odd-v0", Odd, max_episode_steps=4, kwargs={"gravity": os.environ.get("GRAVITY", "9.8")})
 gymnasium.register("Endless-v0", Odd)
 gymnasium.register("Limited-v0", lambda: gymnasium.wrappers.TimeLimit(Odd(), 20), max_episode_steps=100)
