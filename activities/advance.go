@@ -30,7 +30,7 @@ func (s *Session) advance(ctx context.Context, known Status) (Status, error) {
 	}
 	p.spreadPace = known.Pace
 	var spread *Spread
-	work := newStint(known)
+	work := newTally(known)
 	switch next := s.next(p.head); {
 	case next == Done || !work.admits(next):
 		// An earlier run of the activity got further, or the time is up.
@@ -58,7 +58,7 @@ func (s *Session) advance(ctx context.Context, known Status) (Status, error) {
 }
 
 // takeSteps runs plan, evaluate and apply until the activity has had its share.
-func (s *Session) takeSteps(ctx context.Context, p *position, work *stint) (spread *Spread, err error) {
+func (s *Session) takeSteps(ctx context.Context, p *position, work *tally) (spread *Spread, err error) {
 	if p.checkpoint, err = s.restorer.Restore(ctx, p.id, p.link.Number, p.checkpoint); err != nil {
 		return nil, err
 	}

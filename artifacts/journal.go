@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/evolane/evolane/algorithms/evolve"
+	"github.com/evolane/evolane/algorithms/logbook"
 	"github.com/evolane/evolane/artifacts/store"
 )
 
@@ -23,16 +24,7 @@ func (b *Batch) Journal(id TrialID, head int) Journal {
 }
 
 // A result is filed under what was asked, so it can never answer another request.
-func journalName(r evolve.Request) string {
-	asked := fmt.Appendf(nil, "%x %d %d %d %t", r.Genome.Hash(), r.Seed, r.Episodes, r.Stage, r.Learning != nil)
-	if r.Explore != nil || r.Record {
-		asked = fmt.Appendf(asked, " %v %t", r.Explore, r.Record)
-	}
-	if r.Policy != "" || r.Trace {
-		asked = fmt.Appendf(asked, " %q %t", r.Policy, r.Trace)
-	}
-	return string(Sum(asked))
-}
+func journalName(r evolve.Request) string { return logbook.RequestName(r.Genome.Hash(), r) }
 
 // Add stores a result, and returns the one that stands.
 func (j Journal) Add(ctx context.Context, request evolve.Request, result evolve.Result) (evolve.Result, error) {

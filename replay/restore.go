@@ -90,11 +90,11 @@ func (r Restorer) Replay(ctx context.Context, t *trial.Trial, step artifacts.Ste
 		return err
 	}
 	requests, results := t.Plan(), artifacts.Results(step.Entries)
-	if len(requests) != len(results) {
+	if len(requests) < len(results) {
 		return fmt.Errorf("a step logged %d evaluations where the trial asks for %d", len(results), len(requests))
 	}
 	if step.Resimulate {
-		if results, err = r.Simulate(ctx, requests); err != nil {
+		if results, err = r.Simulate(ctx, requests[:len(results)]); err != nil {
 			return err
 		}
 	}

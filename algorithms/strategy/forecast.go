@@ -6,11 +6,14 @@ type Forecaster interface {
 	Forecast(budget int) Forecast
 }
 
-// Forecast is what a dry run shows of a strategy.
+// Forecast is what is known of a strategy before a run.
 type Forecast struct {
 	Stretches []Stretch
 	// Warning, if set, says why the settings can hardly be meant with this budget.
 	Warning string
+	// LeastEvaluations and LeastSteps are the smallest budget that it learns anything from, whatever
+	// the budget asked about. A run with less is refused. Without them that is its first step.
+	LeastEvaluations, LeastSteps int
 }
 
 // Stretch is some steps of one kind.

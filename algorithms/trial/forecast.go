@@ -13,6 +13,8 @@ func Forecast(c Config, budget int) (f strategy.Forecast, err error) {
 	}
 	if forecaster, ok := t.strategy.(strategy.Forecaster); ok {
 		f = forecaster.Forecast(budget)
+	} else if a, _ := Find(c.Algorithm); a.IgnoresPopulation {
+		f.Stretches = []strategy.Stretch{strategy.Filling(string(t.strategy.Phase()), budget, 1)}
 	} else {
 		f.Stretches = []strategy.Stretch{strategy.Filling(string(t.strategy.Phase()), budget, c.Settings.Population)}
 	}

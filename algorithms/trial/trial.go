@@ -38,6 +38,7 @@ type state struct {
 	// Examinee, if set, takes a curriculum's test before the strategy's next step.
 	Examinee   *evolve.Member
 	Candidates candidates
+	Part       *part `cbor:",omitempty"`
 }
 
 // New returns a trial at its start. It borrows idle cores from pool, which may be nil.
@@ -74,7 +75,8 @@ func (t *Trial) Champion() *logbook.Champion { return t.state.Champion }
 
 func (t *Trial) position() strategy.Position {
 	s := &t.state
-	at := strategy.Position{Evaluations: s.Progress.Evaluations, Steps: s.Progress.Steps, Rows: s.Rows}
+	known, _ := t.settled()
+	at := strategy.Position{Evaluations: known.Evaluations, Steps: known.Steps, Rows: s.Rows}
 	if s.Champion != nil && s.Champion.Stage == s.Progress.Stage {
 		at.Best = new(s.Champion.Fitness)
 	}
@@ -97,7 +99,8 @@ func (t *Trial) Plan() []evolve.Request {
 			t.planned[i].Genome, t.planned[i].Stage = t.scaled(t.planned[i].Genome), t.state.Progress.Stage
 		}
 	}
-	return slices.Clone(t.planned)
+	_, answered := t.settled()
+	return slices.Clone(t.planned[len(answered):])
 }
 
 // Apply takes the step. It panics where [Trial.ApplyContext] returns an error.
@@ -109,9 +112,8 @@ func (t *Trial) Apply(results []evolve.Result) logbook.Step {
 	return step
 }
 
-// ApplyContext takes the step, whose work may be long. The results must line up
-// with [Trial.Plan]. After an error, such as the context's, the trial is of no further use.
-func (t *Trial) ApplyContext(ctx context.Context, results []evolve.Result) (logbook.Step, error) {
+// apply takes a whole step.
+func (t *Trial) apply(ctx context.Context, results []evolve.Result) (logbook.Step, error) {
 	requests := t.Plan()
 	if len(results) != len(requests) {
 		return logbook.Step{}, fmt.Errorf("%d results for %d requests", len(results), len(requests))
