@@ -4,17 +4,14 @@ import (
 	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/algorithms/genome"
 	"github.com/evolane/evolane/algorithms/logbook"
+	"github.com/evolane/evolane/algorithms/parts/netlist"
+	"github.com/evolane/evolane/algorithms/parts/scaling"
 )
 
 // measuredEpisodes see a few starts and set points, and cost little even on a slow simulator.
 const measuredEpisodes = 8
 
-// idle returns a network without links, whose outputs stay in the middle of their range.
-func idle(p evolve.Problem) *genome.Genome {
-	shape := *genome.Dense(genome.Rectified, p.Inputs, p.Outputs)
-	shape.Links = nil
-	return &genome.Genome{Shape: &shape, Values: make([]float64, len(shape.Nodes))}
-}
+func idle(p evolve.Problem) *genome.Genome { return netlist.New(p.Inputs, p.Outputs).Genome(nil) }
 
 // planMeasurement acts at random, and slowly enough for a sluggish plant to follow.
 func (t *Trial) planMeasurement() []evolve.Request {
@@ -28,7 +25,7 @@ func (t *Trial) planMeasurement() []evolve.Request {
 
 func (t *Trial) applyMeasurement(requests []evolve.Request, results []evolve.Result) logbook.Step {
 	step := t.log(requests, results)
-	var seen evolve.Observed
+	var seen scaling.Sums
 	seen.Add(results, t.config.Problem.Inputs)
 	t.state.Measuring, t.state.Scaled = false, idle(t.config.Problem)
 	t.state.Scaled.Scaling = seen.Scaling()

@@ -16,7 +16,7 @@ import (
 )
 
 // snapshotVersion rises whenever the state of a trial, or of a built-in strategy, gets another layout.
-const snapshotVersion = 2
+const snapshotVersion = 3
 
 // ErrOtherSnapshot says that a snapshot has the layout of another release. Taking
 // the trial's steps again, with their results, gives the state that it held.

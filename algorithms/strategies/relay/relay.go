@@ -10,6 +10,7 @@ import (
 
 	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/algorithms/genome"
+	"github.com/evolane/evolane/algorithms/parts/scaling"
 	"github.com/evolane/evolane/exact/rng"
 )
 
@@ -27,7 +28,7 @@ type Search struct {
 // State is all that a search remembers.
 type State struct {
 	Parent *genome.Genome
-	Seen   evolve.Observed
+	Seen   scaling.Sums
 	Model  model
 	// Width is the number of evaluations in the next generation, and Team the children bred for each.
 	Width, Team int

@@ -43,7 +43,7 @@ func TestTheFirstChampionCopiesAPIDController(t *testing.T) {
 		spec := plant.task().Spec()
 		spec.Baseline, spec.MaxSteps = "PID", 40
 		task := envs.Single(spec, func(context.Context) (envs.Environment, error) { return new(plant), nil })
-		b := newBench(t, task, nil, unchanged).runTo((1 + demonstrations) * spec.MaxSteps)
+		b := newBench(t, task, nil, unchanged).runTo((1 + 6) * spec.MaxSteps)
 		copied := b.newest
 		if b.runTo(15 * spec.MaxSteps); b.champion != copied {
 			t.Errorf("freezes %t: a trial that ended before the copy's exam would not have it in its final", freezes)

@@ -3,9 +3,9 @@ package sadneat
 import "github.com/evolane/evolane/algorithms/strategy"
 
 // Forecast takes each episode to run to its step limit, and the first line to keep its turn.
-func (s *search) Forecast(budget int) (f strategy.Forecast) {
+func (s *Search) Forecast(budget int) (f strategy.Forecast) {
 	p, width := s.setup.Problem, s.settings.Parallel
-	random := max(3, (warmUpSteps(p)-1)/stepLimit(p)+1)
+	random := max(s.warmUpEpisodes, (s.warmUpSteps-1)/stepLimit(p)+1)
 	warmUp := min(budget, s.setup.Episodes+random)
 	exams := int(float64(budget-warmUp) * s.settings.Exams)
 	for _, part := range []struct {

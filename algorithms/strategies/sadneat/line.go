@@ -6,8 +6,8 @@ import (
 
 	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/algorithms/genome"
+	"github.com/evolane/evolane/algorithms/parts/experience"
 	"github.com/evolane/evolane/algorithms/strategies/relay"
-	"github.com/evolane/evolane/algorithms/strategies/sadneat/internal/experience"
 )
 
 // traits is what sets a line apart.
@@ -60,24 +60,24 @@ func lineage(p evolve.Problem, s Settings) []traits {
 
 // line is one way to search. Lines share the transitions, and take turns at the simulator.
 type line struct {
-	// One of Family and Mutants is set, from the line's first turn on.
-	Family  *family
+	// One of Agent and Mutants is set, from the line's first turn on.
+	Agent   *agent
 	Mutants *relay.State
-	Form    form
+	Returns returns
 }
 
-func (l line) untried() bool { return l.Family == nil && l.Mutants == nil }
+func (l line) untried() bool { return l.Agent == nil && l.Mutants == nil }
 
 // newest returns what the line would hand over now.
-func (l line) newest(replay *experience.Replay) *genome.Genome {
-	if l.Family == nil {
+func (l line) newest(buffer *experience.Buffer) *genome.Genome {
+	if l.Agent == nil {
 		return l.Mutants.Parent
 	}
-	return l.Family.controller(replay, l.Family.examinee())
+	return l.Agent.controller(buffer, l.Agent.challenger())
 }
 
-// form follows the returns of a line's own episodes.
-type form struct {
+// returns follows the returns of a line's own episodes.
+type returns struct {
 	Episodes, Steps int
 	// Level is their recent mean, and Record the level at the last progress.
 	Level, Record float64
@@ -87,7 +87,7 @@ type form struct {
 }
 
 // note takes in an episode. The means reach back about window steps, and at least three episodes.
-func (f *form) note(result evolve.Result, window int) {
+func (f *returns) note(result evolve.Result, window int) {
 	f.Episodes, f.Steps = f.Episodes+1, f.Steps+result.Steps
 	f.Length += (float64(result.Steps) - f.Length) / float64(min(f.Episodes, 8))
 	reach := min(float64(f.Episodes), max(3, float64(window)/max(f.Length, 1)))
@@ -104,7 +104,7 @@ func (f *form) note(result evolve.Result, window int) {
 
 // turns says which line has the simulator.
 type turns struct {
-	// Line is the present one, and Rival the last that had a turn without holding the title.
+	// Line is the present one, and Rival the last that had a turn without holding the champion.
 	Line, Rival int
 	// Idle counts the steps since the turn began or its line made progress.
 	Idle int
@@ -112,29 +112,29 @@ type turns struct {
 
 // progressed says whether the present line has bettered its record enough to keep its turn.
 // One that lags must close a fifth of its distance to the champion.
-func (s *search) progressed() bool {
+func (s *Search) progressed() bool {
 	st := &s.state
-	f, needed := s.line().Form, s.span()/30
-	if st.Title.Line != st.Turns.Line && st.Title.Genome != nil {
-		needed = max(needed, (st.Title.score().Fitness-f.Record)/5)
+	f, needed := s.line().Returns, s.span()/30
+	if st.Holder != st.Turns.Line && st.Incumbent.Genome != nil {
+		needed = max(needed, (st.Incumbent.Score().Fitness-f.Record)/5)
 	}
 	return f.Level-f.Record > needed
 }
 
 // patience returns the steps without progress that end the present line's turn. Mutants need some generations to show any.
-func (s *search) patience() int {
+func (s *Search) patience() int {
 	if l := s.line(); l.Mutants != nil {
-		return max(s.settings.Patience, 8*l.Mutants.Width*int(l.Form.Length))
+		return max(s.settings.Patience, 8*l.Mutants.Width*int(l.Returns.Length))
 	}
 	return s.settings.Patience
 }
 
 // takeTurns passes the simulator on when the present line has stalled: to the next rival,
 // and once each has had a turn, back to the champion's line in between.
-func (s *search) takeTurns(steps int) {
-	t, holder := &s.state.Turns, s.state.Title.Line
+func (s *Search) takeTurns(steps int) {
+	t, holder := &s.state.Turns, s.state.Holder
 	if t.Idle += steps; s.progressed() {
-		t.Idle, s.line().Form.Record = 0, s.line().Form.Level
+		t.Idle, s.line().Returns.Record = 0, s.line().Returns.Level
 	}
 	if t.Idle < s.patience() || s.state.Exam != nil {
 		return
@@ -149,29 +149,29 @@ func (s *search) takeTurns(steps int) {
 	t.Line = t.Rival
 }
 
-func (s *search) line() *line { return &s.state.Lines[s.state.Turns.Line] }
+func (s *Search) line() *line { return &s.state.Lines[s.state.Turns.Line] }
 
 // found readies the present line for its next step. It gets networks if it has none, or if they have diverged.
-func (s *search) found(step int) {
+func (s *Search) found(step int) {
 	l, t := s.line(), s.traits[s.state.Turns.Line]
 	switch {
 	case t.mutates && l.Mutants == nil:
 		mutants := s.mutants()
 		mutants.Begin(nil)
 		l.Mutants = &mutants.State
-	case !t.mutates && (l.Family == nil || !l.Family.sound()):
-		diverged := l.Family != nil
-		if l.Family = s.newFamily(s.setup.Key.For("family").At(step), t); diverged {
-			l.Family.Owed = 0 // Or it might diverge again and again, and no budget would run out.
+	case !t.mutates && (l.Agent == nil || !l.Agent.sound()):
+		diverged := l.Agent != nil
+		if l.Agent = s.newAgent(s.setup.Key.For("family").At(step), t); diverged {
+			l.Agent.Owed = 0 // Or it might diverge again and again, and no budget would run out.
 		}
 	}
-	if l.Family != nil {
-		l.Family.View.Absorb(&s.state.Replay)
+	if l.Agent != nil {
+		l.Agent.View.Absorb(&s.state.Buffer)
 	}
 }
 
 // mutants returns the search of sa-mbeann-plus, with the present line's state if it has one.
-func (s *search) mutants() *relay.Search {
+func (s *Search) mutants() *relay.Search {
 	p := s.setup.Problem
 	m := &relay.Search{Settings: relay.Defaults(p), Problem: p, Population: relay.DefaultPopulation(p), Episodes: 1}
 	if state := s.line().Mutants; state != nil {

@@ -51,7 +51,7 @@ func (h *holding) Step(_ context.Context, action []float64) (envs.Outcome, error
 
 // bench runs a search without a trial around it.
 type bench struct {
-	*search
+	*Search
 	t        *testing.T
 	runner   *rollout.Runner
 	at       strategy.Position
@@ -75,7 +75,7 @@ func newBench(t *testing.T, task envs.Task, start *genome.Genome, change func(*S
 	if err != nil {
 		t.Fatal(err)
 	}
-	b := &bench{search: s.(*search), t: t, runner: rollout.New(task, nil, rollout.Options{}), narrowest: math.MaxInt}
+	b := &bench{Search: s.(*Search), t: t, runner: rollout.New(task, nil, rollout.Options{}), narrowest: math.MaxInt}
 	t.Cleanup(func() { _ = b.runner.Close() })
 	return b
 }
@@ -137,7 +137,7 @@ func TestAStartNetworkOfAnyWiringIsKeptAndLearnedFrom(t *testing.T) {
 		for b.Phase() != Learning {
 			b.runTo(b.at.Steps + 1)
 		}
-		if got, want := b.score(b.line().Family.explorer(&b.state.Replay)), b.score(start); got < 1.5*want {
+		if got, want := b.score(b.line().Agent.explorer(&b.state.Buffer)), b.score(start); got < 1.5*want {
 			t.Errorf("%v: the first actor scores %v, and the start %v", wiring, got, want)
 		}
 	}
@@ -145,7 +145,7 @@ func TestAStartNetworkOfAnyWiringIsKeptAndLearnedFrom(t *testing.T) {
 
 func TestADivergedLearnerIsReplacedAndNeverPlays(t *testing.T) {
 	b := newBench(t, holding{unit: 1}.task(), nil, unchanged).runTo(1000)
-	diverged := b.line().Family
+	diverged := b.line().Agent
 	diverged.Learner.Critics[0].Weights[0] = float32(math.NaN())
 	for b.at.Steps < 5000 {
 		if slices.ContainsFunc(b.Ask(b.at), func(r evolve.Request) bool { return r.Genome.Validate() != nil }) {
@@ -155,8 +155,8 @@ func TestADivergedLearnerIsReplacedAndNeverPlays(t *testing.T) {
 			t.Fatal("a learner that diverges in its studies would never ask for an episode again")
 		}
 	}
-	if score := b.score(b.champion); b.line().Family == diverged || score < -5 {
-		t.Errorf("the champion scores %v, and the learner is replaced: %v", score, b.line().Family != diverged)
+	if score := b.score(b.champion); b.line().Agent == diverged || score < -5 {
+		t.Errorf("the champion scores %v, and the learner is replaced: %v", score, b.line().Agent != diverged)
 	}
 }
 
@@ -198,7 +198,7 @@ func TestRefusalsNameTheSetting(t *testing.T) {
 func TestTheChampionShrinksBelowTheLimitAndStaysGood(t *testing.T) {
 	b := newBench(t, holding{unit: 1, tolerance: 1}.task(), nil, func(s *Settings) { s.Lines = 1 }).runTo(5000)
 	for linksOf(b.champion) > b.settings.Links*4/5 && b.at.Steps < 20_000 {
-		b.state.Title.Defences = 2 // so that each challenger is the lean one
+		b.state.Incumbent.Defences = 2 // so that each challenger is the lean one
 		b.runTo(b.at.Steps + 1)
 	}
 	if links, score := linksOf(b.champion), b.score(b.champion); links > b.settings.Links*4/5 || score < -1 {

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/evolane/evolane/algorithms/evolve"
+	"github.com/evolane/evolane/algorithms/parts/action"
 )
 
 // Settings is the section "learner".
@@ -48,24 +49,13 @@ func (s Settings) Validate() error {
 // size is what most defaults follow.
 func size(p evolve.Problem) int { return p.Inputs + p.Outputs }
 
-// large says that a problem is of a robot's size.
-func large(p evolve.Problem) bool { return size(p) > 20 || size(p) > 12 && len(p.Actions.Low) > 2 }
-
 func stepLimit(p evolve.Problem) int { return cmp.Or(p.MaxSteps, 1000) }
 
-// pace is about the number of steps in which a learner shows what it can do on a problem.
 func pace(p evolve.Problem) int { return min(max(2500*size(p), 10_000), 100_000) }
 
-// warmUpSteps is the number of steps with random actions.
-func warmUpSteps(p evolve.Problem) int { return min(max(size(p)*size(p)*size(p)/3, 400), 4000) }
-
-// Effort goes half to more updates and half to wider critics, whose cost is the square of their width.
-func (s Settings) updatesPerStep() float64 { return math.Sqrt(s.Effort) }
-
-func (s Settings) widths(p evolve.Problem) (actor, critic int) {
-	actor = 64
-	if large(p) {
-		actor = 128
+func actionsOf(p evolve.Problem) action.Space {
+	if space := action.SpaceOf(p.Actions); space.Outputs() == p.Outputs {
+		return space
 	}
-	return actor, 16 * max(2, int(math.Round(float64(actor)/16*math.Sqrt(math.Sqrt(s.Effort)))))
+	return action.Space{Continuous: p.Outputs}
 }

@@ -1,0 +1,74 @@
+// Package memory gives a network the past as further inputs, called traces. Each is linear:
+//
+//	trace′ = retention·trace + gain·news
+//
+// where the news is an observation's last change, the last action, or what another trace
+// held a step ago. All are 0 at an episode's first step. So a controller can carry its
+// memory as linear nodes, which [Memory.Wire] adds.
+package memory
+
+import (
+	"github.com/evolane/evolane/algorithms/parts/scaling"
+)
+
+// Source is where a trace's news comes from.
+type Source uint8
+
+// The sources.
+const (
+	Change Source = iota
+	Action
+	// Delay reads a trace that comes later in the memory.
+	Delay
+)
+
+// Trace describes one input. Index counts among the observations, the actions or the traces.
+type Trace struct {
+	Source          Source
+	Index           int
+	Retention, Gain float32
+}
+
+// Memory lists traces. A state is the observation, and then these.
+type Memory []Trace
+
+// Fading returns, for each retention, a trace of every observation's changes and then a mean of every action.
+func Fading(observations, actions int, retentions ...float32) (m Memory) {
+	for _, retention := range retentions {
+		for i := range observations {
+			m = append(m, Trace{Change, i, retention, 1})
+		}
+		for i := range actions {
+			m = append(m, Trace{Action, i, retention, 1 - retention})
+		}
+	}
+	return m
+}
+
+// Advance fills in the traces of a state, from the state before it and the action between them.
+func (m Memory) Advance(state, before, action []float32) {
+	first := len(state) - len(m)
+	for i, t := range m {
+		var news float32
+		switch t.Source {
+		case Change:
+			news = state[t.Index] - before[t.Index]
+		case Action:
+			news = action[t.Index]
+		case Delay:
+			news = before[first+t.Index]
+		}
+		state[first+i] = float32(t.Retention*before[first+i]) + float32(t.Gain*news)
+	}
+}
+
+// Input returns the shift and scale that turn a state's value into an input. Traces are
+// not shifted, since nodes start at 0, and those of actions have the right size already.
+func (m Memory) Input(moments []scaling.Moments, i int) (shift, scale float64) {
+	if first := len(moments) - len(m); i < first {
+		shift = moments[i].Mean
+	} else if m[i-first].Source != Change {
+		return 0, 1
+	}
+	return shift, moments[i].Scale(shift)
+}

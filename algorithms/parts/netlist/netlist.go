@@ -1,0 +1,115 @@
+// Package netlist builds the genome of a rectified network, node by node.
+//
+// Hidden nodes update in the order that they are added, and then the outputs:
+//
+//	rectified = max(0, bias + Σ w·x),   linear = bias + Σ w·x,   output = sigmoid(2·(bias + Σ w·x))
+//
+// A term that names an output, a later node or its own node reads the last step's value.
+package netlist
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/evolane/evolane/algorithms/genome"
+	"github.com/evolane/evolane/algorithms/parts/dense"
+)
+
+// Netlist is a network in the making. Its inputs have the IDs from 0.
+type Netlist struct {
+	inputs, outputs int
+	nodes           []node
+}
+
+// Terms holds the weights of a node's links, by the IDs of their sources.
+type Terms map[int]float64
+
+type node struct {
+	linear bool
+	bias   float64
+	terms  Terms
+}
+
+// New returns a network without links, whose outputs stay in the middle of their range.
+func New(inputs, outputs int) *Netlist { return &Netlist{inputs, outputs, make([]node, outputs)} }
+
+// Output returns the ID of an output.
+func (n *Netlist) Output(i int) int { return n.inputs + i }
+
+// Next returns the ID of the next node to be added.
+func (n *Netlist) Next() int { return n.inputs + len(n.nodes) }
+
+// Rectified adds a node that stays above 0, and returns its ID.
+func (n *Netlist) Rectified(bias float64, terms Terms) int { return n.add(node{false, bias, terms}) }
+
+// Linear adds a node that may go below 0, and returns its ID.
+func (n *Netlist) Linear(bias float64, terms Terms) int { return n.add(node{true, bias, terms}) }
+
+func (n *Netlist) add(added node) int {
+	n.nodes = append(n.nodes, added)
+	return n.Next() - 1
+}
+
+// SetOutput gives an output its sum.
+func (n *Netlist) SetOutput(i int, bias float64, terms Terms) { n.nodes[i] = node{false, bias, terms} }
+
+// Layers adds a dense network that reads some nodes, and sets as many outputs as both have.
+func (n *Netlist) Layers(shape dense.Shape, weights dense.Vector, sources []int) {
+	for l := range shape.Layers() {
+		w, units := shape.Layer(weights, l), []int{}
+		for j := range w.Columns {
+			bias, terms := float64(w.Row(len(sources))[j]), Terms{}
+			for i, from := range sources {
+				if weight := w.Row(i)[j]; weight != 0 {
+					terms[from] = float64(weight)
+				}
+			}
+			if l < shape.Layers()-1 {
+				units = append(units, n.Rectified(bias, terms))
+			} else if j < n.outputs {
+				n.SetOutput(j, bias, terms)
+			}
+		}
+		sources = units
+	}
+}
+
+// needed returns, in order, the outputs and the nodes that they depend on.
+func (n *Netlist) needed() []int {
+	found, pending := make([]bool, len(n.nodes)), []int{}
+	for i := range n.outputs {
+		found[i], pending = true, append(pending, i)
+	}
+	for next := 0; next < len(pending); next++ {
+		for from, weight := range n.nodes[pending[next]].terms {
+			if i := from - n.inputs; i >= 0 && weight != 0 && !found[i] {
+				found[i], pending = true, append(pending, i)
+			}
+		}
+	}
+	slices.Sort(pending)
+	return pending
+}
+
+// Genome returns the network without the links of weight 0 and the nodes that no output needs.
+func (n *Netlist) Genome(scaling *genome.Scaling) *genome.Genome {
+	needed, ids := n.needed(), make([]int32, n.Next())
+	for i := range n.inputs {
+		ids[i] = int32(i)
+	}
+	for place, i := range needed {
+		ids[n.inputs+i] = int32(n.inputs + place)
+	}
+	shape := &genome.Shape{Wiring: genome.Rectified, Inputs: n.inputs, Outputs: n.outputs}
+	var biases, weights []float64
+	for _, i := range needed {
+		node, id := n.nodes[i], ids[n.inputs+i]
+		shape.Nodes, biases = append(shape.Nodes, genome.Node{ID: id, Linear: node.linear}), append(biases, node.bias)
+		for _, from := range slices.Sorted(maps.Keys(node.terms)) {
+			if weight := node.terms[from]; weight != 0 {
+				shape.Links, weights = append(shape.Links, genome.Link{From: ids[from], To: id}), append(weights, weight)
+			}
+		}
+	}
+	return &genome.Genome{Shape: shape, Values: append(biases, weights...), Scaling: scaling}
+}
