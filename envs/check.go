@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 )
 
 // maxDimension bounds observations and network outputs. A first generation links every pair.
@@ -17,6 +18,9 @@ func (s Spec) Check() error {
 	}
 	if s.MaxSteps < 1 {
 		return fmt.Errorf("the task's step limit is %d, and must be at least 1", s.MaxSteps)
+	}
+	if s.Idle != nil && (len(s.Idle) != s.Actions.Size() || slices.ContainsFunc(s.Idle, func(x float64) bool { return !(math.Abs(x) <= math.MaxFloat64) })) {
+		return fmt.Errorf("an action is %d finite numbers, and the idle one is %.200s", s.Actions.Size(), fmt.Sprint(s.Idle))
 	}
 	return cmp.Or(s.Actions.Check(), s.CheckNames())
 }

@@ -27,13 +27,18 @@ func (s Spec) CheckNames() error {
 	return checkNames("actions", s.Names.Actions, s.Actions.Size())
 }
 
+// IsName says whether a value can have this name.
+func IsName(name string) bool {
+	return name != "" && len(name) <= longestName && !strings.ContainsFunc(name, unicode.IsControl)
+}
+
 func checkNames(role string, names []string, values int) error {
 	if len(names) != 0 && len(names) != values {
 		return fmt.Errorf("the %s have %d values and %d names", role, values, len(names))
 	}
 	sorted := slices.Sorted(slices.Values(names))
 	for i, name := range sorted {
-		if name == "" || len(name) > longestName || strings.ContainsFunc(name, unicode.IsControl) {
+		if !IsName(name) {
 			return fmt.Errorf("%.80q is no name for one of the %s: that has 1 to %d bytes on one line", name, role, longestName)
 		}
 		if i > 0 && name == sorted[i-1] {

@@ -35,7 +35,9 @@ func (s *stepper) steer(watch *watchdog, lane int, outputs []float64) error {
 			own[i] = seat.policy.random.Uniform(0, 1)
 		}
 	case evolve.Idle:
-		outputsNear(own, space, make([]float64, space.Size()))
+		idle := make([]float64, space.Size())
+		copy(idle, s.spec.Idle)
+		outputsNear(own, space, idle)
 	case evolve.Baseline:
 		action, err := envs.Advise(watch.call(), s.Simulator, lane)
 		if err != nil {

@@ -68,6 +68,15 @@ func TestFixedPoliciesActWithinTheSpace(t *testing.T) {
 	}
 }
 
+func TestIdleTakesTheTasksOwnAction(t *testing.T) {
+	spec := counterTask(1, nil).Spec()
+	spec.Idle = []float64{4, -1}
+	task := envs.Single(spec, func(context.Context) (envs.Environment, error) { return &counter{}, nil })
+	if got := answers(t, task, under(evolve.Idle))[0].Trace.Actions; got[0].Values[0] != 4 || got[1].Values[0] != -1 {
+		t.Errorf("doing nothing is %v", got)
+	}
+}
+
 func TestRandomPolicyIsEven(t *testing.T) {
 	const steps = 30_000
 	result, gears := answers(t, counterTask(steps, nil), under(evolve.Random))[0], map[float64]float64{}

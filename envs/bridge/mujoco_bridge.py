@@ -44,17 +44,38 @@ def load(setup: Json) -> Any:
             raise ValueError(str(error).replace(str(paths[0].parent) + os.sep, "")) from None
 
 
+def describe_actuator(m: Any, a: Any) -> Json:
+    def enabled(*flags: str) -> bool:
+        return not any(m.opt.disableflags & int(getattr(mujoco.mjtDisableBit, f"mjDSBL_{flag}")) for flag in flags)
+
+    low, high = a.ctrlrange.tolist()
+    found = {"Name": a.name, "Low": low, "High": high, "Limited": bool(a.ctrllimited[0]), "Gear": float(a.gear[0])}
+    gain, kind = mujoco.mjtGain(a.gaintype[0]).name, mujoco.mjtTrn(a.trntype[0]).name
+    steady = mujoco.mjtDyn(a.dyntype[0]).name in ("mjDYN_NONE", "mjDYN_FILTER", "mjDYN_FILTEREXACT")
+    if enabled("ACTUATION") and steady and (gain == "mjGAIN_FIXED" or gain == "mjGAIN_AFFINE" and not a.gainprm[1]):
+        found["Gain"] = float(a.gainprm[0])
+    if a.biastype[0] == int(mujoco.mjtBias.mjBIAS_AFFINE):
+        found["Bias"] = a.biasprm[:2].tolist()
+    i = a.trnid[0]
+    if kind == "mjTRN_TENDON":
+        found["Target"], travel = m.tendon(i).name, m.tendon_range[i] * m.tendon_limited[i]
+    elif kind in ("mjTRN_JOINT", "mjTRN_JOINTINPARENT") and m.jnt_type[i] >= int(mujoco.mjtJoint.mjJNT_SLIDE):
+        found["Target"], travel = m.joint(i).name, m.jnt_range[i] * m.jnt_limited[i]
+        found["Hinge"] = bool(m.jnt_type[i] == int(mujoco.mjtJoint.mjJNT_HINGE))
+    else:
+        return found | {"Gear": 1.0}  # There its gear is a direction.
+    return found | {"Travel": (travel * enabled("LIMIT", "CONSTRAINT")).tolist()}
+
+
 def describe(m: Any) -> Json:
     positions, velocities = np.diff([*m.jnt_qposadr, m.nq]), np.diff([*m.jnt_dofadr, m.nv])
-    low, high = (m.actuator_ctrlrange * m.actuator_ctrllimited[:, None]).T
     keys = [m.key(i) for i in range(m.nkey)]
     return {
         "Version": mujoco.__version__,
         "Timestep": m.opt.timestep,
         "Home": m.qpos0.tolist(),
         "Velocities": m.nv,
-        "Low": low.tolist(),
-        "High": high.tolist(),
+        "Actuators": [describe_actuator(m, m.actuator(i)) for i in range(m.nu)],
         "Masses": m.body_mass[1:].tolist(),
         "Bodies": [m.body(i).name for i in range(1, m.nbody)],
         "Sites": [m.site(i).name for i in range(m.nsite)],
@@ -81,7 +102,7 @@ class Lane:
         self.diverged = False
 
     def view(self, field: Json) -> Any:
-        """Returns a field's memory. That of a body's field starts after the world's part."""
+        """Returns a field's memory. That of a body's field starts after the world's part. The size 0 takes all."""
         if field["Name"] == "lagging_qpos":
             return self.lagging
         if field["Name"] == "sensordata":

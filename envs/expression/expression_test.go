@@ -51,9 +51,6 @@ func TestMeanings(t *testing.T) {
 		"concat(exp(x[1]), log(x[0]))":           {math.Exp(-4), math.Log(3)},
 		"finite(concat(sqrt(x), inf))":           {1, 0, 1, 0},
 		"finite(min(sqrt(x)))":                   {0},
-		"cross(x, concat(0, 0, 1))":              {-4, -3, 0},
-		"to_world(concat(1, 0, 0, 1), x)":        {4, 3, 0.5},
-		"to_local(concat(1, 0, 0, 1), x)":        {-4, -3, 0.5},
 	} {
 		if got, err := run(text, 3, -4, 0.5); err != nil || !(envtest.Gap(got, want) < 1e-14) {
 			t.Errorf("%s gives %v (%v), not %v", text, got, err, want)
@@ -72,26 +69,25 @@ func TestFaultsAreNamed(t *testing.T) {
 		"body['left foot']": "double quotes",
 		"x > 0 or x < 1":    "write ||",
 		strings.Repeat("sin(", 400) + "x" + strings.Repeat(")", 400): "operations",
-		"x % 2":          "no operator %",
-		"1 + sqare(x)":   "in `sqare`: unknown name \"sqare\"; did you mean \"square\"",
-		"body.torso.z":   `"left foot"`,
-		"body":           "a further name",
-		"x.y":            "only a group",
-		"sum":            "needs its arguments",
-		"x(1)":           "no call",
-		"clip(x, 1)":     "at least 3",
-		"sum(x, x)":      "at most 1",
-		"x + x[1:]":      "lists of 3 and 2",
-		"dot(x, 1)":      "lists of 3 and 1",
-		"to_local(x, x)": "must have 4 and 3",
-		"x[3]":           "the list has 3 values",
-		"x[0.5]":         "whole number",
-		"x[x[0]]":        "fixed whole number",
-		"x[2:1]":         "no such values",
-		"x[0:1:2]":       "no step",
-		`"text"`:         "decimal number",
-		"1e999":          "decimal number",
-		"func() {}":      "not arithmetic",
+		"x % 2":        "no operator %",
+		"1 + sqare(x)": "in `sqare`: unknown name \"sqare\"; did you mean \"square\"",
+		"body.torso.z": `"left foot"`,
+		"body":         "a further name",
+		"x.y":          "only a group",
+		"sum":          "needs its arguments",
+		"x(1)":         "no call",
+		"clip(x, 1)":   "at least 3",
+		"sum(x, x)":    "at most 1",
+		"x + x[1:]":    "lists of 3 and 2",
+		"dot(x, 1)":    "lists of 3 and 1",
+		"x[3]":         "the list has 3 values",
+		"x[0.5]":       "whole number",
+		"x[x[0]]":      "fixed whole number",
+		"x[2:1]":       "no such values",
+		"x[0:1:2]":     "no step",
+		`"text"`:       "decimal number",
+		"1e999":        "decimal number",
+		"func() {}":    "not arithmetic",
 		strings.Repeat("(", 2000) + "1" + strings.Repeat(")", 2000): "nest too deeply",
 		strings.Repeat(" ", MaxBytes) + "1":                         "at most 10000 bytes",
 	} {
@@ -159,7 +155,7 @@ func TestRandomFormulasMatchPlainGo(t *testing.T) {
 }
 
 func FuzzExpression(f *testing.F) {
-	for _, seed := range []string{"0 < x[1:] <= pow(x[0], 2.5)", `where(body["left foot"].z, -x, !x)`, "to_local(concat(x, 1), x)[-1] / 0", "min(x) && len(x)"} {
+	for _, seed := range []string{"0 < x[1:] <= pow(x[0], 2.5)", `where(body["left foot"].z, -x, !x)`, "concat(x, 1)[-1] / dot(x, x)", "min(x) && len(x)"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/evolane/evolane/envs/internal/spatial"
 	"github.com/evolane/evolane/internal/numeric/lanes"
 )
 
@@ -52,15 +51,12 @@ var builtIn = Names{
 	"len":  summary(func(x List) value { return lanes.Const(float64(len(x))) }),
 	"sum":  summary(sum),
 	"mean": summary(func(x List) value { return sum(x).Div(lanes.Const(float64(len(x)))) }),
-	"norm": summary(func(x List) value { return spatial.Dot(value{}, x, x).Sqrt() }),
+	"norm": summary(func(x List) value { return sumOfProducts(x, x).Sqrt() }),
 	"all":  summary(func(x List) value { return fold(lanes.Const(1), x, and) }),
 	"any":  summary(func(x List) value { return fold(value{}, x, or) }),
 
-	"concat":   {Least: 1, Most: MaxWork, Call: func(args []List) (List, error) { return slices.Concat(args...), nil }},
-	"dot":      {Least: 2, Most: 2, Call: dot},
-	"cross":    inSpace(3, func(a List, b spatial.Vec) spatial.Vec { return spatial.Vec(a).Cross(b) }),
-	"to_world": inSpace(4, func(q List, v spatial.Vec) spatial.Vec { return spatial.Quat(q).Matrix().Apply(v) }),
-	"to_local": inSpace(4, func(q List, v spatial.Vec) spatial.Vec { return spatial.Quat(q).Matrix().Transposed().Apply(v) }),
+	"concat": {Least: 1, Most: MaxWork, Call: func(args []List) (List, error) { return slices.Concat(args...), nil }},
+	"dot":    {Least: 2, Most: 2, Call: dot},
 }
 
 // Elementwise returns a function of some arguments that applies f at each place in them.
@@ -114,6 +110,13 @@ func fold(result value, list List, f func(x, y value) value) value {
 
 func sum(x List) value { return fold(value{}, x, value.Add) }
 
+func sumOfProducts(a, b List) (total value) {
+	for i := range a {
+		total = total.Add(a[i].Mul(b[i]))
+	}
+	return total
+}
+
 // extreme picks from one list, or at each place from two. A NaN in either stays.
 func extreme(pick func(x, y value) value) Term {
 	keepingNaN := func(x, y value) value { return x.LessEq(x).Select(pick(x, y), x) }
@@ -148,16 +151,5 @@ func dot(args []List) (List, error) {
 	if len(args[0]) != len(args[1]) {
 		return nil, mismatch(len(args[0]), len(args[1]))
 	}
-	return List{spatial.Dot(value{}, args[0], args[1])}, nil
-}
-
-// inSpace returns a function of some values and a vector.
-func inSpace(length int, f func(List, spatial.Vec) spatial.Vec) Term {
-	return Term{Least: 2, Most: 2, Call: func(args []List) (List, error) {
-		if len(args[0]) != length || len(args[1]) != 3 {
-			return nil, fmt.Errorf("the arguments have %d and %d values, and must have %d and 3", len(args[0]), len(args[1]), length)
-		}
-		result := f(args[0], spatial.Vec(args[1]))
-		return result[:], nil
-	}}
+	return List{sumOfProducts(args[0], args[1])}, nil
 }

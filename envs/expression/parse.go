@@ -1,5 +1,6 @@
 // Package expression records arithmetic that users write as text, such as
-// "rate(qpos[0]) - 0.1*sum(square(action))", into a kernel. The syntax is Go's.
+// "-abs(level - 2) - 0.1*sum(square(flows))", into a kernel. The syntax is Go's, and
+// the caller says what the names mean.
 //
 // Every value is a [List] of numbers, and a truth is 1 or 0. Operators work on
 // each element, and a list of one goes with every element of another.
@@ -44,7 +45,7 @@ var habits = []struct{ text, advice string }{
 	{" and ", "write && for and"},
 	{" or ", "write || for or"},
 	{"<-", "put a space between < and a minus sign"},
-	{"'", `put a name in double quotes, as in body["left foot"]`},
+	{"'", `put a name in double quotes, as in group["two words"]`},
 }
 
 // Parse reads an expression. Its errors, and those of its evaluation, carry the key.

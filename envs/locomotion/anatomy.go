@@ -8,11 +8,10 @@ import (
 
 // anatomy is what the rules know of a model, on either engine. Parts are in MuJoCo's order, without the world.
 type anatomy struct {
-	Timestep   float64
-	Home       []float64
-	Velocities int
-	// Low and High bound the controls. They are equal for a control without bounds.
-	Low, High     []float64
+	Timestep      float64
+	Home          []float64
+	Velocities    int
+	Actuators     []actuator
 	Masses        []float64
 	Bodies, Sites []string
 	Joints        []joint

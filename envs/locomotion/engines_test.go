@@ -49,21 +49,12 @@ func instrumented(integrator string) (xml string, readings []string) {
 <sensor>` + xml + `</sensor></mujoco>`, readings
 }
 
-func onMuJoCoForTest(t *testing.T, xml string, rules Rules) envs.Simulator {
+func onMuJoCoForTest(t *testing.T, xml string, rules Rules) envs.Task {
 	task, err := OnMuJoCo(t.Context(), "robot", os.Getenv("EVOLANE_PYTHON"), Source{XML: xml}, rules)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return opened(t, task)
-}
-
-func opened(t *testing.T, task envs.Task) envs.Simulator {
-	s, err := task.(envs.Stepper).Open(t.Context())
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = s.Close() })
-	return s
+	return task
 }
 
 // play returns what all lanes show at the start and after each of some steps.
@@ -93,7 +84,7 @@ func TestIntegrationBothEnginesReadAlike(t *testing.T) {
 			FrameSkip: 3, MaxSteps: 9, Start: Start{Keyframe: "bent", PositionNoise: 0.2, VelocitySD: 1}, Draw: map[string]string{"goal": "normal(0, 1, 2)"},
 			Observation: Observation{Expression: readings}, Reward: Reward{Forward: 1, Lagging: true, ControlCost: 0.1},
 		}
-		mujoco := onMuJoCoForTest(t, xml, rules)
+		mujoco := opened(t, onMuJoCoForTest(t, xml, rules))
 		ours, theirs := play(t, opened(t, load(t, xml, rules)), 4), play(t, mujoco, 4)
 		if gap := envtest.Gap(ours, theirs); !(gap < 1e-7) {
 			t.Errorf("under %s, %d values differ by %g", integrator, len(ours), gap)
@@ -107,7 +98,15 @@ func TestIntegrationBothEnginesReadAlike(t *testing.T) {
 // MuJoCo itself puts such a robot back at its start, and goes on.
 func TestIntegrationDivergenceOnMuJoCoIsNotHidden(t *testing.T) {
 	xml := strings.Replace(cart, "</actuator>", `<motor joint="track" gear="1e30"/></actuator>`, 1)
-	if shown := play(t, onMuJoCoForTest(t, xml, DefaultRules()), 1); !math.IsNaN(shown[len(shown)-1]) {
+	if shown := play(t, opened(t, onMuJoCoForTest(t, xml, DefaultRules())), 1); !math.IsNaN(shown[len(shown)-1]) {
 		t.Errorf("the lanes show %v", shown)
+	}
+}
+
+func TestIntegrationActuatorsGiveTheSameActionsOnMuJoCo(t *testing.T) {
+	checkLeg(t, func(rules Rules) envs.Task { return onMuJoCoForTest(t, leg, rules) })
+	spec := first(onMuJoCoForTest(t, leg, DefaultRules())).Spec()
+	if spec.Version != 1 || spec.Idle != nil || !spec.Names.IsZero() || slices.Min(spec.Actions.Low) != -1 || slices.Max(spec.Actions.High) != 1 {
+		t.Errorf("version 1 is %+v", spec)
 	}
 }

@@ -29,12 +29,26 @@ func load(t *testing.T, xml string, rules Rules) envs.Task {
 	return robot.Task("robot")
 }
 
+func opened(t *testing.T, task envs.Task) envs.Simulator {
+	s, err := task.(envs.Stepper).Open(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = s.Close() })
+	return s
+}
+
+func first(task envs.Task) envs.Task { return task.(envs.Revised).As(envs.Spec{Version: 1}) }
+
 func TestTripodMatchesMuJoCo(t *testing.T) {
 	envtest.MatchSteps(t, load(t, tripod(t), oracleRules), envtest.Read[envtest.Step](t, "testdata/tripod.steps.jsonl"), 1e-9)
 }
 
 func TestBitsArePinned(t *testing.T) {
-	envtest.Pins{{Task: "robot", Version: 1}: "88b41177600c6028"}.Check(t, load(t, tripod(t), DefaultRules()), 30)
+	pins := envtest.Pins{{Task: "robot", Version: 1}: "88b41177600c6028", {Task: "robot", Version: 2}: "88b41177600c6028"}
+	task := load(t, tripod(t), DefaultRules())
+	pins.Check(t, task, 30)
+	pins.Check(t, first(task), 30)
 }
 
 func TestRulesAreChecked(t *testing.T) {

@@ -50,10 +50,12 @@ type onMuJoCo struct {
 	// return the reward, the end, the observation and the next memory.
 	opened, stepped vectored.Function
 
-	probe struct {
-		sync.Mutex
-		*mujocoSimulator
-	}
+	probe *probe
+}
+
+type probe struct {
+	sync.Mutex
+	*mujocoSimulator
 }
 
 // OnMuJoCo returns the task of any model that MuJoCo compiles, which a Python with the package mujoco steps.
@@ -62,7 +64,9 @@ func OnMuJoCo(ctx context.Context, name, python string, source Source, rules Rul
 	if err != nil {
 		return nil, err
 	}
-	t := &onMuJoCo{python: python, setup: setup{Files: files, Steps: rules.FrameSkip, Keyframe: rules.Start.Keyframe}}
+	t := &onMuJoCo{python: python, probe: &probe{}, setup: setup{
+		Files: files, Steps: rules.FrameSkip, Keyframe: rules.Start.Keyframe, Fields: []field{{Name: "actuator_length"}},
+	}}
 	process, err := bridge.StartMuJoCo(ctx, python, t.setup, &t.description)
 	if err != nil {
 		return nil, err
@@ -71,8 +75,13 @@ func OnMuJoCo(ctx context.Context, name, python string, source Source, rules Rul
 	if t.referee, err = newReferee(t.description.anatomy, rules); err != nil {
 		return nil, err
 	}
+	state := slices.Concat(t.startPose(), make([]float64, t.Velocities))
+	reading, err := process.Ask(ctx, "reset", []byte{0}, state, len(state)+len(t.Actuators))
+	if err != nil {
+		return nil, err
+	}
 	t.setup.Fields, t.start = t.fields, t.starter()
-	t.about = t.spec(name)
+	t.about = t.spec(name, reading[len(state):])
 	t.about.Software = map[string]string{"mujoco": t.description.Version}
 	t.opened, t.stepped = t.compile(true), t.compile(false)
 	return t, nil
@@ -105,7 +114,7 @@ func (t *onMuJoCo) readingSize() int {
 }
 
 func (t *onMuJoCo) compile(opening bool) vectored.Function {
-	return vectored.NewFunction(t.readingSize()+t.draws+len(t.Low)+t.memory, func(in []lanes.Value) []lanes.Value {
+	return vectored.NewFunction(t.readingSize()+t.draws+len(t.Actuators)+t.memory, func(in []lanes.Value) []lanes.Value {
 		take := func(n int) (taken []lanes.Value) {
 			taken, in = in[:n], in[n:]
 			return taken
@@ -117,7 +126,7 @@ func (t *onMuJoCo) compile(opening bool) vectored.Function {
 		}
 		m := t.opening(func(f field) []lanes.Value { return values[f] }, take(t.draws))
 		if !opening {
-			m.action, m.recall = take(len(t.Low)), func(i int) lanes.Value { return in[i] }
+			m.action, m.recall = take(len(t.Actuators)), func(i int) lanes.Value { return in[i] }
 		}
 		v := rehearsed(t.judge(m))
 		return slices.Concat([]lanes.Value{v.reward, v.ended.Select(lanes.Const(1), lanes.Value{})}, v.observation, v.memory)
@@ -125,6 +134,23 @@ func (t *onMuJoCo) compile(opening bool) vectored.Function {
 }
 
 func (t *onMuJoCo) Spec() envs.Spec { return t.about }
+
+// As returns the task in the version of a stored description. Version 1 passed over a ctrlrange that is no limit.
+func (t *onMuJoCo) As(stored envs.Spec) envs.Task {
+	if stored.Version == version {
+		return t
+	}
+	actuators := slices.Clone(t.Actuators)
+	for i, a := range actuators {
+		if !a.Limited {
+			actuators[i] = actuator{}
+		}
+	}
+	earlier := *t
+	earlier.about, earlier.probe = t.plainSpec(t.about.Name, actuators), &probe{}
+	earlier.about.Software = t.about.Software
+	return &earlier
+}
 
 func (t *onMuJoCo) Open(ctx context.Context) (envs.Simulator, error) {
 	s, err := t.open(ctx)

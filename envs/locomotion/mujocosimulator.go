@@ -49,7 +49,7 @@ func (s *mujocoSimulator) Step(ctx context.Context) error {
 	if len(active) == 0 {
 		return nil
 	}
-	size, motors := s.task.readingSize(), len(s.task.Low)
+	size, motors := s.task.readingSize(), len(s.task.Actuators)
 	readings, err := s.process.Ask(ctx, "step", active, controls, size)
 	if err != nil {
 		return err

@@ -15,13 +15,11 @@ import (
 	"github.com/evolane/evolane/internal/numeric/lanes/jit"
 )
 
-// version is the behaviour version of every robot's task.
-const version = 1
-
 // Robot is a model with its rules, on evolane's physics.
 type Robot struct {
 	*referee
 	engine *physics.Engine
+	source Source
 	// File, if set, names the model in a refusal to evolve on it.
 	File string
 }
@@ -30,8 +28,10 @@ type Robot struct {
 func Load(xml string, rules Rules) (*Robot, error) { return Source{XML: xml}.Load(rules) }
 
 // Load compiles a model that may include other files.
-func (s Source) Load(rules Rules) (*Robot, error) {
-	model, err := mjcf.LoadWith(s.XML, func(path string) (string, error) {
+func (s Source) Load(rules Rules) (*Robot, error) { return s.load(mjcf.LoadWith, rules) }
+
+func (s Source) load(compile func(string, mjcf.ReadFunc) (physics.Model, error), rules Rules) (*Robot, error) {
+	model, err := compile(s.XML, func(path string) (string, error) {
 		content, err := s.read(path)
 		return string(content), err
 	})
@@ -46,17 +46,32 @@ func (s Source) Load(rules Rules) (*Robot, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Robot{referee: referee, engine: engine}, nil
+	return &Robot{referee: referee, engine: engine, source: s}, nil
 }
 
-// Task returns the task, which is compiled when its first simulator opens. Its public
-// state is the positions, the velocities and the episode's draws. The kernel's goes on
-// with the rules' memory and the engine's hints.
+// Task returns the task, which is compiled when its first simulator opens.
 func (r *Robot) Task(name string) envs.Task {
+	task := r.task(r.spec(name, r.engine.MotorLengths(r.startPose())))
+	task.Earlier = func() (envs.Task, error) {
+		legacy, err := r.source.load(mjcf.LoadLegacy, r.rules)
+		if err != nil {
+			return nil, err
+		}
+		return legacy.PlainTask(name), nil
+	}
+	return task
+}
+
+// PlainTask is [Robot.Task] in version 1, which is as good for a robot with only motors.
+func (r *Robot) PlainTask(name string) envs.Task { return r.task(r.plainSpec(name, r.Actuators)) }
+
+// task has as its public state the positions, the velocities and the episode's draws.
+// The kernel's goes on with the rules' memory and the engine's hints.
+func (r *Robot) task(spec envs.Spec) *vectored.Task {
 	program := sync.OnceValue(func() *jit.Program { return jit.New(vectored.Record("step", r.step)) })
 	open := vectored.NewFunction(r.public(), r.open)
 	return &vectored.Task{
-		About: r.spec(name), Public: r.public(), Rows: r.public() + r.memory + r.engine.Hints(), Seconds: r.seconds(),
+		About: spec, Public: r.public(), Rows: r.public() + r.memory + r.engine.Hints(), Seconds: r.seconds(),
 		NewKernel:         func() vectored.Kernel { return vectored.KernelOf(program().NewMachine().Run) },
 		NewPortableKernel: func() vectored.Kernel { return vectored.KernelOf(program().NewMachine().Interpret) },
 		Start:             r.starter(),
@@ -101,12 +116,12 @@ func (r *Robot) open(public []lanes.Value) []lanes.Value {
 func (r *Robot) step(s vectored.Step) vectored.Outcome {
 	q, v, draws := r.split(s.State.Get(0, r.public()))
 	next := r.engine.Advance(s.Kernel, physics.Request{
-		Steps: r.rules.FrameSkip, Active: s.Active, Positions: q, Velocities: v, Controls: s.Action.Get(0, len(r.Low)),
+		Steps: r.rules.FrameSkip, Active: s.Active, Positions: q, Velocities: v, Controls: s.Action.Get(0, len(r.Actuators)),
 		Forces: slices.ContainsFunc(r.fields, r.needsForces),
 		Hint:   func(i int) lanes.Mask { return lanes.Const(0).Less(s.State.At(r.public() + r.memory + i)) },
 	})
 	verdict := rehearsed(r.judge(moment{
-		read: r.reader(next), action: s.Action.Get(0, len(r.Low)), draw: r.unpack(draws),
+		read: r.reader(next), action: s.Action.Get(0, len(r.Actuators)), draw: r.unpack(draws),
 		recall: func(i int) lanes.Value { return s.State.At(r.public() + i) },
 	}))
 	state := slices.Concat(next.Positions, next.Velocities, draws, verdict.memory)

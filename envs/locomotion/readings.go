@@ -11,13 +11,9 @@ import (
 func anatomyOf(engine *physics.Engine) anatomy {
 	model := engine.Model()
 	a := anatomy{Timestep: model.Timestep, Home: engine.Home(), Velocities: engine.Velocities()}
-	for _, motor := range model.Motors {
-		if math.IsInf(motor.High-motor.Low, 0) {
-			motor.Low, motor.High = 0, 0
-		}
-		a.Low, a.High = append(a.Low, motor.Low), append(a.High, motor.High)
-	}
+	var joints []physics.Joint
 	for _, body := range model.Bodies {
+		joints = append(joints, body.Joints...)
 		a.Bodies, a.Masses = append(a.Bodies, body.Name), append(a.Masses, body.Mass)
 		for _, j := range body.Joints {
 			positions := 1
@@ -26,6 +22,21 @@ func anatomyOf(engine *physics.Engine) anatomy {
 			}
 			a.Joints = append(a.Joints, joint{j.Name, positions, j.Type.Velocities()})
 		}
+	}
+	for _, m := range model.Motors {
+		own := actuator{Name: m.Name, Bias: [2]float64(m.Bias[:]), Gear: m.Gear, Travel: [2]float64{m.Travel.Low, m.Travel.High}}
+		if !math.IsInf(m.High-m.Low, 0) {
+			own.Low, own.High = m.Low, m.High
+		}
+		if m.Gain[1] == 0 {
+			own.Gain = m.Gain[0]
+		}
+		if m.OnTendon {
+			own.Target = model.Tendons[m.Target].Name
+		} else {
+			own.Target, own.Hinge = joints[m.Target].Name, joints[m.Target].Type == physics.Hinge
+		}
+		a.Actuators = append(a.Actuators, own)
 	}
 	for _, site := range model.Sites {
 		a.Sites = append(a.Sites, site.Name)

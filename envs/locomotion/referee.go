@@ -4,9 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"slices"
 
-	"github.com/evolane/evolane/envs"
 	"github.com/evolane/evolane/envs/expression"
 	"github.com/evolane/evolane/envs/internal/spatial"
 	"github.com/evolane/evolane/internal/numeric/lanes"
@@ -30,7 +28,7 @@ type referee struct {
 }
 
 func newReferee(a anatomy, rules Rules) (*referee, error) {
-	if len(a.Low) == 0 {
+	if len(a.Actuators) == 0 {
 		return nil, errors.New("the model has no <motor> or other actuator for a controller to drive")
 	}
 	r := &referee{anatomy: a, rules: rules}
@@ -50,7 +48,7 @@ func newReferee(a anatomy, rules Rules) (*referee, error) {
 
 func (a *anatomy) keyframe(name string) (keyframe, error) {
 	if name == "" {
-		return keyframe{"", a.Home, make([]float64, a.Velocities), make([]float64, len(a.Low))}, nil
+		return keyframe{"", a.Home, make([]float64, a.Velocities), make([]float64, len(a.Actuators))}, nil
 	}
 	var names []string
 	for _, key := range a.Keyframes {
@@ -81,7 +79,7 @@ func (r *referee) rehearse(array lanes.Array) error {
 	r.keptSizes = make([]int, len(r.drawn))
 	read := map[field][]lanes.Value{}
 	v, err := r.judge(moment{
-		action: unknown(len(r.Low)), recall: func(int) lanes.Value { return unknown(1)[0] },
+		action: unknown(len(r.Actuators)), recall: func(int) lanes.Value { return unknown(1)[0] },
 		draw: func(i int) []lanes.Value {
 			r.draws += len(start.draws[i]) - r.keptSizes[i]
 			r.keptSizes[i] = len(start.draws[i])
@@ -98,24 +96,16 @@ func (r *referee) rehearse(array lanes.Array) error {
 		return err
 	}
 	r.memory, r.observations = len(v.memory), len(v.observation)
-	return r.spec("").Check()
-}
-
-func (r *referee) spec(name string) envs.Spec {
-	actions := envs.ActionSpace{Low: slices.Clone(r.Low), High: slices.Clone(r.High)}
-	for i := range r.Low {
-		if r.Low[i] == r.High[i] {
-			actions.Low[i], actions.High[i] = -1, 1
-		}
-	}
-	return envs.Spec{Name: name, Version: version, Observations: r.observations, Actions: actions, MaxSteps: r.rules.MaxSteps}
+	return r.plainSpec("", r.Actuators).Check()
 }
 
 func (r *referee) seconds() float64 { return float64(r.rules.FrameSkip) * r.Timestep }
 
 // constants returns the names that mean the same at all times.
 func (r *referee) constants() expression.Names {
-	return expression.Names{"dt": expression.Fixed(lanes.Const(r.seconds())), "qpos0": expression.Fixed(spatial.Constants(r.Home)...)}
+	names := maps.Clone(geometry)
+	names["dt"], names["qpos0"] = expression.Fixed(lanes.Const(r.seconds())), expression.Fixed(spatial.Constants(r.Home)...)
+	return names
 }
 
 // moment is an episode's start, or the end of one of its steps.

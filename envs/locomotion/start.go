@@ -9,16 +9,19 @@ import (
 	"github.com/evolane/evolane/internal/numeric/lanes"
 )
 
-// die draws one number.
-type die func(*rng.Stream) float64
+// die draws one number, whose median is middle.
+type die struct {
+	throw  func(*rng.Stream) float64
+	middle float64
+}
 
 // distributions holds the functions that draw. Each shapes a die's number by two arguments.
 var distributions = map[string]struct {
 	die   die
 	shape func(a, b, drawn lanes.Value) lanes.Value
 }{
-	"uniform": {(*rng.Stream).Float, func(low, high, drawn lanes.Value) lanes.Value { return lanes.FMA(high.Sub(low), drawn, low) }},
-	"normal":  {(*rng.Stream).Normal, func(mean, sd, drawn lanes.Value) lanes.Value { return lanes.FMA(sd, drawn, mean) }},
+	"uniform": {die{(*rng.Stream).Float, 0.5}, func(low, high, drawn lanes.Value) lanes.Value { return lanes.FMA(high.Sub(low), drawn, low) }},
+	"normal":  {die{(*rng.Stream).Normal, 0}, func(mean, sd, drawn lanes.Value) lanes.Value { return lanes.FMA(sd, drawn, mean) }},
 }
 
 // beginning is how an episode starts.
@@ -60,8 +63,32 @@ func (r *referee) starter() func(*rng.Stream) []float64 {
 	if r.rules.Start.Positions == "" && r.rules.Start.Velocities == "" && len(r.drawn) == 0 {
 		return r.shaken
 	}
+	begin := r.compileStart()
+	return func(random *rng.Stream) []float64 {
+		in := r.shaken(random)
+		for _, die := range r.dice {
+			in = append(in, die.throw(random))
+		}
+		return begin(in)
+	}
+}
+
+// startPose returns the first positions without noise, and with every draw at its median.
+func (r *referee) startPose() []float64 {
+	if r.rules.Start.Positions == "" {
+		return r.rest.Positions
+	}
+	in := slices.Concat(r.rest.Positions, r.rest.Velocities)
+	for _, die := range r.dice {
+		in = append(in, die.middle)
+	}
+	return r.compileStart()(in)[:len(r.Home)]
+}
+
+// compileStart returns [referee.begin] as a function of a state and a number from each die.
+func (r *referee) compileStart() vectored.Function {
 	positions, state := len(r.Home), len(r.Home)+r.Velocities
-	begin := vectored.NewFunction(state+len(r.dice), func(in []lanes.Value) []lanes.Value {
+	return vectored.NewFunction(state+len(r.dice), func(in []lanes.Value) []lanes.Value {
 		next := state - 1
 		b := rehearsed(r.begin(in[:positions], in[positions:state], func(die) lanes.Value {
 			next++
@@ -73,13 +100,6 @@ func (r *referee) starter() func(*rng.Stream) []float64 {
 		}
 		return public
 	})
-	return func(random *rng.Stream) []float64 {
-		in := r.shaken(random)
-		for _, die := range r.dice {
-			in = append(in, die(random))
-		}
-		return begin(in)
-	}
 }
 
 // shaken returns the positions and velocities at rest, with noise.

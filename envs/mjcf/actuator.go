@@ -18,9 +18,14 @@ type law struct {
 	gainType, biasType string
 	// inherit is the share of its target's range that a servo has as its control's.
 	inherit float64
+	// unclamped says that a control may leave its range.
+	unclamped bool
 }
 
 func (w *law) change(r *reader) {
+	if mode, given := r.element.own("ctrllimited"); given {
+		w.unclamped = mode == "false"
+	}
 	switch r.element.tag {
 	case "motor":
 		w.gain[0], w.gainType, w.biasType = 1, "fixed", "none"
@@ -31,14 +36,18 @@ func (w *law) change(r *reader) {
 		// MuJoCo tells a damping ratio from damping by its sign.
 		damping, ratio := r.amount("kv", 0), r.amount("dampratio", 0)
 		r.require(damping == 0 || ratio == 0, "dampratio", "cannot be given beside kv")
-		if damping+ratio > 0 {
+		if damping+ratio > 0 || !r.legacy && (r.has("kv") || r.has("dampratio")) {
 			w.bias[2] = ratio - damping
 		}
 	case "velocity":
 		w.gain[0] = r.number("kv", w.gain[0])
 		w.bias, w.gainType, w.biasType = [10]float64{2: -w.gain[0]}, "fixed", "affine"
 	case "damper":
-		w.gain, w.gainType, w.biasType = [10]float64{2: -r.amount("kv", 0)}, "affine", "none"
+		inherited := 0.0
+		if w.gainType == "affine" && !r.legacy {
+			inherited = max(0, -w.gain[2])
+		}
+		w.gain, w.gainType, w.biasType, w.unclamped = [10]float64{2: -r.amount("kv", inherited)}, "affine", "none", false
 	case "general":
 		r.ignore("dynprm", "actearly")
 		r.choice("dyntype", "none")
@@ -90,7 +99,10 @@ func (l *loader) actuator(e *element) {
 			controls = physics.Range{Low: math.Inf(-1), High: math.Inf(1)}
 		}
 		r.require(controls.Low < controls.High, "ctrlrange", "must give the lowest and the highest action")
-		m.Low, m.High = controls.Low, controls.High
+		m.Low, m.High, m.Unclamped = controls.Low, controls.High, w.unclamped && !l.legacy
+		if on.limited {
+			m.Travel = on.span
+		}
 		if !l.disabled["actuation"] {
 			w.apply(&m)
 		}

@@ -13,12 +13,6 @@ import (
 // and has slashes. It is absolute or starts in the main file's folder, which it may leave.
 type ReadFunc func(path string) (string, error)
 
-// Include reads the files that a model includes, whether or not [LoadWith] would accept it.
-func Include(text string, read ReadFunc) error {
-	_, err := assemble(text, read)
-	return err
-}
-
 // includer joins a model's files. As in MuJoCo none may come twice, so they
 // cannot loop, and the model is no larger than its files.
 type includer struct {

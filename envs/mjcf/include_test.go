@@ -54,7 +54,7 @@ func TestIncludesCannotLoopOrGrow(t *testing.T) {
 			return strings.Repeat("<a>", 50) + including(path+"a") + strings.Repeat("</a>", 50)
 		})},
 	} {
-		if err := Include(including("a"), c.read); !strings.Contains(fmt.Sprint(err), c.want) {
+		if _, err := LoadWith(including("a"), c.read); !strings.Contains(fmt.Sprint(err), c.want) {
 			t.Errorf("got %v, and want an error with %q", err, c.want)
 		}
 	}

@@ -12,7 +12,8 @@ type target struct {
 	name string
 	free bool
 	// span is its range, whether or not that is a limit.
-	span physics.Range
+	span    physics.Range
+	limited bool
 }
 
 var jointTypes = map[string]physics.JointType{"hinge": physics.Hinge, "slide": physics.Slide, "free": physics.Free}
@@ -34,7 +35,7 @@ func (l *loader) joint(m member, body int) {
 	if j.Name != "" && slices.ContainsFunc(l.joints, func(t target) bool { return t.name == j.Name }) {
 		l.refuse(m.element, "another joint has this name")
 	}
-	l.joints = append(l.joints, target{j.Name, j.Type == physics.Free, span})
+	l.joints = append(l.joints, target{j.Name, j.Type == physics.Free, span, j.Limit != nil})
 	if l.velocities += j.Type.Velocities(); l.velocities > MaxVelocities {
 		l.lack(m.element, "the limit is %d degrees of freedom", MaxVelocities)
 	}

@@ -1,6 +1,11 @@
 package mjcf
 
-import "github.com/evolane/evolane/envs/physics"
+import (
+	"math"
+
+	"github.com/evolane/evolane/envs/internal/spatial"
+	"github.com/evolane/evolane/envs/physics"
+)
 
 func (l *loader) keyframes(elements []*element) {
 	for _, e := range elements {
@@ -17,11 +22,31 @@ func (l *loader) keyframes(elements []*element) {
 
 func (r *reader) keyframe() physics.Keyframe {
 	r.ignore("time", "act", "mpos", "mquat")
-	return physics.Keyframe{
+	key := physics.Keyframe{
 		Name:       r.text("name", ""),
 		Positions:  r.numbers("qpos", r.model.Home()...),
 		Velocities: r.numbers("qvel", make([]float64, r.velocities)...),
 		Controls:   r.numbers("ctrl", make([]float64, len(r.model.Motors))...),
+	}
+	rest := key.Positions
+	for _, j := range r.joints {
+		if !j.free {
+			rest = rest[1:]
+			continue
+		}
+		if !r.legacy {
+			normalize(rest[3:7])
+		}
+		rest = rest[7:]
+	}
+	return key
+}
+
+// normalize gives a quaternion the length 1. As in MuJoCo, one without length turns nothing.
+func normalize(q []float64) {
+	unit := spatial.Quat(spatial.Constants(q)).Unit()
+	if copy(q, spatial.Numbers(unit[:]...)); !(math.Abs(q[0]) < 2) {
+		copy(q, []float64{1, 0, 0, 0})
 	}
 }
 

@@ -1,5 +1,5 @@
-// Package mjcf reads a robot from MuJoCo's XML format. It compiles a model as
-// MuJoCo 3.3.2 does, and refuses whatever would move otherwise in package physics.
+// Package mjcf reads a robot from MuJoCo's XML format. It compiles a model as MuJoCo 3.3.2
+// does, but inherits kv as 3.12 does, and refuses whatever would move otherwise in package physics.
 package mjcf
 
 import (
@@ -29,6 +29,8 @@ const (
 type loader struct {
 	err   *Error
 	model physics.Model
+	// legacy is set by [LoadLegacy].
+	legacy bool
 
 	// radians is the size of the unit of angles.
 	radians     float64
@@ -59,12 +61,18 @@ func Load(text string) (physics.Model, error) {
 }
 
 // LoadWith is [Load] for a model that may include files.
-func LoadWith(text string, read ReadFunc) (physics.Model, error) {
+func LoadWith(text string, read ReadFunc) (physics.Model, error) { return compile(text, read, false) }
+
+// LoadLegacy is [LoadWith] as older batches need it. It inherits kv as MuJoCo 3.3.2 does,
+// clamps a control in spite of ctrllimited, and leaves a keyframe's quaternions as they are written.
+func LoadLegacy(text string, read ReadFunc) (physics.Model, error) { return compile(text, read, true) }
+
+func compile(text string, read ReadFunc, legacy bool) (physics.Model, error) {
 	root, err := assemble(text, read)
 	if err != nil {
 		return physics.Model{}, err
 	}
-	l := &loader{classes: map[string]class{}, diagonalized: map[int]bool{}, disabled: map[string]bool{}}
+	l := &loader{legacy: legacy, classes: map[string]class{}, diagonalized: map[int]bool{}, disabled: map[string]bool{}}
 	if l.load(root); l.err != nil {
 		return physics.Model{}, l.err
 	}

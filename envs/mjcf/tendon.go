@@ -29,7 +29,7 @@ func (l *loader) tendon(e *element) {
 		if len(t.Terms) == 0 && len(t.Sites) < 2 {
 			l.refuse(e, "a tendon needs a joint, or two sites")
 		}
-		l.model.Tendons, l.tendons = append(l.model.Tendons, t), append(l.tendons, target{name: t.Name, span: span})
+		l.model.Tendons, l.tendons = append(l.model.Tendons, t), append(l.tendons, target{name: t.Name, span: span, limited: limit != nil})
 	})
 }
 

@@ -27,7 +27,10 @@ func (m Motor) force(control, position, velocity lanes.Value) lanes.Value {
 	affine := func(factors [3]float64) lanes.Value {
 		return spatial.Dot(lanes.Value{}, spatial.Constants(factors[:]), state)
 	}
-	return m.ForceRange.clamp(control.Clamp(m.Low, m.High).Mul(affine(m.Gain)).Add(affine(m.Bias))).Scale(m.Gear)
+	if !m.Unclamped {
+		control = control.Clamp(m.Low, m.High)
+	}
+	return m.ForceRange.clamp(control.Mul(affine(m.Gain)).Add(affine(m.Bias))).Scale(m.Gear)
 }
 
 func (e *Engine) newDrive(controls []lanes.Value) drive {
@@ -54,6 +57,16 @@ func (e *Engine) transmission(m Motor, q []lanes.Value, tendons []line) line {
 		return tendons[m.Target]
 	}
 	return e.combine([]Term{{m.Target, 1}}, q)
+}
+
+// MotorLengths returns MuJoCo's actuator_length at some positions.
+func (e *Engine) MotorLengths(positions []float64) (lengths []float64) {
+	q := spatial.Constants(positions)
+	tendons := e.stretch(e.still(positions), q)
+	for _, m := range e.motors {
+		lengths = append(lengths, spatial.Numbers(e.transmission(m, q, tendons).length.Scale(m.Gear))...)
+	}
+	return lengths
 }
 
 // actuate returns the motors' force on each degree of freedom.

@@ -77,9 +77,3 @@ func (e *Engine) measureMobility(t *tree) {
 		e.bodyMobility[i], _ = sum.Div(lanes.Const(3)).Constant()
 	}
 }
-
-// Mobility returns MuJoCo's translational body_invweight0, without the world's,
-// and its dof_invweight0, without averaging over a free joint.
-func (e *Engine) Mobility() (bodies, dofs []float64) {
-	return slices.Clone(e.bodyMobility), slices.Clone(e.dofMobility)
-}

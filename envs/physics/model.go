@@ -240,6 +240,10 @@ type Motor struct {
 	OnTendon        bool
 	Gear, Low, High float64
 	Gain, Bias      [3]float64
+	// Unclamped says that a control outside Low and High acts as it is.
+	Unclamped bool
+	// Travel is the range of the joint or tendon, or zero if that has no limit.
+	Travel Range
 	// DampingRatio, unless it is 0, sets the last Bias from the inertia that the motor moves.
 	DampingRatio float64
 	// ForceRange is nil if the force has no bounds.

@@ -101,7 +101,11 @@ func TestIntegrationPublishedModelsMatchOrAreRefused(t *testing.T) {
 			} else if err != nil {
 				t.Fatal(err)
 			}
-			if err := engine.Undecided(); err != nil {
+			// Of Gymnasium's models, only Point has a geom that slides along the floor at exactly its radius.
+			switch err := engine.Undecided(); {
+			case !slices.Contains(others, path) && (err != nil) != (filepath.Base(path) == "point.xml"):
+				t.Fatalf("whether rounding decides is judged wrongly: %v", err)
+			case err != nil:
 				t.Skip(err)
 			}
 			tolerance := 1e-8

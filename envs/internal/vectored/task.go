@@ -31,6 +31,8 @@ type Task struct {
 	// Notes and Doubt are what Advise returns.
 	Notes []string
 	Doubt error
+	// Earlier, if set, makes the task of the version before.
+	Earlier func() (envs.Task, error)
 
 	checked  sync.Once
 	mismatch error
@@ -38,6 +40,16 @@ type Task struct {
 
 // Spec describes the task.
 func (t *Task) Spec() envs.Spec { return t.About }
+
+// As returns the task in the version of a stored description, if it can.
+func (t *Task) As(stored envs.Spec) envs.Task {
+	if t.Earlier != nil && stored.Version < t.About.Version {
+		if earlier, err := t.Earlier(); err == nil {
+			return earlier
+		}
+	}
+	return t
+}
 
 // Advise returns what a user should know before a new experiment, or why there must be none.
 // Stored batches open all the same.

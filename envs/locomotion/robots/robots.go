@@ -51,7 +51,7 @@ func read(name string) (Robot, error) {
 	decoder.DisallowUnknownFields()
 	err := decoder.Decode(&entry)
 	xml := string(must(files.ReadFile("data/" + cmp.Or(entry.Model, name+".xml"))))
-	task := sync.OnceValue(func() envs.Task { return must(locomotion.Load(xml, entry.Rules)).Task(name) })
+	task := sync.OnceValue(func() envs.Task { return must(locomotion.Load(xml, entry.Rules)).PlainTask(name) })
 	return Robot{name, entry.Summary, xml, entry.Rules, task}, err
 }
 

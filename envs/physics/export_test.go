@@ -1,0 +1,9 @@
+//go:build integration
+
+package physics
+
+// Mobility returns MuJoCo's translational body_invweight0, without the world's,
+// and its dof_invweight0, without averaging over a free joint.
+func (e *Engine) Mobility() (bodies, dofs []float64) {
+	return e.bodyMobility, e.dofMobility
+}
