@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -55,6 +56,25 @@ func (s *signer) config(ctx context.Context) (*aws.Config, error) {
 	}
 	s.loaded.Store(&loaded)
 	return &loaded, nil
+}
+
+// configuredEndpoint returns the S3 endpoint that the variables or the profile name, or "".
+// The order is that of https://docs.aws.amazon.com/sdkref/latest/guide/feature-ss-endpoints.html.
+func configuredEndpoint(ctx context.Context) (string, error) {
+	loaded, err := newSigner(false).config(ctx)
+	if err != nil {
+		return "", err
+	}
+	if ignored, _, err := config.GetIgnoreConfiguredEndpoints(ctx, loaded.ConfigSources); ignored || err != nil {
+		return "", err
+	}
+	endpoint := cmp.Or(os.Getenv("AWS_ENDPOINT_URL_S3"), os.Getenv("AWS_ENDPOINT_URL"))
+	for _, source := range loaded.ConfigSources {
+		if profile, ok := source.(config.SharedConfig); ok {
+			endpoint = cmp.Or(endpoint, profile.Services.ServiceValues["s3"]["endpoint_url"], profile.BaseEndpoint)
+		}
+	}
+	return endpoint, nil
 }
 
 // forget drops keys that the server refused, since their file may hold newer ones.

@@ -32,9 +32,15 @@ const (
 	callTimeout = 5 * time.Minute
 )
 
-// OpenS3 connects to a location of the form s3://BUCKET/PREFIX. An empty endpoint
-// means Amazon's. Credentials and region come from wherever the AWS SDK finds them.
+// OpenS3 connects to a location of the form s3://BUCKET/PREFIX. Credentials, region
+// and an endpoint that is not given come from wherever the AWS SDK finds them. The last resort is Amazon's.
 func OpenS3(ctx context.Context, location, endpoint string) (*S3, error) {
+	if endpoint == "" {
+		var err error
+		if endpoint, err = configuredEndpoint(ctx); err != nil {
+			return nil, err
+		}
+	}
 	address, err := ParseS3(location, endpoint)
 	if err != nil {
 		return nil, err
