@@ -58,14 +58,18 @@ type Server struct {
 
 // Start begins a server.
 func Start(o Options) (*Server, error) {
-	s := &Server{stops: []func() error{func() error { return os.RemoveAll(o.Folder) }}}
+	s := &Server{stops: []func() error{func() error {
+		// Temporal never closes its database, and Windows removes no open file. The next start does.
+		_ = os.RemoveAll(o.Folder)
+		return nil
+	}}}
 	if err := s.start(o); err != nil {
 		return nil, errors.Join(err, s.Stop())
 	}
 	return s, nil
 }
 
-// Stop ends the server, and removes its database.
+// Stop ends the server, and removes its database where the system allows.
 func (s *Server) Stop() (err error) {
 	for _, stop := range slices.Backward(s.stops) {
 		err = errors.Join(err, stop())
