@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -71,6 +70,9 @@ func addGlobalFlags(flags *pflag.FlagSet) {
 func (a *app) configure(cmd *cobra.Command) (err error) {
 	v := viper.New()
 	cmd.Root().PersistentFlags().VisitAll(func(f *pflag.Flag) {
+		if f.Name == stopFlag {
+			return // It is about this process alone.
+		}
 		err = errors.Join(err, v.BindPFlag(f.Name, f), v.BindEnv(f.Name, variableOf(f.Name)))
 		if f.Changed && f.Value.Type() == "bool" {
 			a.given = append(a.given, strings.TrimSuffix("--"+f.Name+"="+f.Value.String(), "=true"))
@@ -87,7 +89,6 @@ func (a *app) configure(cmd *cobra.Command) (err error) {
 		return on
 	}
 	a.data, a.bucket, a.endpoint = v.GetString("data"), v.GetString("store"), v.GetString("s3-endpoint")
-	a.endpoint = cmp.Or(a.endpoint, os.Getenv("AWS_ENDPOINT_URL_S3"), os.Getenv("AWS_ENDPOINT_URL"))
 	a.access = catalogue.Access{AllowCommand: isOn("allow-command"), Python: os.Getenv("EVOLANE_PYTHON")}
 	heartbeat, wrongHeartbeat := session.ParseHeartbeat(v.GetString("temporal-heartbeat"))
 	a.temporal = session.ClusterAddress{

@@ -35,7 +35,9 @@ func Main(own ...envs.Task) {
 func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	a := &app{stdin: stdin, stdout: stdout, stderr: stderr}
 	defer a.close()
-	understood := false
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	understood, stopOnInput := false, false
 	root := &cobra.Command{
 		Use:   "evolane",
 		Short: "Evolve neural-network controllers, in batches that resume exactly and can be audited",
@@ -47,11 +49,14 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 		SilenceUsage:  true,
 		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
 			err := errors.Join(cmd.ValidateRequiredFlags(), a.configure(cmd))
-			understood = err == nil
+			if understood = err == nil; stopOnInput {
+				go stopAtInput(stdin, stop)
+			}
 			return err
 		},
 	}
 	addGlobalFlags(root.PersistentFlags())
+	root.PersistentFlags().BoolVar(&stopOnInput, stopFlag, false, "stop as on Ctrl-C when the standard input gives a byte or ends")
 	root.AddCommand(
 		a.runCommand(), a.resumeCommand(), a.listCommand(), a.statusCommand(), a.cancelCommand(), a.resultsCommand(),
 		a.reportCommand(), a.serveCommand(), a.exportCommand(), a.evaluateCommand(), a.auditCommand(), a.archiveCommand(),
@@ -73,6 +78,16 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 	}
 	fmt.Fprintln(stderr, "evolane:", err)
 	return exitCode(err)
+}
+
+// stopFlag lets a program that starts this one stop it on any system, and take it along when it is killed.
+const stopFlag = "stop-on-input"
+
+func stopAtInput(stdin io.Reader, stop func()) {
+	// Else the first message that nobody reads would end the process before its work is stored.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	_, _ = stdin.Read(make([]byte, 1)) // Any outcome means the same.
+	stop()
 }
 
 // exitError is a failure with an exit code of its own.

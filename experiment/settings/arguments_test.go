@@ -21,8 +21,8 @@ func TestArgumentsArriveAsWrittenOrAreRefused(t *testing.T) {
 	}
 	refused(t, with("{}", "options.arguments.wind=off"), "write false")
 
-	e := mustLoad(t, with(`{wind: false, country: "NO", mode: !!str off, gains: {"1": 0.5}, no: none}`))
-	if want := `{"wind":false,"country":"NO","mode":"off","gains":{"1":0.5},"no":"none"}`; !strings.Contains(string(e.Task.Options), want) {
+	e := mustLoad(t, with(`{wind: false, country: "NO", mode: !!str off, gains: {"1": 0.5}, no: none, most: -1e999, word: "1e999"}`))
+	if want := `{"wind":false,"country":"NO","mode":"off","gains":{"1":0.5},"no":"none","most":-1e999,"word":"1e999"}`; !strings.Contains(string(e.Task.Options), want) {
 		t.Errorf("got %s", e.Task.Options)
 	}
 	roundTrip(t, e)

@@ -98,7 +98,7 @@ func (n *node) toYAML(blockLevels int) *yaml.Node {
 		y.Value = "null"
 	case text:
 		y.Tag = "!!str"
-		if strings.ContainsAny(n.text, "\n<") || isTruthWord(n.text) {
+		if strings.ContainsAny(n.text, "\n<") || isTruthWord(n.text) || decimal.MatchString(n.text) {
 			y.Style = yaml.DoubleQuotedStyle
 		}
 	case list:

@@ -96,6 +96,10 @@ func (b *builder) fromYAML(y *yaml.Node, depth int) (*node, error) {
 	case "!!int", "!!float":
 		return b.node(literal, plainNumber(y.Value), from, depth)
 	case "!!str", "!!timestamp", "!!merge":
+		// The library takes a number that overflows for text, and 1e999 is how JSON spells infinity.
+		if y.Style == 0 && decimal.MatchString(y.Value) {
+			return b.node(literal, y.Value, from, depth)
+		}
 		n, err := b.node(text, y.Value, from, depth)
 		if err == nil {
 			n.unquoted = y.Style == 0

@@ -1,13 +1,15 @@
 """Runs the binary, shows what it says, and turns its failures into exceptions."""
 
+import contextlib
 import json
 import os
+import queue
 import re
 import shutil
-import signal
 import subprocess
 import sys
 import tempfile
+import threading
 from collections.abc import Callable, Iterable, Mapping
 from importlib import metadata
 from typing import Any
@@ -36,7 +38,14 @@ def spell(value: Any) -> str:
     """Writes a value as the command line takes it."""
     if isinstance(value, (str, os.PathLike)):
         return os.fspath(value)
-    return json.dumps(value, ensure_ascii=False, default=_plain)
+    return re.sub(r'"(?:[^"\\]|\\.)*"|Infinity|NaN', _as_json, json.dumps(value, ensure_ascii=False, default=_plain))
+
+
+def _as_json(word: re.Match[str]) -> str:
+    """JSON has no word for infinity, but Python reads a number that is too large as that."""
+    if word[0] == "NaN":
+        raise ValueError("a setting cannot be NaN: pass a function that makes the environment with it")
+    return "1e999" if word[0] == "Infinity" else word[0]
 
 
 def _plain(value: Any) -> Any:
@@ -59,10 +68,17 @@ class Messages:
         self.quiet, self.on_start = quiet, on_start
         self.failure: list[str] = []
         self.width = 0
+        self.lines: queue.SimpleQueue[str] = queue.SimpleQueue()
 
-    def read(self, lines: Iterable[str]) -> None:
+    def collect(self, lines: Iterable[str]) -> None:
+        """Runs in a thread, since on Windows no interrupt ends a read."""
         for line in lines:
-            self.take(line.rstrip("\n"))
+            self.lines.put(line)
+
+    def show(self, collector: threading.Thread) -> None:
+        while collector.is_alive() or not self.lines.empty():
+            with contextlib.suppress(queue.Empty):
+                self.take(self.lines.get(timeout=0.02).rstrip("\n"))
 
     def take(self, line: str) -> None:
         if self.on_start and (started := re.match(r"Batch (\S+): ", line)):
@@ -90,17 +106,14 @@ class Messages:
 def call(arguments: list[str], *, quiet: bool = True, on_start: Callable[[str], None] | None = None) -> bytes:
     """Returns the standard output. An interrupt lets the program store its work before it is passed on."""
     environment = {"EVOLANE_PYTHON": sys.executable, **os.environ}
-    # In a group of its own it gets one signal, from here. A second would end it at once.
-    if sys.platform == "win32":
-        group, stop = subprocess.CREATE_NEW_PROCESS_GROUP, signal.CTRL_BREAK_EVENT
-    else:
-        group, stop = 0, signal.SIGINT
+    # In a group of its own it gets no Ctrl-C. It stops on a word from here, or when this process dies.
+    group = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
     messages = Messages(quiet, on_start)
     with (
         tempfile.TemporaryFile() as output,
         subprocess.Popen(
-            [binary(), *arguments],
-            stdin=subprocess.DEVNULL,
+            [binary(), "--stop-on-input", *arguments],
+            stdin=subprocess.PIPE,
             stdout=output,
             stderr=subprocess.PIPE,
             encoding="utf-8",
@@ -110,13 +123,16 @@ def call(arguments: list[str], *, quiet: bool = True, on_start: Callable[[str], 
             creationflags=group,
         ) as process,
     ):
+        collector = threading.Thread(target=messages.collect, args=(process.stderr,), daemon=True)
         try:
-            messages.read(process.stderr or ())
+            collector.start()
+            messages.show(collector)
             process.wait()
         except BaseException:
             try:
-                process.send_signal(stop)
-                messages.read(process.stderr or ())
+                with contextlib.suppress(OSError):  # It may have ended.
+                    os.write(process.stdin.fileno(), b"\n")  # type: ignore[union-attr]
+                messages.show(collector)
                 process.wait()
             finally:
                 process.kill()

@@ -1,8 +1,12 @@
 """Tests of an installed package, in an empty folder: python_test.go runs them."""
 
+import json
+import math
 import pickle
 import shutil
 import signal
+import subprocess
+import sys
 import threading
 import time
 import unittest
@@ -12,6 +16,8 @@ from typing import Any
 import evolane
 import gymnasium
 import numpy as np
+from evolane._program import spell
+from evolane._task import name_task
 
 QUICK: dict[str, Any] = {"algorithm": "mbeann", "population": 10, "held_out": 5, "quiet": True}
 
@@ -32,6 +38,52 @@ class Pointer(gymnasium.Env[Any, Any]):
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         reward = self.pay * (action["gear"] == 2) - abs(action["push"][0] - self.at[0])
         return {"at": self.at}, float(reward), False, False, {}
+
+
+class Remade(Pointer, gymnasium.utils.EzPickle):
+    """Pickles as MuJoCo's environments do. With a lock, it has a part that cannot be pickled, as Box2D's have."""
+
+    def __init__(self, locked: bool) -> None:
+        Pointer.__init__(self)
+        gymnasium.utils.EzPickle.__init__(self, locked)
+        self.world: dict[str, Any] = {"lock": threading.Lock() if locked else None, "wind": 0}
+
+    def reset(self, *, seed: int | None = None, options: Any = None) -> tuple[Any, dict[str, Any]]:
+        return {"at": super().reset(seed=seed)[0]["at"] + self.world["wind"]}, {}
+
+
+def elsewhere(task: Any, expression: str) -> str:
+    """What a new process says of the environment that it makes for a task."""
+    source = f"import sys, gymnasium; env = gymnasium.make(sys.argv[1]); print({expression})"
+    name = name_task(task, None)[0].removeprefix("gym:")
+    return subprocess.run([sys.executable, "-c", source, name], stdout=subprocess.PIPE, text=True, check=True).stdout.strip()
+
+
+class Tasks(unittest.TestCase):
+    def test_an_environment_arrives_as_it_is_now(self) -> None:
+        for locked in (False, True):
+            env = Remade(locked)
+            env.pay = 7
+            self.assertEqual(elsewhere(gymnasium.wrappers.TimeLimit(env, 5), "env.unwrapped.pay"), "7")
+        env.world["wind"] = 1
+        with self.assertRaisesRegex(ValueError, "world cannot be copied"):
+            name_task(env, None)
+
+    def test_an_id_means_what_it_does_here(self) -> None:
+        self.assertEqual(name_task("Pendulum-v1", None)[0], "gym:Pendulum-v1")
+        for name in ("Moon-v0", "Pendulum-v1"):
+            gymnasium.register(name, "gymnasium.envs.classic_control.pendulum:PendulumEnv", kwargs={"g": 1.6})
+            self.assertEqual(elsewhere(name, "env.unwrapped.g"), "1.6")
+        gymnasium.register("Pointer-v3", "__main__:Pointer")
+        self.assertEqual(elsewhere("Pointer-v3", "env.unwrapped.pay"), "1")
+
+    def test_infinity_stays_a_number(self) -> None:
+        arguments = {"most": math.inf, "least": np.array([-np.inf]), "word": 'say "Infinity"'}
+        self.assertEqual(json.loads(spell(arguments), parse_constant=self.fail), {**arguments, "least": [-math.inf]})
+
+    def test_another_python_is_named(self) -> None:
+        source = f"import sys, gymnasium; sys.version_info = (3, 99); import {name_task(Pointer, None)[0].split(':')[1]}"
+        self.assertIn("this is 3.99", subprocess.run([sys.executable, "-c", source], capture_output=True, text=True, check=False).stderr)
 
 
 class Package(unittest.TestCase):
@@ -77,6 +129,18 @@ class Package(unittest.TestCase):
         self.assertEqual(batch.status()["state"], "interrupted")
         budget = int(batch.results().evaluations[0]) + 100
         self.assertGreaterEqual(batch.resume(evaluations=budget, quiet=True).results().evaluations[0], budget)
+
+    def test_a_killed_kernel_ends_its_run(self) -> None:
+        source = "import evolane; evolane.run('cartpole-swingup', name='orphan', trials=1, evaluations=10**9, algorithm='mbeann', data='killed')"
+        with subprocess.Popen([sys.executable, "-c", source], stdout=subprocess.DEVNULL) as kernel:
+            while kernel.poll() is None and not any(Path("killed").glob("batches/*/trials/*/*")):
+                time.sleep(0.05)
+            kernel.kill()
+        batch, patience = evolane.open("orphan", data="killed"), time.monotonic() + 120
+        while batch.status()["state"] == "running" and time.monotonic() < patience:
+            time.sleep(0.05)
+        self.assertEqual(batch.status()["state"], "interrupted")
+        self.assertEqual(len(list(Path("killed").glob("batches/*/events/*"))), 2, "it must record its stop")
 
 
 if __name__ == "__main__":
