@@ -2,6 +2,7 @@ package rollout
 
 import (
 	"context"
+	"errors"
 	"math"
 	"reflect"
 	"slices"
@@ -123,6 +124,27 @@ func TestAFailedEpisodeKeepsNoTransitions(t *testing.T) {
 	for i, steps := range []int{1, 0} {
 		if want := (evolve.Result{Fitness: evolve.FailedFitness, Failed: true, Steps: steps}); !reflect.DeepEqual(results[i], want) {
 			t.Errorf("got %+v, want %+v", results[i], want)
+		}
+	}
+}
+
+func TestAFailureIsRecordedOnRequestWhetherItIsANumberOrACrash(t *testing.T) {
+	for _, crashes := range []bool{false, true} {
+		task := newDrift(1)
+		task.onStep = func(_ context.Context, frame *envs.Frame, lane int, _ uint64) error {
+			if frame.Observation[lane], frame.Reward[lane] = math.NaN(), math.NaN(); crashes {
+				panic("diverged")
+			}
+			return nil
+		}
+		runner := New(task, nil, Options{OnFailure: Worst, MaxFailureRate: 1})
+		results, err := runner.Results(t.Context(), []evolve.Request{{Genome: genometest.Layered(1, 2, 4, 3), Record: true, RecordFailure: true}})
+		if err = errors.Join(err, runner.Close()); err != nil {
+			t.Fatal(err)
+		}
+		got := results[0].Transitions
+		if !results[0].Failed || got == nil || !got.Failed || !slices.Equal(got.Rewards, []float64{0}) || !slices.Equal(got.Observations[:2], got.Observations[2:]) {
+			t.Errorf("crashes %t: the transitions are %+v", crashes, got)
 		}
 	}
 }

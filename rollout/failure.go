@@ -68,7 +68,7 @@ func (r *Runner) retry(ctx context.Context, q *queue, j job, cause error, wasAlo
 		if len(suspects) == 0 {
 			return err == nil, err
 		}
-		cause = err
+		cause, j = err, suspects[0]
 	}
 	if r.options.OnFailure != Worst {
 		what := fmt.Sprintf("failed %d times on one evaluation (simulator.on_failure=worst would go on)", failures)
@@ -77,7 +77,7 @@ func (r *Runner) retry(ctx context.Context, q *queue, j job, cause error, wasAlo
 	if err := r.countFailure(cause); err != nil {
 		return false, err
 	}
-	q.done(j.index, evolve.Result{Fitness: evolve.FailedFitness, Failed: true})
+	q.done(j.index, evolve.Result{Fitness: evolve.FailedFitness, Failed: true, Transitions: j.crashed})
 	return false, nil
 }
 

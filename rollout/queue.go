@@ -13,6 +13,8 @@ import (
 type job struct {
 	*evolve.Request
 	index int
+	// crashed holds the steps up to its simulator's last crash, if it asks for those.
+	crashed *evolve.Transitions
 }
 
 func (j job) episodes() int { return max(1, j.Episodes) }
@@ -27,7 +29,7 @@ func (j job) episode(n int) envs.Episode {
 // conclude turns the sums over a job's episodes into its result.
 func (j job) conclude(sums evolve.Result) evolve.Result {
 	if sums.Failed || !network.InRange(sums.Fitness) || !network.InRange(sums.Rate) {
-		return evolve.Result{Fitness: evolve.FailedFitness, Failed: true, Steps: sums.Steps, Trace: sums.Trace}
+		return evolve.Result{Fitness: evolve.FailedFitness, Failed: true, Steps: sums.Steps, Trace: sums.Trace, Transitions: j.failure(sums.Transitions)}
 	}
 	sums.Fitness /= float64(j.episodes())
 	sums.Rate /= float64(j.episodes())
@@ -47,7 +49,7 @@ type queue struct {
 func newQueue(requests []evolve.Request, done func(int, evolve.Result)) *queue {
 	q := &queue{done: done, width: 1, jobs: make([]job, len(requests))}
 	for i := range requests {
-		q.jobs[i] = job{&requests[i], i}
+		q.jobs[i] = job{Request: &requests[i], index: i}
 	}
 	return q
 }

@@ -1,6 +1,9 @@
 package rollout
 
-import "github.com/evolane/evolane/algorithms/network"
+import (
+	"github.com/evolane/evolane/algorithms/evolve"
+	"github.com/evolane/evolane/algorithms/network"
+)
 
 // recordState adds what a lane's controller sees next to its transitions.
 func (s *stepper) recordState(lane int) {
@@ -19,4 +22,25 @@ func (s *stepper) recordStep(lane int, outputs []float64) bool {
 	t.Rewards, t.Terminated = append(t.Rewards, reward), s.frame.Terminated[lane]
 	s.recordState(lane)
 	return network.InRange(reward)
+}
+
+// failure returns what a job wants to know of an episode whose last step failed.
+func (j job) failure(t *evolve.Transitions) *evolve.Transitions {
+	if !j.RecordFailure || t == nil || t.Steps() == 0 {
+		return nil
+	}
+	last, inputs := t.Steps()-1, len(t.Observations)/(t.Steps()+1)
+	copy(t.Observations[(last+1)*inputs:], t.Observations[last*inputs:])
+	t.Rewards[last], t.Terminated, t.Failed = 0, false, true
+	return t
+}
+
+// recordCrash ends the episodes of the lanes that were taking a step.
+func (s *stepper) recordCrash(outputs []float64) {
+	for lane := range s.seats {
+		if seat := &s.seats[lane]; seat.Request != nil && seat.Record {
+			s.recordStep(lane, outputs)
+			seat.crashed = seat.failure(seat.sums.Transitions)
+		}
+	}
 }

@@ -27,7 +27,7 @@ func (s *stepper) relay(lane int, truncated bool) {
 		if legs > 1 {
 			s.noteState(lane)
 		}
-	case seat.steps == legs*leg && seat.steps+leg <= s.spec.MaxSteps && legs <= len(seat.Relay.Next):
+	case seat.steps == legs*leg && seat.steps+leg <= seat.maxSteps && legs <= len(seat.Relay.Next):
 		s.bank.Load(lane, seat.Player(legs))
 		s.beginLeg(lane)
 	}

@@ -1,6 +1,7 @@
 package rollout
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -36,6 +37,7 @@ type seat struct {
 	job
 	// played counts the finished episodes, and steps and reward are the current one's.
 	played, steps int
+	maxSteps      int
 	reward        float64
 	sums          evolve.Result
 	policy        *policyState
@@ -97,7 +99,7 @@ func (s *stepper) fill(watch *watchdog, q *queue, jobs []job) error {
 	lanes := make([]int, len(jobs))
 	for i, j := range jobs {
 		lanes[i] = slices.Index(s.frame.Active, false)
-		s.frame.Active[lanes[i]], s.seats[lanes[i]] = true, seat{job: j}
+		s.frame.Active[lanes[i]], s.seats[lanes[i]] = true, seat{job: j, maxSteps: min(cmp.Or(j.MaxSteps, s.spec.MaxSteps), s.spec.MaxSteps)}
 		s.busy++
 	}
 	for _, lane := range lanes {
@@ -171,7 +173,8 @@ func (s *stepper) step(watch *watchdog, q *queue) error {
 	if s.observing > 0 {
 		s.sumObservations()
 	}
-	if err := s.apply(watch, outputs); err != nil {
+	if err := guard(func() error { return s.apply(watch, outputs) }); err != nil {
+		s.recordCrash(outputs)
 		return err
 	}
 	s.learners.learn()
@@ -191,7 +194,7 @@ func (s *stepper) step(watch *watchdog, q *queue) error {
 		if boundary {
 			s.bank.Reset(lane)
 		}
-		truncated := seat.steps >= s.spec.MaxSteps || frame.Truncated != nil && frame.Truncated[lane]
+		truncated := seat.steps >= seat.maxSteps || frame.Truncated != nil && frame.Truncated[lane]
 		if seat.Relay != nil && !failed {
 			s.relay(lane, truncated)
 		}

@@ -27,6 +27,10 @@ type Request struct {
 	Explore *Explore `cbor:",omitempty"`
 	// Record asks for [Result.Transitions]. It needs one episode.
 	Record bool `cbor:",omitempty"`
+	// RecordFailure asks for those of an episode that fails, too.
+	RecordFailure bool `cbor:",omitempty"`
+	// MaxSteps, unless it is 0, cuts an episode off before the task's own limit.
+	MaxSteps int `cbor:",omitempty"`
 	// Policy, if set, acts in place of Genome, which must still fit the task. Explore
 	// then adds Scale·ε/2 to each output, within 0 and 1.
 	Policy FixedPolicy `cbor:"Pilot,omitempty"`
@@ -113,7 +117,7 @@ type Result struct {
 	Learned []float64
 	// Observed summarises the observations, if the request asked for that.
 	Observed *Observed
-	// Transitions is the episode, if the request asked for it and it did not fail.
+	// Transitions is the episode, if the request asked for it. The last step of one that failed has no reward, and changes nothing.
 	Transitions *Transitions `cbor:",omitempty"`
 	// Trace is the episode in the task's own units, if the request asked for it, even if it failed.
 	Trace *Trace `cbor:",omitempty"`

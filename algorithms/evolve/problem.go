@@ -10,9 +10,10 @@ type Problem struct {
 	// StepRewards is false for a task that only scores whole episodes.
 	StepRewards bool
 
-	// MaxSteps and Actions are the task's. A batch stores them in its description of that.
+	// MaxSteps, Actions and Names are the task's. A batch stores them in its description of that.
 	MaxSteps int              `json:"-"`
 	Actions  envs.ActionSpace `json:"-"`
+	Names    envs.Names       `json:"-"`
 	// Baseline says that the task has its user's own controller, for a [Request.Policy].
 	Baseline bool `json:"-"`
 	// Costly asks for the defaults of a simulator that may be slow, as a user's own is taken to be.
@@ -23,7 +24,7 @@ type Problem struct {
 func ProblemOf(spec envs.Spec, stepRewards bool) Problem {
 	return Problem{
 		Inputs: spec.Observations, Outputs: spec.Actions.Outputs(), Stages: len(spec.Stages), StepRewards: stepRewards,
-		MaxSteps: spec.MaxSteps, Actions: spec.Actions, Baseline: spec.Baseline != "",
+		MaxSteps: spec.MaxSteps, Actions: spec.Actions, Names: spec.Names, Baseline: spec.Baseline != "",
 	}
 }
 

@@ -23,6 +23,8 @@ type Transitions struct {
 	Boundaries []int `cbor:",omitempty"`
 	// Terminated says that the task's own rule ended the episode. Otherwise it was cut off.
 	Terminated bool
+	// Failed says that the last step was a failure.
+	Failed bool `cbor:",omitempty"`
 }
 
 // Steps returns the length of the episode.

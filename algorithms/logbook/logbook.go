@@ -70,7 +70,8 @@ type Row struct {
 	Species     int     `json:"species"`
 	// RankCorrelation is Spearman's ρ between a surrogate's predictions and what
 	// followed, and nil where it is not defined.
-	RankCorrelation *float64 `json:"rank_correlation"`
+	RankCorrelation *float64         `json:"rank_correlation"`
+	Report          *strategy.Report `json:"-" cbor:"report,omitempty"`
 }
 
 // Champion is the best genome of a trial so far.

@@ -2,6 +2,7 @@ package registry
 
 import (
 	"cmp"
+	"math"
 
 	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/algorithms/genome"
@@ -42,6 +43,9 @@ func (c Config) Strategy(pool *cores.Pool) (strategy.Strategy, error) {
 	}
 	s, p := c.Settings, c.Problem
 	err := cmp.Or(evolve.Within("population", s.Population, 1, strategy.MaxPopulation), evolve.Within("episodes", s.Episodes, 1, maxEpisodes))
+	if err = cmp.Or(err, evolve.Within("episode_steps", s.EpisodeSteps, 0, math.MaxInt32)); s.EpisodeSteps > 0 {
+		p.MaxSteps = min(p.MaxSteps, s.EpisodeSteps)
+	}
 	if p.Inputs < 1 || p.Outputs < 1 {
 		err = cmp.Or(err, evolve.Refuse("task", "%d inputs and %d outputs do not make a network", p.Inputs, p.Outputs))
 	}

@@ -14,10 +14,11 @@ import (
 
 // Settings holds every constant of every algorithm. Each reads the [Sections] of its parts.
 type Settings struct {
-	Population  int        `json:"population" help:"M, the genomes in a generation"`
-	Episodes    int        `json:"episodes" help:"episodes whose mean reward is one evaluation"`
-	ScaleInputs bool       `json:"scale_inputs" help:"first play a few episodes at random, and scale each observation by its mean and deviation in those"`
-	Curriculum  Curriculum `json:"curriculum" help:"promotion through the stages of a task that has them"`
+	Population   int        `json:"population" help:"M, the genomes in a generation"`
+	Episodes     int        `json:"episodes" help:"episodes whose mean reward is one evaluation"`
+	ScaleInputs  bool       `json:"scale_inputs" help:"first play a few episodes at random, and scale each observation by its mean and deviation in those"`
+	EpisodeSteps int        `json:"episode_steps" help:"the search cuts its episodes off after so many steps, and the tests of its controller do not; 0 for never"`
+	Curriculum   Curriculum `json:"curriculum" help:"promotion through the stages of a task that has them"`
 	// Sections points to each section of the registered algorithms, by name. Copies of the settings share them.
 	Sections map[string]any `json:"-"`
 }
@@ -25,6 +26,9 @@ type Settings struct {
 // Section returns one of the settings' sections, such as the [evolve.Mutation] named "mutation".
 // It panics if no algorithm has one of that name and type.
 func Section[S any](s Settings, name string) *S { return s.Sections[name].(*S) }
+
+// An episode that may pass endlessEpisode is taken to have no natural end. A search learns more from many usual ones.
+const endlessEpisode, usualEpisode = 5000, 1000
 
 func emptySettings() Settings {
 	s := Settings{Sections: map[string]any{}}
@@ -74,6 +78,9 @@ func Defaults(algorithm string, p evolve.Problem) Settings {
 		}
 	}
 	s.ScaleInputs, s.Curriculum = p.Costly && p.StepRewards, Curriculum{Every: 10, Episodes: 100, Promote: 0.6}
+	if p.StepRewards && p.MaxSteps > endlessEpisode {
+		s.EpisodeSteps = usualEpisode
+	}
 	return s
 }
 
@@ -86,6 +93,9 @@ func Sections(algorithm string, p evolve.Problem) []string {
 	}
 	if p.Stages > 1 {
 		names = append(names, "curriculum")
+	}
+	if p.StepRewards {
+		names = append(names, "episode_steps")
 	}
 	if !known {
 		return names
@@ -121,8 +131,12 @@ func (s *Settings) Resize(population int) {
 // MarshalJSON implements [json.Marshaler].
 func (s Settings) MarshalJSON() ([]byte, error) {
 	parts := s.parts()
+	// A batch's digest covers this text, so one from before these settings can be repeated.
 	if !s.ScaleInputs {
-		delete(parts, "scale_inputs") // A batch's digest covers this text, and one of format 1 can then be repeated.
+		delete(parts, "scale_inputs")
+	}
+	if s.EpisodeSteps == 0 {
+		delete(parts, "episode_steps")
 	}
 	return json.Marshal(parts)
 }

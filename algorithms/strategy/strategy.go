@@ -74,11 +74,16 @@ type Outcome struct {
 	Species    int
 	// RankCorrelation says how well a surrogate ranked the round.
 	RankCorrelation *float64
+	// Report goes with the row, to the curve's table and the pages.
+	Report *Report
 	// Candidate is entered for the final, which the champion is anyway. Its fitness may be an estimate.
 	Candidate *evolve.Member
 	// Newest is entered for the final only until a later step enters another. It is for a
 	// search whose exams have raced the earlier ones already.
 	Newest *genome.Genome
+	// Chosen says that the search has found Newest to be its best. A trial that is too short
+	// for a final within its share then hands that over, and plays none.
+	Chosen bool
 }
 
 // Claim names a new champion by its request.

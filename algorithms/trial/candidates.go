@@ -20,12 +20,14 @@ type candidates struct {
 	Kept             []logbook.Candidate
 	Entered, Thinned int
 	Newest           *logbook.Candidate
+	// Chosen says that the search vouches for Newest.
+	Chosen bool
 	// EpisodeSteps is the length of the champion's episode.
 	EpisodeSteps int
 }
 
 func (c *candidates) enter(candidate logbook.Candidate) {
-	c.Newest = &candidate
+	c.Newest, c.Chosen = &candidate, false
 	if c.Entered++; c.Entered%(1<<c.Thinned) != 0 {
 		return
 	}

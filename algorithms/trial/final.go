@@ -30,6 +30,9 @@ func (t *Trial) FinalWithin(share float64, limit int, play func([]evolve.Request
 		return nil, nil
 	}
 	entered := s.Candidates
+	if entered.Chosen && share*float64(s.Progress.Evaluations) < 2*race.OpeningSeeds {
+		return &logbook.Final{Winner: *entered.Newest, Finalists: 1}, nil
+	}
 	if s.Part != nil && s.Part.Fittest != nil {
 		entered.Newest = s.Part.Fittest
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/evolane/evolane/algorithms/neat"
 	"github.com/evolane/evolane/algorithms/registry"
+	"github.com/evolane/evolane/algorithms/strategies/sadneat"
 	"github.com/evolane/evolane/algorithms/surrogate"
 	"github.com/evolane/evolane/algorithms/trial"
 	"github.com/evolane/evolane/algorithms/trial/trialtest"
@@ -12,6 +13,7 @@ import (
 
 // asInFormat1 undoes the defaults that have changed since batches of format 1 were stored.
 func asInFormat1(s *trial.Settings) {
+	registry.Section[sadneat.Settings](*s, "learner").Robust = false
 	loopOf(*s).FixedFallback, loopOf(*s).Reading, registry.Section[neat.Pruning](*s, "pruning").NewSpecies = false, surrogate.Reading{}, false
 }
 

@@ -99,6 +99,9 @@ func (t *Trial) Plan() []evolve.Request {
 			t.planned[i].Genome, t.planned[i].Stage = t.scaled(t.planned[i].Genome), t.state.Progress.Stage
 		}
 	}
+	for i := range t.planned {
+		t.planned[i].MaxSteps = t.config.Settings.EpisodeSteps
+	}
 	_, answered := t.settled()
 	return slices.Clone(t.planned[len(answered):])
 }
@@ -148,6 +151,7 @@ func (t *Trial) apply(ctx context.Context, results []evolve.Result) (logbook.Ste
 		t.state.Candidates.enter(logbook.Candidate{Genome: t.scaled(candidate.Genome), Estimate: candidate.Fitness, After: t.state.Progress.Evaluations})
 	}
 	if outcome.Newest != nil {
+		t.state.Candidates.Chosen = outcome.Chosen
 		t.state.Candidates.Newest = &logbook.Candidate{Genome: t.scaled(outcome.Newest), After: t.state.Progress.Evaluations}
 	}
 	if len(outcome.Population) > 0 {
@@ -239,7 +243,7 @@ func (t *Trial) endRow(step *logbook.Step, outcome strategy.Outcome) {
 		s.Examinee = new(evolve.Ranked(outcome.Population)[0])
 	}
 
-	row := logbook.Row{Progress: s.Progress, Phase: step.Phase, Species: outcome.Species, RankCorrelation: outcome.RankCorrelation}
+	row := logbook.Row{Progress: s.Progress, Phase: step.Phase, Species: outcome.Species, RankCorrelation: outcome.RankCorrelation, Report: outcome.Report}
 	results := make([]evolve.Result, len(outcome.Population))
 	for i, member := range outcome.Population {
 		nodes, links := member.Genome.Shape.Size()

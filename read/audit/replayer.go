@@ -89,6 +89,9 @@ func (p *replayer) segment(ctx context.Context, t *trial.Trial, key string, head
 			return p.differs(head.Log.Key(b), "the %s step that ends with evaluation %d logs other genomes, seeds or predictions", step.Phase, t.Progress().Evaluations)
 		}
 		if step.Row != nil {
+			if n := len(again.curve); n < len(stored.curve) {
+				step.Row.Report = stored.curve[n].Report // It is no result, and a release may add to it.
+			}
 			again.curve = append(again.curve, *step.Row)
 		}
 		if step.Champion != nil {

@@ -4,7 +4,7 @@
 //
 //	reward = (r₀ + γ·r₁ + … + γⁿ⁻¹·rₙ₋₁)/scale,   discount = γⁿ, or 0 if the game has ended
 //
-// The scale keeps discounted returns within ±[Reach].
+// The scale keeps discounted returns within ±[Reach]. A transition into a failure has the reward −Reach.
 package experience
 
 import (
@@ -23,7 +23,9 @@ import (
 type Layout struct {
 	Observations int
 	Actions      action.Space
-	Memory       memory.Memory
+	// Robust guards learning against inputs that move only by rounding, an offset in the rewards and rare huge penalties.
+	Robust bool
+	Memory memory.Memory
 }
 
 // Inputs returns the number of columns that a network may read.
@@ -46,6 +48,7 @@ const (
 	step = iota
 	cutOff
 	ended
+	failed
 )
 
 const (
@@ -59,6 +62,8 @@ type Buffer struct {
 	Layout     Layout
 	Units      []scaling.Unit
 	RewardUnit scaling.Unit
+	// Length is that of every game so far that did not fail, or −1 if they differ.
+	Length int
 	// Ends says that the task's own rule has ended a game.
 	Ends bool
 
@@ -105,6 +110,8 @@ func (r *Buffer) Add(episodes []*evolve.Transitions) {
 		from := 0
 		for i := range t.Steps() {
 			switch last := i == t.Steps()-1; {
+			case last && t.Failed:
+				r.addGame(t, from, i+1, failed)
 			case slices.Contains(t.Boundaries, i) || last && t.Terminated:
 				r.addGame(t, from, i+1, ended)
 				from, r.Ends = i+1, true
@@ -122,14 +129,21 @@ func (r *Buffer) fixUnits(t *evolve.Transitions) {
 		if r.Rows == 0 {
 			r.Units = append(r.Units, scaling.Unit{Origin: t.Observations[i]})
 		}
-		r.Units[i].Fix(t.Observations[i:], n)
+		if unit := &r.Units[i]; !r.Layout.Robust || !unit.OnlyRounding(t.Observations[i:], n) {
+			unit.Fix(t.Observations[i:], n)
+		}
 	}
-	r.RewardUnit.Fix(t.Rewards, 1)
+	r.fixRewardUnit(t)
 }
 
 // addGame appends the steps from one to another, and the state after them.
 func (r *Buffer) addGame(t *evolve.Transitions, from, to int, end float32) {
 	l, outputs := r.Layout, r.Layout.Actions.Outputs()
+	if length := to - from; end != failed && r.Length == 0 {
+		r.Length = length
+	} else if end != failed && r.Length != length {
+		r.Length = -1
+	}
 	for i := from; i <= to; i++ {
 		row := make([]float32, l.width())
 		for j, x := range t.Observations[i*l.Observations:][:l.Observations] {
@@ -147,7 +161,9 @@ func (r *Buffer) addGame(t *evolve.Transitions, from, to int, end float32) {
 		}
 		if i < to {
 			l.Actions.Encode(row[l.Inputs():l.legal()], t.Outputs[i*outputs:], legal)
-			row[l.reward()] = r.RewardUnit.Store(t.Rewards[i])
+			if end != failed || i+1 < to {
+				row[l.reward()] = r.RewardUnit.Store(t.Rewards[i])
+			}
 		} else {
 			row[l.mark()] = end
 		}

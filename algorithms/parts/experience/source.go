@@ -75,15 +75,18 @@ func (s *Source) Transitions(b *Batch, random *rng.Stream) {
 	for j, i := range s.draw(b, random) {
 		row, sum, discount := s.row(i), 0.0, 1.0
 		for ahead := 1; ahead <= s.view.Lookahead && row[s.mark] == step; ahead++ {
-			sum, discount = math.FMA(discount, float64(row[s.reward]), sum), discount*s.view.Discount
-			row = s.row(i + ahead)
+			next := s.row(i + ahead)
+			sum, discount, row = math.FMA(discount, s.view.Rewards.of(row[s.reward], next[s.mark]), sum), discount*s.view.Discount, next
 		}
-		if row[s.mark] == ended {
+		switch sum *= s.rewardScale; row[s.mark] {
+		case ended:
 			discount = 0
+		case failed:
+			sum, discount = -Reach, 0
 		}
 		s.scaleInputs(b.Next, j, row)
 		setColumn(b.NextLegal, j, row[s.legal:s.reward])
-		b.Reward[j], b.Discount[j] = float32(sum*s.rewardScale), float32(discount)
+		b.Reward[j], b.Discount[j] = float32(sum), float32(discount)
 	}
 }
 

@@ -21,6 +21,7 @@ type View struct {
 	// Memory is the buffer's, or nil for a learner that does not read it.
 	Memory memory.Memory
 
+	Rewards Rewards
 	// Seen is the first row that the moments do not cover yet.
 	Seen    int
 	Inputs  []scaling.Moments
@@ -42,6 +43,12 @@ func NewView(l Layout, remembers bool, discount float64, lookahead int) View {
 // Absorb brings the scales up to date.
 func (v *View) Absorb(r *Buffer) {
 	l, discounted, steps := r.Layout, 0.0, 0.0
+	if v.Seen < usualRows || r.Length < 0 && v.Rewards.Offset == 0 && r.RewardUnit.Origin != 0 {
+		was := v.Rewards
+		if v.Rewards = r.Rewards(); v.Rewards.Offset != was.Offset {
+			v.Returns, v.Peak, v.Seen = scaling.Moments{}, 0, 0
+		}
+	}
 	for v.Seen = max(v.Seen, r.Dropped); v.Seen < r.Rows; v.Seen++ {
 		row := r.row(v.Seen)
 		for i := range v.Inputs {
@@ -49,7 +56,7 @@ func (v *View) Absorb(r *Buffer) {
 		}
 		switch row[l.mark()] {
 		case step:
-			discounted, steps = math.FMA(v.Discount, discounted, float64(row[l.reward()])), steps+1
+			discounted, steps = math.FMA(v.Discount, discounted, v.Rewards.of(row[l.reward()], r.row(v.Seen + 1)[l.mark()])), steps+1
 			v.Returns.Add(discounted)
 			v.Peak = max(v.Peak, math.Abs(discounted))
 			continue

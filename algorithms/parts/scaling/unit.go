@@ -2,6 +2,7 @@ package scaling
 
 import (
 	"math"
+	"math/bits"
 
 	"github.com/evolane/evolane/algorithms/genome"
 )
@@ -26,6 +27,22 @@ func (u *Unit) Fix(values []float64, n int) {
 			u.Size = max(u.Size, distance)
 		}
 	}
+}
+
+// OnlyRounding says that every nth value is the origin but for rounding errors. Those are
+// tiny beside the origin or beside 1, and unlike a tiny measurement they have few digits.
+func (u Unit) OnlyRounding(values []float64, n int) bool {
+	for i := 0; i < len(values); i += n {
+		x := values[i]
+		distance, slack := math.Abs(x-u.Origin), 0x1p-44*max(math.Abs(u.Origin), 1)
+		if float64(float32(x)) == x && x != math.Trunc(x) {
+			slack = max(slack, 0x1p-21*math.Abs(u.Origin))
+		}
+		if distance > slack || bits.TrailingZeros64(math.Float64bits(distance)) < 40 {
+			return false
+		}
+	}
+	return true
 }
 
 // Store returns a value in the unit.

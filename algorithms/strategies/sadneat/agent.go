@@ -10,6 +10,7 @@ import (
 	"github.com/evolane/evolane/algorithms/parts/experience"
 	"github.com/evolane/evolane/algorithms/parts/prune"
 	"github.com/evolane/evolane/algorithms/parts/sac"
+	"github.com/evolane/evolane/algorithms/strategy"
 	"github.com/evolane/evolane/exact/rng"
 )
 
@@ -132,4 +133,12 @@ func (s *Search) resizeLean(a *agent, won bool) {
 		links = a.Lean.Goal * 3 / 5
 	}
 	a.Lean.Aim(links, s.leanRounds)
+}
+
+func (s *Search) report() *strategy.Report {
+	figures := map[string]float64{"line": float64(s.state.Turns.Line)}
+	if a := s.line().Agent; a != nil && a.sound() {
+		figures["temperature"], figures["student_links"] = float64(a.Learner.Temperature.Alpha()), float64(a.Student.Links)
+	}
+	return &strategy.Report{Figures: figures}
 }

@@ -80,6 +80,9 @@ func constantsFor(p evolve.Problem, s Settings) constants {
 	if actionsOf(p).Continuous > 2 {
 		c.lasting = c.random // Noise that lasts leads a body with many joints astray.
 	}
+	if s.Robust {
+		c.longestStudy = min(c.longestStudy, 200_000/float64(d)) // A trial can be saved only between its steps.
+	}
 	// Effort goes half to more updates and half to wider critics, whose cost is the square of their width.
 	c.criticWidth = 16 * max(2, int(math.Round(float64(c.actorWidth)/16*math.Sqrt(math.Sqrt(s.Effort)))))
 	return c

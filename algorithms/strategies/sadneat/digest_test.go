@@ -13,7 +13,7 @@ func checkDigest(t *testing.T, steps int, want string) {
 	config := trialtest.Config(sadneat.Algorithm.Name)
 	settings := registry.Section[sadneat.Settings](config.Settings, "learner")
 	// With so little patience every line soon has a turn.
-	settings.Effort, settings.Patience = 0.01, 1
+	settings.Effort, settings.Patience, settings.Robust = 0.01, 1, false
 	if got := trialtest.Check(t, config, steps)[:16]; got != want {
 		t.Errorf("the digest is %q: raise the algorithm's version, and pin that", got)
 	}

@@ -19,6 +19,7 @@ func TestAGenomeActsAsTheNetworkThatWasTrained(t *testing.T) {
 	runner := rollout.New(holding{origin: 300, unit: 0.01}.task(), nil, rollout.Options{})
 	defer runner.Close()
 	play := func(request evolve.Request) []*evolve.Transitions {
+		request.Record = true
 		results, err := runner.Results(t.Context(), []evolve.Request{request})
 		if err != nil {
 			t.Fatal(err)

@@ -35,7 +35,7 @@ func TestEachPathOfLearningIsPinned(t *testing.T) {
 		"a start network":                                   {plant.task(), &genome.Genome{Shape: genome.Dense(genome.Rectified, 2, 1), Values: []float64{0, -1, 1}}, 3000, "5324827891dba52c"},
 		"a baseline":                                        {envs.Single(spec, func(context.Context) (envs.Environment, error) { return new(plant), nil }), nil, 30_000, "f13b7099286d013b"},
 	} {
-		b := newBench(t, c.task, c.start, func(s *Settings) { s.Effort, s.Lines = 0.01, min(s.Lines, 2) }).runTo(c.steps)
+		b := newBench(t, c.task, c.start, func(s *Settings) { s.Effort, s.Lines, s.Robust = 0.01, 2, false }).runTo(c.steps)
 		champion, newest := b.champion.Hash(), b.newest.Hash()
 		if got := hex.EncodeToString(slices.Concat(champion[:4], newest[:4])); got != c.want {
 			t.Errorf("%s: the networks are %q", name, got)

@@ -93,7 +93,7 @@ func begin(setup strategy.Setup) (strategy.Strategy, error) {
 	}
 	s := &Search{constants: constantsFor(p, settings), setup: setup, settings: settings, traits: lineage(p, settings)}
 	layout := &s.state.Buffer.Layout
-	if *layout = (experience.Layout{Observations: p.Inputs, Actions: actionsOf(p)}); size(p) <= mostRemembered {
+	if *layout = (experience.Layout{Observations: p.Inputs, Actions: actionsOf(p), Robust: settings.Robust}); size(p) <= mostRemembered {
 		layout.Memory = memory.Fading(p.Inputs, layout.Actions.Continuous, 0, 0.6, 0.9)
 	}
 	s.state.Lines = make([]line, len(s.traits))
@@ -120,21 +120,25 @@ func (s *Search) Phase() strategy.Phase {
 }
 
 func episode(g *genome.Genome, seed uint64) evolve.Request {
-	return evolve.Request{Genome: g, Seed: seed, Episodes: 1, Record: true}
+	return evolve.Request{Genome: g, Seed: seed, Episodes: 1}
 }
 
 // Ask implements [strategy.Strategy].
 func (s *Search) Ask(at strategy.Position) []evolve.Request {
+	requests := s.ask(at)
+	for i := range requests {
+		requests[i].Record, requests[i].RecordFailure = true, s.settings.Robust
+	}
+	return requests
+}
+
+func (s *Search) ask(at strategy.Position) []evolve.Request {
 	exam, _ := s.examRequests()
 	switch phase := s.Phase(); {
 	case phase == Study:
 		return nil
 	case phase == Mutation:
-		requests := s.mutants().Ask(s.setup.Key.For("episodes").At(at.Evaluations))
-		for i := range requests {
-			requests[i].Record = true
-		}
-		return requests
+		return s.mutants().Ask(s.setup.Key.For("episodes").At(at.Evaluations))
 	case phase != WarmUp || !s.guided():
 		return s.practice(at, exam)
 	case exam == nil:
@@ -169,6 +173,7 @@ func (s *Search) Tell(ctx context.Context, told strategy.Told) (strategy.Outcome
 			return outcome, err
 		}
 	}
+	outcome.Report = s.report()
 	s.takeTurns(steps)
 	s.found(told.Evaluations)
 	outcome.Newest = s.challenge(told.Steps + steps)
@@ -186,7 +191,7 @@ func (s *Search) store(results []evolve.Result) (steps int) {
 
 func (s *Search) episodesOf(results []evolve.Result) (episodes []*evolve.Transitions) {
 	for _, result := range results {
-		if !evolve.Failed(result) && s.state.Buffer.Layout.Fits(result.Transitions) {
+		if t := result.Transitions; s.state.Buffer.Layout.Fits(t) && t.Failed == evolve.Failed(result) {
 			episodes = append(episodes, result.Transitions)
 		}
 	}

@@ -16,6 +16,7 @@ type Settings struct {
 	Discount float64 `json:"discount" help:"weight of a reward against the one a step earlier, in the first line"`
 	Lines    int     `json:"lines" help:"how many lines take turns: the first, one with memory if the task is small, one that looks far ahead, and one that mutates"`
 	Patience int     `json:"patience" help:"steps without progress after which another line gets a turn"`
+	Robust   bool    `json:"robust" help:"learn from failures too, and guard against rounding in an input, an offset in the reward and rare huge penalties"`
 	Exams    float64 `json:"exams" help:"share of the steps that go to exams"`
 }
 
@@ -26,7 +27,7 @@ const mostValues = 20_000
 func Defaults(p evolve.Problem) Settings {
 	d := size(p)
 	return Settings{
-		Effort: 1, Parallel: 1, Exams: 0.25, Lines: 4,
+		Effort: 1, Parallel: 1, Exams: 0.25, Lines: 4, Robust: true,
 		Links:    max(min(max(25*d*d/2, 200), 1000), 12*d),
 		Discount: min(max(1-5/float64(stepLimit(p)), 0.95), 0.99),
 		Patience: pace(p),
