@@ -1,0 +1,3 @@
+# evolane run examples/process/deadtime.yaml --allow-command
+task: gym:plants:DeadTime-v0
+steps: 100000 # 500 episodes

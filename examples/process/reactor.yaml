@@ -1,0 +1,3 @@
+# evolane run examples/process/reactor.yaml --allow-command
+task: gym:plants:Reactor-v0
+steps: 100000 # 500 episodes

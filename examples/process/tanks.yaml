@@ -1,0 +1,3 @@
+# evolane run examples/process/tanks.yaml --allow-command
+task: gym:plants:Tanks-v0
+steps: 75000 # 500 episodes
