@@ -17,7 +17,7 @@ func TestIntegrationBaselineIsMatchedComparedAndShown(t *testing.T) {
 	u.copyIn("../examples/process")
 	u.copyIn("../examples/program")
 	for name, args := range map[string][]string{
-		"gym":     {"process/pressure.yaml", "--steps", "1800"},
+		"gym":     {"process/pressure.yaml", "--steps", "1800", "--set", "options.baseline=pi:PressurePI"},
 		"program": {"program/steps.yaml", "--steps", "900", "--set", "options.arguments.baseline=true"},
 	} {
 		var s summary

@@ -1,3 +1,5 @@
 # evolane run examples/process/deadtime.yaml --allow-command
 task: gym:plants:DeadTime-v0
+options:
+  baseline: pid:deadtime
 steps: 100000 # 500 episodes

@@ -7,6 +7,7 @@ The equations broadcast: given a row of values for each action, a plant plays th
 for that many controllers at once, which is how tune.py searches.
 """
 
+# ruff: noqa: RUF012  # Nothing changes a plant's ranges.
 import math
 from collections import deque
 from typing import Any

@@ -9,19 +9,32 @@ import (
 	"testing"
 )
 
-func TestIntegrationPlantsAreSoundAndPIIsTuned(t *testing.T) {
+func TestIntegrationPlantsAreSoundAndPIDsAreTuned(t *testing.T) {
 	const script = `
-from dataclasses import replace
-import gymnasium
+import gymnasium, numpy as np, pid, tune
 from gymnasium.utils.env_checker import check_env
-from pi import PressurePI, ThermostatPI, scores
 
-for name, tuned in ("Thermostat-v0", ThermostatPI()), ("Pressure-v0", PressurePI()):
-    check_env(gymnasium.make(name).unwrapped)
-    total = lambda **changes: sum(scores(name, replace(tuned, **changes), range(100)))
-    for constant in "gain", "integral_steps":
-        for factor in 0.5, 2:
-            assert total() > total(**{constant: factor * getattr(tuned, constant)}), (name, constant, factor)
+for name, plant in tune.NAMES.items():
+    env, tuned = gymnasium.make(plant + "-v0"), getattr(pid, name)
+    check_env(env.unwrapped)
+
+    # The first column is the tuned controller. The others halve or double a loop's gain or integral time.
+    size = len(tune.CONSTANTS) * len(tuned.loops)
+    changes = np.log(2) * np.eye(size)[:, [i for i in range(size) if i % len(tune.CONSTANTS) < 2]]
+    scores = tune.play(name, tune.scaled(tuned, np.hstack([np.zeros((size, 1)), changes, -changes])), range(40)).scores
+    assert scores.mean(axis=0)[0] > 1.01 * scores.mean(axis=0).max(), (name, scores.mean(axis=0))
+
+    observation, _ = env.reset(seed=0)
+    tuned.reset()
+    score, ended = 0, False
+    while not ended:
+        observation, reward, tripped, ended, _ = env.step(tuned.act(observation))
+        assert observation in env.observation_space and not tripped, (name, observation)
+        score += reward
+    assert np.isclose(score, scores[0, 0]), (name, "scores alone", score, "and beside others", scores[0, 0])
+
+uncontrolled = tune.play("reactor", pid.Loops(pid.PID(0, 1, 0, 0, 1, 0.25, high=80)), range(20))
+assert uncontrolled.trips.any() and uncontrolled.scores.max() < -1000, uncontrolled
 `
 	python := exec.Command(cmp.Or(os.Getenv("EVOLANE_PYTHON"), "python3"), "-B", "-W", "ignore", "-c", script)
 	if printed, err := python.CombinedOutput(); err != nil {

@@ -1,5 +1,5 @@
 # evolane run examples/process/pressure.yaml --allow-command
 task: gym:plants:Pressure-v0
 options:
-  baseline: pi:PressurePI
+  baseline: pid:pressure
 steps: 60000 # 500 episodes

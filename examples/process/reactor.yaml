@@ -1,3 +1,5 @@
 # evolane run examples/process/reactor.yaml --allow-command
 task: gym:plants:Reactor-v0
+options:
+  baseline: pid:reactor
 steps: 100000 # 500 episodes

@@ -1,3 +1,5 @@
 # evolane run examples/process/room.yaml --allow-command
 task: gym:plants:Room-v0
+options:
+  baseline: pid:room
 steps: 144000 # 500 episodes

@@ -1,5 +1,5 @@
 # evolane run examples/process/thermostat.yaml --allow-command
 task: gym:plants:Thermostat-v0
 options:
-  baseline: pi:ThermostatPI
+  baseline: pid:thermostat
 steps: 75000 # 500 episodes
