@@ -83,9 +83,6 @@ func (a *app) evaluate(ctx context.Context, controller export.Controller, o eval
 	if err != nil {
 		return wrongInput(err)
 	}
-	if differences := controller.Differences(e.Spec); differences != nil {
-		a.warn("the network was made for other spaces, so its outputs are mapped to this task's: " + strings.Join(differences, "; "))
-	}
 	runner := rollout.New(loaded.Task, a.pool, e.Simulator)
 	defer a.closeRunner(runner)
 	return a.pool.Hold(ctx, func() error {
@@ -113,9 +110,8 @@ func (a *app) trustTyped(taskOrFile string) {
 }
 
 func (o evaluateOptions) requests(e experiment.Experiment, controller export.Controller) ([]evolve.Request, error) {
-	if own, spec := controller.Spec, e.Spec; own.Observations != spec.Observations || own.Actions.Outputs() != spec.Actions.Outputs() {
-		return nil, fmt.Errorf("the network has %d inputs and %d outputs for actions, but task %q needs %d and %d",
-			own.Observations, own.Actions.Outputs(), spec.Name, spec.Observations, spec.Actions.Outputs())
+	if differences := controller.Differences(e.Spec); differences != nil {
+		return nil, fmt.Errorf("the network does not fit task %q: %s", e.Spec.Name, strings.Join(differences, "; "))
 	}
 	stage := max(0, len(e.Spec.Stages)-1)
 	if o.stage != nil {

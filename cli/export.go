@@ -38,7 +38,7 @@ and then the highest held_out score, or the highest fitness while some trials ha
 	flags.Lookup("format").Usage = "format of the output, unless the name of --out shows it"
 	out := flags.String("out", "", "`file` to write (default the standard output)")
 	var options export.Options
-	precision := flags.String("precision", "float64", "`type` of the numbers in c and onnx: float64, or float32, whose score is then measured")
+	precision := flags.String("precision", "float64", "`type` of the numbers in c and onnx: float64, or float32, which is refused if it scores clearly worse")
 	flags.StringVar(&options.Prefix, "prefix", "", "`name` that starts each of the names in c (default policy)")
 	var wanted selection
 	flags.BoolVar(&wanted.champion, "champion", false, "write the trial's network with the best fitness, not the winner of its final")
@@ -65,12 +65,15 @@ and then the highest held_out score, or the highest fitness while some trials ha
 		if err != nil {
 			return err
 		}
+		if options.Float32 {
+			if err := a.checkFloat32(cmd.Context(), c); err != nil {
+				return err
+			}
+		}
 		if err := a.writeExport(c.Controller, string(*format), options, *out); err != nil {
 			return err
 		}
-		if a.announce(c, wanted); options.Float32 {
-			a.announceFloat32(cmd.Context(), c)
-		}
+		a.announce(c, wanted)
 		return nil
 	}
 	return cmd

@@ -74,7 +74,12 @@ func TestExportEvaluateAndStartAgain(t *testing.T) {
 	u.fails(2, "2 trials", "export", "first", "--trial", "3")
 	u.fails(2, "--out", "export", "first", "--format", "onnx")
 	u.fails(2, "policy.py: line 1", "evaluate", "policy.py", "cartpole-swingup")
-	u.fails(2, "needs 17 and 6", "evaluate", "best.json", "halfcheetah-v4")
+	u.fails(2, "the task gives 17", "evaluate", "best.json", "halfcheetah-v4")
+	champion.Spec.Actions.High = []float64{70}
+	if wider, err := champion.MarshalJSON(); err != nil || os.WriteFile(filepath.Join(u.dir, "wider.json"), wider, 0o600) != nil {
+		t.Fatal("wider.json was not written", err)
+	}
+	u.fails(2, "to 70 in the network", "evaluate", "wider.json", "cartpole-swingup")
 	u.fails(2, "--episodes", "evaluate", "best.json", "cartpole-swingup", "--episodes", "0")
 	u.fails(2, "--stage", "evaluate", "best.json", "cartpole-swingup", "--stage", "5")
 }
@@ -83,7 +88,7 @@ func TestExportInFloat32GivesItsScore(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
 	u.ok(short("first", "--algorithm", "mbeann", "--trials", "1")...)
-	p := u.expect(u.start("export", "first", "--format", "c", "--precision", "float32", "--prefix", "cart"), 0, "In float32 its mean on the 5 held-out episodes is ")
+	p := u.expect(u.start("export", "first", "--format", "c", "--precision", "float32", "--prefix", "cart"), 0, " in 5 held-out episodes, against ")
 	if source := p.stdout.String(); !strings.Contains(source, "cart_act(cart *p, const float *") || strings.Contains(source, "policy") {
 		t.Errorf("the source is:\n%s", source)
 	}

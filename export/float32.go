@@ -13,6 +13,9 @@ const (
 	// largestWhole32 is where float32 starts to skip whole numbers.
 	largestWhole32 = 1 << 24
 
+	// coarsest is the largest step from one float32 observation to the next, after scaling, that a network can bear.
+	coarsest = 0.05
+
 	// In float64, sigmoid is 0 or 1 beyond these levels, which makes choices tie. In float32
 	// it is so much sooner, so there a choice compares the levels, kept within these.
 	lowestLevel, highestLevel = -709.5, 36.75
@@ -29,12 +32,16 @@ func (t *tables) narrow() error {
 		t.Clip = rounded(min(max(t.Clip, 1/limit32), limit32))
 	}
 	t.Limit, t.Gain = rounded(limit32), rounded(t.Gain)
-	low, high := t.Low, t.High
+	low, high, shift := t.Low, t.High, t.Shift
+	t.WideInputs = t.needsWideInputs()
 	err := cmp.Or(
 		narrow("weight", &t.Weights, limit32), narrow("bias", &t.Biases, limit32),
 		narrow("shift", &t.Shift, math.MaxFloat32), narrow("scale", &t.Scale, math.MaxFloat32),
 		narrow("bound", &t.Low, math.MaxFloat32/2), narrow("bound", &t.High, math.MaxFloat32/2),
 	)
+	if t.WideInputs {
+		t.Shift = shift
+	}
 	// Bounds round inward, where a float32 lies between them.
 	for i := range low {
 		inLow, inHigh := float32(t.Low[i]), float32(t.High[i])
@@ -49,6 +56,13 @@ func (t *tables) narrow() error {
 		}
 	}
 	return err
+}
+
+// needsWideInputs says whether a link reads an input that lies so far from 0 that float32 would hide how it varies.
+func (t *tables) needsWideInputs() bool {
+	return slices.ContainsFunc(t.Sources, func(i int) bool {
+		return i < len(t.Shift) && math.Abs(t.Shift[i]*t.Scale[i])*0x1p-23 > coarsest
+	})
 }
 
 func rounded(x float64) float64 { return float64(float32(x)) }
@@ -77,6 +91,9 @@ func NewFloat32Policy(c Controller) (*Float32Policy, error) {
 	t, err := tabulate(c, Options{Float32: true})
 	return &Float32Policy{t, make([]float32, t.Slots), make([]float32, t.Widest), make([]float32, t.Slots)}, err
 }
+
+// WideInputs says that the export takes its observations in float64, since float32 would hide how one of them varies.
+func (p *Float32Policy) WideInputs() bool { return p.t.WideInputs }
 
 // Reset readies the policy for another episode.
 func (p *Float32Policy) Reset() { clear(p.state) }
@@ -107,7 +124,9 @@ func (p *Float32Policy) read(observation []float64) {
 	t := p.t
 	for i := range t.Inputs {
 		x := float32(observation[i])
-		if t.Shift != nil {
+		if t.WideInputs {
+			x = float32(observation[i]-t.Shift[i]) * float32(t.Scale[i])
+		} else if t.Shift != nil {
 			x = (x - float32(t.Shift[i])) * float32(t.Scale[i])
 		}
 		if bound := float32(cmp.Or(t.Clip, t.Limit)); -limit32 <= x && x <= limit32 {

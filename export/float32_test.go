@@ -23,13 +23,17 @@ func TestSigmoid32IsCloseToTheTrueOne(t *testing.T) {
 func TestFloat32FollowsTheNetwork(t *testing.T) {
 	for seed := range 100 {
 		c, random := randomController(seed), rng.Key(seed).Stream()
+		offset := 0.0
+		if seed%3 == 0 {
+			offset, c.Genome.Scaling = 1e9+0.3, &genome.Scaling{Shift: []float64{1e9, 0, 0}, Scale: []float64{1, 1, 1}}
+		}
 		policy, err := NewFloat32Policy(c)
 		if err != nil {
 			t.Fatal(err)
 		}
 		n := network.New(c.Genome)
 		for step := range 5 {
-			observation := []float64{random.Normal(), 3 * random.Normal(), []float64{1, math.NaN()}[step%2]}
+			observation := []float64{offset + random.Normal(), 3 * random.Normal(), []float64{1, math.NaN()}[step%2]}
 			got, y := policy.Act(observation, nil), n.Step(observation)
 			if chosen := y[int(got[1])]; !(math.Abs(got[0]-(3*y[0]-1)) < 1e-5) || chosen < max(y[1], y[2]) {
 				t.Fatalf("seed %d, step %d: the action is %v for the outputs %v", seed, step, got, y)

@@ -55,9 +55,14 @@ type onnxStep struct {
 
 func (s *onnxStep) read() {
 	t := s.t
-	inputs, state := s.input("observation", s.real, t.Inputs), s.input("state", s.real, t.Slots)
+	observed := s.real
+	if t.WideInputs {
+		observed = onnxDouble
+	}
+	inputs, state := s.input("observation", observed, t.Inputs), s.input("state", s.real, t.Slots)
 	if t.Shift != nil {
-		inputs = s.op("Mul", s.op("Sub", inputs, s.reals(t.Shift...)), s.reals(t.Scale...))
+		shifted := s.op("Sub", inputs, s.matrix(observed, t.Shift, t.Inputs))
+		inputs = s.op("Mul", s.cast(shifted, s.real), s.reals(t.Scale...))
 	}
 	inputs = s.op("Where", s.op("Less", s.op("Abs", inputs), s.reals(t.Limit)), inputs, s.gather(state, span(0, t.Inputs)))
 	if t.Clip > 0 {
@@ -107,7 +112,7 @@ func (s *onnxStep) sums(first, end int) string {
 			weights[row*nodes+i] = t.Weights[link]
 		}
 	}
-	return s.op("Add", s.op("MatMul", s.gather(s.known, read), s.matrix(weights, len(read), nodes)), s.reals(t.Biases[first:end]...))
+	return s.op("Add", s.op("MatMul", s.gather(s.known, read), s.matrix(s.real, weights, len(read), nodes)), s.reals(t.Biases[first:end]...))
 }
 
 func (s *onnxStep) act(outputs string) {

@@ -122,19 +122,19 @@ func (g *onnxGraph) constant(element int, data []byte, dimensions ...int) string
 	return name
 }
 
-func (g *onnxGraph) matrix(values []float64, dimensions ...int) string {
+func (g *onnxGraph) matrix(element int, values []float64, dimensions ...int) string {
 	var data []byte
 	for _, x := range values {
-		if g.real == onnxFloat {
+		if element == onnxFloat {
 			data = binary.LittleEndian.AppendUint32(data, math.Float32bits(float32(x)))
 		} else {
 			data = binary.LittleEndian.AppendUint64(data, math.Float64bits(x))
 		}
 	}
-	return g.constant(g.real, data, dimensions...)
+	return g.constant(element, data, dimensions...)
 }
 
-func (g *onnxGraph) reals(values ...float64) string { return g.matrix(values, len(values)) }
+func (g *onnxGraph) reals(values ...float64) string { return g.matrix(g.real, values, len(values)) }
 
 func (g *onnxGraph) integers(values ...int) string {
 	var data []byte

@@ -9,7 +9,7 @@ import (
 
 // Options fit an export to its target. The zero value gives float64 and the usual names.
 type Options struct {
-	// Float32 makes the formats c and onnx hold and compute no float64.
+	// Float32 makes the formats c and onnx compute in float32. Their observations may stay wider: see [Float32Policy.WideInputs].
 	Float32 bool
 	// Prefix starts every name that the format c defines. It is "policy" if empty.
 	Prefix string

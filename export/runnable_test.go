@@ -95,10 +95,12 @@ func TestIntegrationExportsOfOddControllers(t *testing.T) {
 		}
 		c := export.Controller{Genome: g, Spec: envs.Spec{Name: text, Observations: 3, Actions: actions}, Origin: &export.Origin{Batch: text, Algorithm: text}}
 		random := rng.Key(i).Stream()
+		offset := []float64{0, 1e9}[i%2]
+		g.Scaling.Shift[0] += offset
 		var observations [][]float64
 		for step := range 60 {
 			bad := []float64{math.NaN(), 0.5, math.Inf(1), 0, math.Inf(-1), -1, 2}
-			observations = append(observations, []float64{random.Normal(), bad[step%len(bad)], []float64{1, 1e6, -1e6}[step%3]})
+			observations = append(observations, []float64{offset + random.Normal(), bad[step%len(bad)], []float64{1, 1e6, -1e6}[step%3]})
 		}
 		episode := play(rollout.NewPolicy(c), observations)
 		checkExports(t, c, [][]rollout.Moment{episode, episode})
@@ -149,6 +151,23 @@ func TestIntegrationCortexM4NeedsNoLibrary(t *testing.T) {
 		// This core has no doubles, so one would be a call that nothing here defines.
 		run(t, folder, "", slices.Concat([]string{"arm-none-eabi-gcc", "-mcpu=cortex-m4", "-mthumb", "-mfloat-abi=hard", "-mfpu=fpv4-sp-d16"},
 			strictC, []string{"-Os", "-ffreestanding", "-nostdlib", "-Wl,--entry=left_act,--fatal-warnings", "left.c", "Right_2.c"})...)
+	}
+}
+
+func TestIntegrationCLinksFromCPlusPlus(t *testing.T) {
+	actions := envs.ActionSpace{Low: []float64{-1}, High: []float64{1}, Choices: []envs.Choice{{Count: 2}}}
+	c := export.Controller{Genome: genometest.Layered(1, 2, 3, 4), Spec: envs.Spec{Observations: 2, Actions: actions}}
+	for real, options := range map[string]export.Options{"double": {}, "float": {Float32: true}} {
+		folder := buildExports(t, c, options)
+		want := run(t, folder, "1 0.5 2\n", "./drive-c")
+		run(t, folder, "", "gcc", "-std=c99", "-c", "policy.c")
+		// g++ takes a .c file for C++.
+		for _, policy := range []string{"policy.o", "policy.c"} {
+			run(t, folder, "", "g++", "-pedantic", "-Wall", "-Werror", "-ffp-contract=off", "-DREAL="+real, "-DOBSERVED="+real, "drive.c", policy)
+			if got := run(t, folder, "1 0.5 2\n", "./a.out"); got != want {
+				t.Errorf("with %s in %s the action is %q, and from C %q", policy, real, got, want)
+			}
+		}
 	}
 }
 
@@ -257,9 +276,11 @@ func buildExports(t *testing.T, c export.Controller, options export.Options) (fo
 	for format := range drivers(c, options) {
 		save(t, filepath.Join(folder, names[format]), format, c, options)
 	}
-	precision := []string{"-DREAL=double", "-lm"}
-	if options.Float32 {
-		precision = []string{"-DREAL=float"}
+	precision := []string{"-DREAL=double", "-DOBSERVED=double", "-lm"}
+	if narrow, _ := export.NewFloat32Policy(c); options.Float32 && narrow.WideInputs() {
+		precision = []string{"-DREAL=float", "-DOBSERVED=double"}
+	} else if options.Float32 {
+		precision = []string{"-DREAL=float", "-DOBSERVED=float"}
 	}
 	run(t, folder, "", "go", "mod", "init", "drive")
 	run(t, folder, "", slices.Concat([]string{"gcc", "-O2", "-o", "drive-c", "drive.c", "policy.c"}, strictC, precision)...)

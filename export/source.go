@@ -26,6 +26,7 @@ func writeSource(name string) writer {
 		source, err := template.New(name).Funcs(template.FuncMap{
 			"real":     o.literal,
 			"reals":    func(indent string, numbers []float64) string { return list(indent, numbers, o.literal) },
+			"doubles":  func(indent string, numbers []float64) string { return list(indent, numbers, Options{}.literal) },
 			"integers": func(indent string, numbers []int) string { return list(indent, numbers, strconv.Itoa) },
 			"json":     asJSON,
 			"symbols":  symbols,

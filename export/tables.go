@@ -19,6 +19,8 @@ type tables struct {
 	Layouts *envs.Layouts
 	// Names has those of an action in the order that it is written in.
 	Names envs.Names
+	// WideInputs says that observations and their shifts stay in float64, though the rest is float32.
+	WideInputs bool
 	// Choosable counts the outputs that actions are made from, and Widest the nodes of the largest stage.
 	Choosable, Widest int
 	// Limit bounds the inputs that count as readings, and the nodes that have no sigmoid.

@@ -44,7 +44,8 @@ func (c Controller) Differences(task envs.Spec) (differences []string) {
 
 func actionRanges(space envs.ActionSpace) (ranges []string) {
 	for i, low := range space.Low {
-		ranges = append(ranges, fmt.Sprintf("from %g to %g", low+0, space.High[i]+0)) // Adding 0 drops the sign of a zero.
+		// Gymnasium rounds bounds to float32, and adding 0 drops the sign of a zero.
+		ranges = append(ranges, fmt.Sprintf("from %g to %g", float32(low)+0, float32(space.High[i])+0))
 	}
 	for _, choice := range space.Choices {
 		ranges = append(ranges, fmt.Sprintf("from %d to %d", choice.Start, choice.Start+choice.Count-1))

@@ -16,7 +16,7 @@ func TestDifferencesNameWhatDiffers(t *testing.T) {
 		}
 	}
 	for want, change := range map[string]func(*envs.Spec){
-		"": func(s *envs.Spec) { s.Name, s.MaxSteps, s.Layouts = "other", 9, nil },
+		"": func(s *envs.Spec) { s.Name, s.MaxSteps, s.Layouts, s.Actions.High[0] = "other", 9, nil, 2+1e-8 },
 		"the network reads 2 observations, and the task gives 3":                    func(s *envs.Spec) { s.Observations = 3 },
 		"action 0 runs from -1 to 2 in the network, and from -1 to 20 in the task":  func(s *envs.Spec) { s.Actions.High[0] = 20 },
 		"action 1 runs from 0 to 2 in the network, and from 1 to 3 in the task":     func(s *envs.Spec) { s.Actions.Choices[0].Start = 1 },

@@ -7,12 +7,13 @@
 int main(void) {
     policy p;
     double reset, x;
-    REAL observation[POLICY_OBSERVATIONS], action[POLICY_ACTIONS];
+    OBSERVED observation[POLICY_OBSERVATIONS];
+    REAL action[POLICY_ACTIONS];
     while (scanf("%lf", &reset) == 1) {
         if (reset != 0) policy_reset(&p);
         for (int i = 0; i < POLICY_OBSERVATIONS; i++) {
             if (scanf("%lf", &x) != 1) return 1;
-            observation[i] = (REAL)x;
+            observation[i] = (OBSERVED)x;
         }
 #ifdef POLICY_OUTPUTS
         unsigned char legal[POLICY_OUTPUTS];

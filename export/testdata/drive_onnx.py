@@ -11,12 +11,12 @@ options = onnxruntime.SessionOptions()
 options.intra_op_num_threads = 1
 session = onnxruntime.InferenceSession("policy.onnx", options)
 widths = {tensor.name: tensor.shape[1] for tensor in session.get_inputs()}
-real = np.float32 if session.get_inputs()[0].type == "tensor(float)" else np.float64
+types = {tensor.name: np.float32 if tensor.type == "tensor(float)" else np.float64 for tensor in session.get_inputs()}
 for line in sys.stdin:
     reset, *numbers = map(float, line.split())
-    batch = np.array([numbers, numbers], real)
+    batch = np.array([numbers, numbers], types["observation"])
     if reset:
-        state = np.zeros((2, widths["state"]), real)
+        state = np.zeros((2, widths["state"]), types["state"])
     inputs = {"observation": batch[:, : widths["observation"]], "state": state}
     if "legal" in widths:
         inputs["legal"] = batch[:, widths["observation"] :] != 0
