@@ -3,6 +3,8 @@ package logbook
 
 import (
 	"crypto/sha256"
+	"maps"
+	"slices"
 
 	"github.com/evolane/evolane/algorithms/genome"
 	"github.com/evolane/evolane/algorithms/strategy"
@@ -72,6 +74,19 @@ type Row struct {
 	// followed, and nil where it is not defined.
 	RankCorrelation *float64         `json:"rank_correlation"`
 	Report          *strategy.Report `json:"-" cbor:"report,omitempty"`
+}
+
+// FigureNames returns the names of all figures that some curves report, in order.
+func FigureNames(curves ...[]Row) []string {
+	all := map[string]float64{}
+	for _, curve := range curves {
+		for _, row := range curve {
+			if row.Report != nil {
+				maps.Copy(all, row.Report.Figures)
+			}
+		}
+	}
+	return slices.Sorted(maps.Keys(all))
 }
 
 // Champion is the best genome of a trial so far.

@@ -169,6 +169,9 @@ func (t *Trial) check(outcome strategy.Outcome, step logbook.Step, results []evo
 	if len(outcome.Parents) > len(results) || len(outcome.Predicted) > len(results) {
 		return fmt.Errorf("algorithm %q gives more parents or predictions than it asked for evaluations", a.Name)
 	}
+	if err := outcome.Report.Check(); err != nil {
+		return fmt.Errorf("algorithm %q gives a wrong report: %w", a.Name, err)
+	}
 	claim := outcome.Champion
 	if claim == nil {
 		return nil

@@ -54,5 +54,7 @@ func (c *climb) Ask(at strategy.Position) []evolve.Request {
 func (c *climb) Tell(_ context.Context, told strategy.Told) (strategy.Outcome, error) {
 	scored := told.Score(c.children)
 	c.parent = evolve.Ranked(scored)[0]
-	return told.Generation(scored), nil
+	outcome := told.Generation(scored)
+	outcome.Report = &strategy.Report{Figures: map[string]float64{"parent_fitness": c.parent.Fitness}}
+	return outcome, nil
 }
