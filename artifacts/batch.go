@@ -42,6 +42,8 @@ type Manifest struct {
 	Behaviour  provenance.Behaviour `json:"behaviour"`
 	// Survey is nil for a built-in task.
 	Survey *Survey `json:"survey,omitempty"`
+	// DigestVersion says what the batch's digest covers: see [Batch.Digest].
+	DigestVersion int `json:"digest_version,omitempty"`
 	// Imported is the number of the event that brought the batch into this store, or 0.
 	Imported int `json:"imported,omitempty"`
 }
@@ -83,7 +85,7 @@ func Create(ctx context.Context, s store.Store, name string, e experiment.Experi
 	}
 	b, err := Attach(s, Manifest{
 		Name: name, ID: NewID(), Created: time.Now().UTC(), Experiment: settings,
-		Origin: provenance.Here(), Behaviour: provenance.BehaviourOf(e.Spec, e.Variants), Survey: survey,
+		Origin: provenance.Here(), Behaviour: provenance.BehaviourOf(e.Spec, e.Variants), Survey: survey, DigestVersion: digestVersion,
 	})
 	if err != nil {
 		return nil, err

@@ -9,7 +9,11 @@ import (
 
 	"github.com/evolane/evolane/algorithms/registry"
 	"github.com/evolane/evolane/envs"
+	"github.com/evolane/evolane/experiment"
 )
+
+// digestVersion 1 leaves out free text, so that neither a folder's path nor a password that an archive withholds counts.
+const digestVersion = 1
 
 // Digest returns the batch's digest, given the last head of each of [Batch.Trials].
 // It covers the settings, each trial's digest, its final and its held-out episodes.
@@ -58,7 +62,14 @@ func (b *Batch) decisiveSettings(plan Plan) ([]byte, error) {
 			return nil, err
 		}
 	}
-	parts := []any{settings}
+	shared, err := json.Marshal(settings)
+	if err == nil && b.Manifest.DigestVersion > 0 {
+		shared, err = experiment.ReplaceFreeText(shared, func(_, _ string) string { return "" })
+	}
+	if err != nil {
+		return nil, err
+	}
+	parts := []any{json.RawMessage(shared)}
 	for i, v := range b.Experiment.Variants {
 		read, sections := registry.Sections(v.Algorithm, b.Experiment.Problem), stored.Variants[i].Settings
 		maps.DeleteFunc(sections, func(name string, _ json.RawMessage) bool { return !slices.Contains(read, name) })

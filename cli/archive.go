@@ -11,10 +11,12 @@ import (
 	"al.essio.dev/pkg/shellescape"
 	"github.com/spf13/cobra"
 
+	"github.com/evolane/evolane/artifacts"
 	"github.com/evolane/evolane/experiment/settings"
 	"github.com/evolane/evolane/export"
 	"github.com/evolane/evolane/internal/text/table"
 	"github.com/evolane/evolane/read/archive"
+	"github.com/evolane/evolane/read/audit"
 	"github.com/evolane/evolane/read/results"
 )
 
@@ -24,14 +26,15 @@ func (a *app) archiveCommand() *cobra.Command {
 	}
 	out := cmd.Flags().String("out", "", "the zip `file` to write; it must not exist")
 	licence := cmd.Flags().String("license", "", "`URL` or name of the licence that the archive states")
+	include := includeFlag(cmd, "a simulator's file or a setting's text")
 	cobra.CheckErr(cmd.MarkFlagRequired("out"))
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		return a.archive(cmd.Context(), args[0], *out, *licence)
+		return a.archive(cmd.Context(), args[0], *out, *licence, *include)
 	}
 	return cmd
 }
 
-func (a *app) archive(ctx context.Context, name, path, licence string) (err error) {
+func (a *app) archive(ctx context.Context, name, path, licence string, include []string) (err error) {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if errors.Is(err, fs.ErrExist) {
 		return wrongInput(fmt.Errorf("--out %q exists, and an archive is never overwritten", path))
@@ -43,9 +46,7 @@ func (a *app) archive(ctx context.Context, name, path, licence string) (err erro
 			_ = os.Remove(path) // The first error is the one that explains.
 		}
 	}()
-	// It is read first, so that the store holds at least what the tables show.
-	b, err := a.load(ctx, name)
-	if err != nil {
+	if _, err := a.load(ctx, name); err != nil {
 		return err
 	}
 	stored, report, err := a.audit(ctx, name, auditOptions{steps: -1})
@@ -60,17 +61,45 @@ func (a *app) archive(ctx context.Context, name, path, licence string) (err erro
 	for _, warning := range report.Warnings {
 		a.warn(warning)
 	}
+	var paths []string
+	for _, file := range stored.Note().Files {
+		paths = append(paths, file.Path)
+	}
+	if err := checkIncluded(include, paths, stored); err != nil {
+		return err
+	}
+	public, withheld, err := archive.Public(ctx, stored, include)
+	if err != nil {
+		return err
+	}
+	digest, err := writeArchive(ctx, file, public, licence)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(a.stderr, "Wrote %s.\n%s", path, describeCarried(public))
+	if withheld != nil || len(copiesOf(public)) < len(paths) {
+		fmt.Fprintf(a.stderr, "To publish a file or setting that is left out, add --include NAME. To see the settings: %s\n", a.command("audit", name))
+	}
+	if report.Digest != "" && digest != report.Digest {
+		a.warn(fmt.Sprintf("the archive has the digest %s, since this batch's own covers the text in %q", digest, withheld))
+	}
+	return nil
+}
+
+func writeArchive(ctx context.Context, file *os.File, public *artifacts.Batch, licence string) (artifacts.Hash, error) {
+	report, err := audit.Verify(ctx, public)
+	if err != nil {
+		return "", err
+	}
+	b, err := results.Read(ctx, public)
+	if err = errors.Join(err, report.Err()); err != nil {
+		return "", err
+	}
 	files, err := readersFiles(ctx, b)
-	if err == nil {
-		err = archive.Write(ctx, file, stored, report, files, licence)
+	if err != nil {
+		return "", err
 	}
-	if err == nil {
-		err = file.Sync()
-	}
-	if err == nil {
-		fmt.Fprintf(a.stderr, "Wrote %s.\n%s", path, describeCarried(stored))
-	}
-	return err
+	return report.Digest, errors.Join(archive.Write(ctx, file, public, report, files, licence), file.Sync())
 }
 
 // readersFiles returns what can be read without evolane.
@@ -129,26 +158,29 @@ func readersFiles(ctx context.Context, b *results.Batch) ([]archive.File, error)
 }
 
 func archiveReadme(b *results.Batch) []byte {
-	recompute := []string{"evolane", "audit", b.Name, "--data", "store", "--replay", "all"}
+	check, replay := []string{"evolane", "audit", b.Name, "--data", "store"}, []string{"--replay", "all"}
 	anew := []string{"evolane", "run", "experiment.yaml"}
 	if b.Digest() != "" {
-		recompute = append(recompute, "--expect", string(b.Digest()))
+		check = append(check, "--expect", string(b.Digest()))
 	}
 	if len(copiesOf(b.Stored)) > 0 {
-		recompute, anew = append(recompute, storedFilesFlag), append(anew, "--set", "options.directory="+simulatorFolder)
+		replay, anew = append(replay, storedFilesFlag), append(anew, "--set", "options.directory="+simulatorFolder)
 	}
-	how, needs := "bit for bit", describeCarried(b.Stored)
+	how, needs := "recompute it bit for bit", describeCarried(b.Stored)
 	if b.Stored.Noise() != "" {
-		how = "as far as a noisy simulator allows"
+		how = "recompute it as far as a noisy simulator allows"
 	}
 	if replayNeedsConsent(b.Stored) {
-		recompute, anew = append(recompute, consentFlag), append(anew, consentFlag)
-		needs += "Both commands run the simulator, so read it first.\n"
+		replay, anew = append(replay, consentFlag), append(anew, consentFlag)
+		needs += "With " + consentFlag + " a command runs the simulator, so read it first.\n"
+	}
+	for _, key := range b.Experiment.Task.WithheldKeys() {
+		how, replay, anew = "check its hashes", nil, append(anew, "--set", table.ForPeople(key)+"=VALUE")
 	}
 	return fmt.Appendf(nil, `# evolane batch %s
 
 results.csv and curves.csv hold the figures, and champions/ each variant's best network.
-All of them follow from store/. To recompute it %s, in this folder:
+All of them follow from store/. To %s, in this folder:
 
     %s
 
@@ -156,5 +188,5 @@ To run the batch anew:
 
     %s
 
-%s`, b.Name, how, shellescape.QuoteCommand(recompute), shellescape.QuoteCommand(anew), needs)
+%s`, b.Name, how, shellescape.QuoteCommand(append(check, replay...)), shellescape.QuoteCommand(anew), needs)
 }

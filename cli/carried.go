@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/spf13/cobra"
+
 	"github.com/evolane/evolane/artifacts"
 	"github.com/evolane/evolane/experiment/catalogue"
 	"github.com/evolane/evolane/internal/text/table"
@@ -43,10 +45,11 @@ func useStoredFiles(ctx context.Context, b *artifacts.Batch) (remove func(), err
 		return nil, err
 	}
 	remove = func() { _ = os.RemoveAll(folder) } // It holds only copies.
+	unpacked := monitor.Unpack(ctx, b, folder)
 	if options["directory"], err = json.Marshal(folder); err == nil {
 		b.Experiment.Task.Options, err = json.Marshal(options)
 	}
-	if err = errors.Join(err, monitor.Unpack(ctx, b, folder)); err != nil {
+	if err = errors.Join(err, unpacked); err != nil {
 		remove()
 		return nil, err
 	}
@@ -73,6 +76,9 @@ func describeCarried(b *artifacts.Batch) string {
 	case b.HasOutsideSimulator() && b.Experiment.Task.Options == nil:
 		fmt.Fprintf(&out, "The archive does not carry the task %s. A replay needs its author's own build of evolane.\n", table.ForPeople(task))
 	}
+	if keys := b.Experiment.Task.WithheldKeys(); keys != nil {
+		fmt.Fprintf(&out, "It withholds the text in %s. A new run needs that, through --set.\n", table.ForPeople(strings.Join(keys, ", ")))
+	}
 	var software []string
 	for _, name := range slices.Sorted(maps.Keys(b.Experiment.Spec.Software)) {
 		if version := b.Experiment.Spec.Software[name]; !strings.HasPrefix(name, "argument ") && !strings.HasPrefix(version, "sha256:") {
@@ -86,4 +92,26 @@ func describeCarried(b *artifacts.Batch) string {
 		fmt.Fprintln(&out, kind.Needs)
 	}
 	return out.String()
+}
+
+// includeFlag is for commands whose output is meant for others.
+func includeFlag(cmd *cobra.Command, what string) *[]string {
+	return cmd.Flags().StringArray("include", nil, "`name` of "+what+" that may be published, such as options.arguments; repeatable")
+}
+
+// checkIncluded refuses a name that would have no effect.
+func checkIncluded(include, names []string, batches ...*artifacts.Batch) error {
+	for _, b := range batches {
+		_, keys, err := b.PublicManifest(nil)
+		if err != nil {
+			return err
+		}
+		names = append(names, keys...)
+	}
+	for _, given := range include {
+		if !slices.ContainsFunc(names, func(name string) bool { return artifacts.Covers(given, name) }) {
+			return wrongInput(fmt.Errorf("--include %q: the choices are %q", given, names))
+		}
+	}
+	return nil
 }

@@ -56,11 +56,13 @@ func (a *app) importArchive(ctx context.Context, path, name string) error {
 	if len(copiesOf(b)) > 0 {
 		recompute = a.trusting("audit", name, "--replay", "all", storedFilesFlag)
 	}
-	fmt.Fprint(a.stderr, "Imported the batch. ")
-	if replayNeedsConsent(b) {
-		fmt.Fprint(a.stderr, "A replay runs its author's simulator, so read that first. ")
+	advice := "To recompute it: " + recompute
+	if keys := b.Experiment.Task.WithheldKeys(); keys != nil {
+		advice = fmt.Sprintf("It cannot be replayed or resumed, since its author withheld %q.", keys)
+	} else if replayNeedsConsent(b) {
+		advice = "A replay runs its author's simulator, so read that first. " + advice
 	}
-	fmt.Fprintln(a.stderr, "To recompute it:", recompute)
+	fmt.Fprintln(a.stderr, "Imported the batch.", advice)
 	_, err = fmt.Fprintln(a.stdout, name)
 	return err
 }

@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 
 	"github.com/spf13/cobra"
 
+	"github.com/evolane/evolane/artifacts"
 	"github.com/evolane/evolane/read/report"
 	"github.com/evolane/evolane/read/report/study"
 	"github.com/evolane/evolane/read/results"
@@ -30,6 +32,7 @@ pooled only where their settings agree, and are compared at a budget that all ha
 	out := cmd.Flags().String("out", "", "`folder` to write to (default NAME-report); an earlier report in it is replaced")
 	baseline := cmd.Flags().String("baseline", "", "`label` of the variant that others are held against (default the first)")
 	at := atEvaluationsFlag(cmd, "compare the trials as they stood at this `budget`, and test their controllers of that time")
+	include := includeFlag(cmd, "a setting's text")
 	cmd.RunE = func(cmd *cobra.Command, names []string) error {
 		if *out == "" {
 			*out = names[0] + "-report"
@@ -38,16 +41,18 @@ pooled only where their settings agree, and are compared at a budget that all ha
 		if err != nil {
 			return err
 		}
-		return a.writeReport(cmd.Context(), names, *out, *baseline, budget)
+		return a.writeReport(cmd.Context(), names, report.Options{Baseline: *baseline, Folder: *out, Include: *include}, budget)
 	}
 	return cmd
 }
 
-func (a *app) writeReport(ctx context.Context, names []string, folder, baseline string, budget int) error {
+func (a *app) writeReport(ctx context.Context, names []string, options report.Options, budget int) error {
+	folder := options.Folder
 	if info, err := os.Stat(folder); err == nil && !info.IsDir() {
 		return wrongInput(fmt.Errorf("--out %q is not a folder", folder))
 	}
 	var batches []*results.Batch
+	var stored []*artifacts.Batch
 	for i, name := range names {
 		if slices.Contains(names[:i], name) {
 			continue
@@ -56,16 +61,20 @@ func (a *app) writeReport(ctx context.Context, names []string, folder, baseline 
 		if err != nil {
 			return err
 		}
-		batches = append(batches, b)
+		batches, stored = append(batches, b), append(stored, b.Stored)
+	}
+	if err := checkIncluded(options.Include, nil, stored...); err != nil {
+		return err
 	}
 	s, err := a.study(ctx, batches, budget)
 	if err != nil {
 		return err
 	}
-	if err := s.CheckBaseline(baseline); err != nil {
+	if err := s.CheckBaseline(options.Baseline); err != nil {
 		return wrongInput(fmt.Errorf("--baseline: %w", err))
 	}
-	r, err := report.Build(ctx, s, report.Options{Baseline: baseline, Data: a.data, Folder: folder, Shell: a.shell()})
+	options.Data, options.Shell = a.data, withoutHosts(a.shell())
+	r, err := report.Build(ctx, s, options)
 	if err != nil {
 		return err
 	}
@@ -105,6 +114,17 @@ func (a *app) shell() report.Shell {
 		return a.command(args...)
 	}}
 }
+
+// withoutHosts leaves the servers' addresses to the reader's variables.
+func withoutHosts(shell report.Shell) report.Shell {
+	spell := shell.Command
+	shell.Command = func(runs *results.Batch, args ...string) string {
+		return hostFlag.ReplaceAllString(spell(runs, args...), "")
+	}
+	return shell
+}
+
+var hostFlag = regexp.MustCompile(` --(s3-endpoint|temporal|temporal-ui|temporal-namespace) \S+`)
 
 // placesFromVariables returns flags for the variables that say where the batches are.
 func (a *app) placesFromVariables() (flags []string) {

@@ -39,6 +39,9 @@ func TestBatchesOfEveryFormatOpenReplayAndResume(t *testing.T) {
 				}
 				u.ok(append([]string{"resume", b.name}, b.flags...)...)
 				u.ok("audit", b.name, "--replay", "all", "--expect", b.extended)
+				u.ok("archive", b.name, "--out", "b.zip")
+				u.ok("import", "b.zip", "--name", "copy")
+				u.ok("audit", "copy", "--expect", b.extended)
 			})
 		}
 	}

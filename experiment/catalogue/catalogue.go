@@ -141,6 +141,9 @@ func OpenTask(ctx context.Context, task experiment.TaskDefinition, access Access
 	if err != nil {
 		return nil, err
 	}
+	if keys := task.WithheldKeys(); keys != nil {
+		return nil, fmt.Errorf("its author withheld %q: to run it anew, give the experiment file your own values with --set", keys)
+	}
 	if code := kind.code(task.Name, options); code != "" && !access.AllowCommand {
 		return nil, fmt.Errorf("the task %s: %w", code, ErrNoConsent)
 	}

@@ -66,7 +66,7 @@ func (b Behaviour) Check(recorded Behaviour, by Build) error {
 	maps.Copy(all, recorded)
 	var differences []string
 	for _, name := range slices.Sorted(maps.Keys(all)) {
-		if b[name] != recorded[name] {
+		if b[name] != recorded[name] && recorded[name] != experiment.Withheld {
 			differences = append(differences, fmt.Sprintf("%s was %q and is %q", name, recorded[name], b[name]))
 		}
 	}

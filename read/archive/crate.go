@@ -69,7 +69,7 @@ func describe(b *artifacts.Batch, report *audit.Report, files []File, licence st
 
 	root := entity{
 		"@id": "./", "@type": "Dataset", "conformsTo": ref(profile), "name": "evolane batch " + report.Name,
-		"description":   fmt.Sprintf("Neural-network controllers evolved for %s, with all that is needed to audit and resume the batch.", b.Experiment.Task.Name),
+		"description":   fmt.Sprintf("Neural-network controllers evolved for %s, with the batch that they came from.", b.Experiment.Task.Name),
 		"datePublished": time.Now().UTC().Format(time.RFC3339), "hasPart": append(inputs, outputs...), "mentions": actions,
 		"license": "No licence is stated.",
 	}
@@ -105,6 +105,6 @@ func statedDigest(metadata []byte) artifacts.Hash {
 func conclude(action entity, end audit.Event) {
 	action["endTime"], action["actionStatus"] = end.Time.Format(time.RFC3339), "http://schema.org/CompletedActionStatus"
 	if end.Kind != artifacts.Finished {
-		action["actionStatus"], action["error"] = "http://schema.org/FailedActionStatus", fmt.Sprintf("The session ended early: %s. %s", end.Kind, end.Error)
+		action["actionStatus"], action["error"] = "http://schema.org/FailedActionStatus", fmt.Sprintf("The session ended early: %s.", end.Kind)
 	}
 }

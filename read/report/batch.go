@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -56,11 +57,25 @@ func StoppedBatch(b *results.Batch, state results.State, shell Shell) *Stopped {
 	return s
 }
 
-func (r *Report) addBatch(b *results.Batch, s *study.Study, options Options) {
+func (r *Report) addBatch(b *results.Batch, s *study.Study, options Options) error {
 	if stopped := StoppedBatch(b, b.State(options.Data), options.Shell); stopped != nil {
+		if stopped.Error != "" && !options.Live {
+			stopped.Error = fmt.Sprintf(`The error may quote a secret, so it is left out. "evolane status %s" shows it.`, b.Name)
+		}
 		r.Stopped = append(r.Stopped, *stopped)
 	}
 	e, manifest := b.Experiment, b.Stored.Manifest
+	if !options.Live {
+		public, _, err := b.Stored.PublicManifest(options.Include)
+		if err != nil {
+			return err
+		}
+		var shown experiment.Experiment
+		if err := json.Unmarshal(public.Experiment, &shown); err != nil {
+			return err
+		}
+		e.Task, e.Spec = shown.Task, shown.Spec
+	}
 	batch := Batch{Name: b.Name, Facts: []Fact{
 		{"Task", e.Task.Name},
 		{"Trials", fmt.Sprintf("%s of %s finished", whole(float64(b.Done())), whole(float64(len(b.Trials))))},
@@ -84,13 +99,14 @@ func (r *Report) addBatch(b *results.Batch, s *study.Study, options Options) {
 		if len(file) > mostShownSettings {
 			batch.Settings = strings.ToValidUTF8(batch.Settings[:mostShownSettings], "") + "…"
 		}
-		batch.Repeat = options.repeat(b, batch.SettingsFile)
+		batch.Repeat = options.repeat(b, e.Task, batch.SettingsFile)
 		r.Files = append(r.Files, File{batch.SettingsFile, ready(file)})
 	}
 	if digest := string(b.Digest()); digest != "" {
 		batch.Check = options.Shell.Script(nil, []string{"audit", b.Name, "--expect", digest})
 	}
 	r.Batches = append(r.Batches, batch)
+	return nil
 }
 
 func builds(b *results.Batch, s *study.Study) []string {

@@ -69,6 +69,8 @@ type Options struct {
 	// Folder is where the report is written. A live one has none.
 	Folder string
 	Shell  Shell
+	// Include names the settings whose free text a written report may show.
+	Include []string
 }
 
 // Build makes a study's report. It starts no program that a batch names.
@@ -93,7 +95,9 @@ func Build(ctx context.Context, s *study.Study, options Options) (*Report, error
 		r.Sections = append(r.Sections, section)
 	}
 	for _, b := range s.Batches {
-		r.addBatch(b, s, options)
+		if err := r.addBatch(b, s, options); err != nil {
+			return nil, err
+		}
 	}
 	return r, nil
 }

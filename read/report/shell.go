@@ -2,13 +2,13 @@ package report
 
 import (
 	"cmp"
-	"encoding/json"
 	"path/filepath"
 	"strings"
 	"time"
 
 	"al.essio.dev/pkg/shellescape"
 
+	"github.com/evolane/evolane/experiment"
 	"github.com/evolane/evolane/read/results"
 )
 
@@ -37,7 +37,7 @@ func (s Shell) Script(runs *results.Batch, commands ...[]string) string {
 const longestStem = 70
 
 // repeat returns the commands that run a batch again, and check that it gave the same.
-func (o Options) repeat(b *results.Batch, settingsFile string) string {
+func (o Options) repeat(b *results.Batch, task experiment.TaskDefinition, settingsFile string) string {
 	var commands [][]string
 	folder, name := cmp.Or(o.Folder, b.Name+"-report"), b.Name[:min(len(b.Name), longestStem)]+"-again"
 	if o.Folder == "" {
@@ -45,16 +45,19 @@ func (o Options) repeat(b *results.Batch, settingsFile string) string {
 	}
 	run := []string{"run", filepath.Join(folder, settingsFile), "--name", name}
 	// The file alone would take a simulator's folder to be under the report's.
-	var options struct{ Directory string }
-	if json.Unmarshal(b.Experiment.Task.Options, &options) == nil && options.Directory != "" {
-		run = append(run, "--set", "options.directory="+options.Directory)
+	if directory := task.Directory(); directory != "" {
+		run = append(run, "--set", experiment.DirectoryKey+"="+directory)
+	}
+	for _, key := range task.WithheldKeys() {
+		run = append(run, "--set", key+"=VALUE")
 	}
 	deadline := b.Event.Value.Plan.Deadline
 	if !deadline.IsZero() {
 		run = append(run, "--until", max(deadline.Sub(b.Stored.Manifest.Created).Round(time.Second), time.Second).String())
 	}
 	commands = append(commands, run)
-	if b.Digest() != "" && deadline.IsZero() && b.Stored.Repeats() {
+	sameRule := b.Stored.Manifest.DigestVersion > 0 || !b.Stored.HasOutsideSimulator()
+	if b.Digest() != "" && deadline.IsZero() && b.Stored.Repeats() && sameRule {
 		commands = append(commands, []string{"audit", name, "--expect", string(b.Digest())})
 	}
 	return o.Shell.Script(b, commands...)

@@ -1,15 +1,16 @@
 package monitor
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
 	"io"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -21,9 +22,6 @@ import (
 
 // copyBudget bounds the bytes of a simulator's files that a batch holds.
 const copyBudget = 32 << 20
-
-// secretLike matches paths that must not end up in a shared store or a published archive.
-var secretLike = regexp.MustCompile(`(?i)(^|/)\.|secret|credential|passw|token|api.?key|licen[cs]e|\.(pem|key|lic|env)$`)
 
 // RecordFiles notes the files that a task has loaded and those on record, as they are now, but for some.
 func RecordFiles(ctx context.Context, b *artifacts.Batch, task envs.Task, except ...string) error {
@@ -75,13 +73,13 @@ func readFile(place, path string, budget int64) (file artifacts.File, content []
 		file.Omitted = "it is outside the simulator's folder, or named by its full path"
 	case strings.ContainsAny(path, `:\`) || !utf8.ValidString(path):
 		file.Omitted = "its name does not suit every system"
-	case secretLike.MatchString(path):
-		file.Omitted = "its name suggests a secret"
 	case info.Size() > budget:
 		file.Omitted = fmt.Sprintf("a batch holds at most %d MiB of files", copyBudget>>20)
 	default:
 		content, err = os.ReadFile(place)
-		file.Hash = artifacts.Sum(content)
+		if file.Hash, file.Omitted = artifacts.Sum(content), artifacts.WhyPrivate(path, content); file.Omitted != "" {
+			content = nil
+		}
 		return file, content, err == nil
 	}
 	file.Hash = hashFile(place)
@@ -154,7 +152,8 @@ func (s stamps) touchedSince(earlier stamps) []string {
 	return slices.DeleteFunc(slices.Collect(maps.Keys(s)), func(path string) bool { return s[path] == earlier[path] })
 }
 
-// Unpack writes the batch's copies of its simulator's files into a folder.
+// Unpack writes the batch's copies of its simulator's files into a folder. A file
+// that it holds no copy of is taken from the simulator's own folder, if it is there.
 func Unpack(ctx context.Context, b *artifacts.Batch, folder string) error {
 	root, err := os.OpenRoot(folder)
 	if err != nil {
@@ -162,11 +161,13 @@ func Unpack(ctx context.Context, b *artifacts.Batch, folder string) error {
 	}
 	defer root.Close()
 	for _, file := range b.Note().Files {
-		if file.Copy == "" {
-			continue
-		}
 		path := filepath.FromSlash(file.Path)
 		content, err := file.Copy.Get(ctx, b)
+		if file.Copy == "" {
+			if content, err = fs.ReadFile(os.DirFS(cmp.Or(b.Experiment.Task.Directory(), ".")), file.Path); err != nil {
+				continue
+			}
+		}
 		if err == nil {
 			err = root.MkdirAll(filepath.Dir(path), 0o755)
 		}

@@ -55,7 +55,7 @@ type cart struct {
 	gain, place, extra float64
 }
 
-const gainFile = "gain.txt"
+const gainFile = "gain.m"
 
 var labs atomic.Int64
 

@@ -31,6 +31,9 @@ func (s *Study) sort() {
 	for _, b := range s.Batches {
 		e, manifest := b.Experiment, b.Stored.Manifest
 		taskKey, start := key(e.Task, e.Spec), key(e.Start)
+		if e.Task.WithheldKeys() != nil {
+			taskKey = key(manifest.ID) // Nothing shows that another batch had the same task.
+		}
 		if tasks[taskKey] == nil {
 			tasks[taskKey] = &Task{Name: e.Task.Name, Spec: e.Spec}
 			s.Tasks = append(s.Tasks, tasks[taskKey])
