@@ -9,7 +9,6 @@ import (
 	"io"
 	"io/fs"
 	"net/http"
-	"net/http/cookiejar"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -131,11 +130,10 @@ func TestARunAndItsDashboardOpenOnlyToTheirOwner(t *testing.T) {
 	const workflows = "/api/v1/namespaces/default/workflows"
 	wantPage(t, http.DefaultClient, historiesToken.Link(histories+workflows), "Batch")
 	wantPage(t, http.DefaultClient, u.status("b").Trials[0].History, "<html")
-	jar, _ := cookiejar.New(nil)
-	browser := &http.Client{Jar: jar}
-	page := wantPage(t, browser, dashboardToken.Link(dashboard+"/batches/b/"), "/history/b/")
-	wantPage(t, browser, dashboard+regexp.MustCompile(`/history/[^"]+`).FindString(page), "<html")
-	wantPage(t, browser, dashboard+workflows, "Batch")
+	page := wantPage(t, http.DefaultClient, dashboardToken.Link(dashboard+"/batches/b/"), "/history/b/")
+	relayed := dashboardToken.Root() + "/history/b"
+	wantPage(t, http.DefaultClient, dashboard+regexp.MustCompile(relayed+`[^"]+`).FindString(page), relayed+"/_app/")
+	wantPage(t, http.DefaultClient, dashboard+relayed+workflows, "Batch")
 
 	run.kill()
 	data, holders := filepath.Join(u.dir, "evolane-data"), 0

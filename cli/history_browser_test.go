@@ -3,6 +3,9 @@
 package cli
 
 import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"testing"
 
 	"github.com/evolane/evolane/read/report/reporttest"
@@ -15,8 +18,8 @@ func TestIntegrationABrowserReachesHistoriesThroughEitherLink(t *testing.T) {
 	browser := reporttest.NewBrowser(t)
 	dashboard, token := u.awaitLink(&serve.stdout)
 	browser.Open(token.Link(dashboard+"/batches/b/"), 1400)
-	browser.Evaluate(`document.querySelector("a[href^='/history/']").click()`)
-	browser.Await(`location.origin == "` + dashboard + `" && location.pathname.startsWith("/namespaces/") && document.body?.innerText.includes("Evolution")`)
+	browser.Evaluate(`document.querySelector("a[href*='/history/']").click()`)
+	browser.Await(`location.origin == "` + dashboard + `" && location.pathname.includes("/history/b/namespaces/") && document.body?.innerText.includes("Evolution")`)
 
 	histories, token := u.awaitLink(&run.stderr)
 	browser.Open(token.Link(histories), 1400)
@@ -24,4 +27,12 @@ func TestIntegrationABrowserReachesHistoriesThroughEitherLink(t *testing.T) {
 	if others := browser.Evaluate(`performance.getEntriesByType("resource").map(r => r.name).filter(url => !url.startsWith(location.origin)).join()`); others != "" {
 		t.Errorf("the page also loads %v", others)
 	}
+
+	// A browser sends a host's cookies to all its ports.
+	other := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		fmt.Fprintf(w, "<p>%d cookies, and a referrer of %d bytes", len(r.Cookies()), len(r.Referer()))
+	}))
+	defer other.Close()
+	browser.Evaluate(`location = "` + other.URL + `"`)
+	browser.Await(`document.body?.innerText == "0 cookies, and a referrer of 0 bytes"`)
 }

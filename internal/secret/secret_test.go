@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/http/cookiejar"
 	"net/http/httptest"
+	"net/url"
 	"testing"
 )
 
@@ -54,7 +55,7 @@ func TestBothEndsNeedTheSecret(t *testing.T) {
 
 func TestPagesNeedTheToken(t *testing.T) {
 	token, wrong := New().Token(), New().Token()
-	server, unset := httptest.NewServer(token.Guard(page)), httptest.NewServer(Token("").Guard(page))
+	server, unset := httptest.NewServer(token.GuardPages(page)), httptest.NewServer(Token("").GuardPages(page))
 	defer server.Close()
 	defer unset.Close()
 	jar, _ := cookiejar.New(nil)
@@ -69,10 +70,16 @@ func TestPagesNeedTheToken(t *testing.T) {
 		{server.URL, string(token), true},
 		{server.URL, "", false},
 		{token.Link(server.URL + "/a/b"), "", true},
-		{server.URL + "/c", "", true},
+		{server.URL + token.Root() + "/c", "", true},
+		{server.URL + token.Root() + "c", "", false},
+		{server.URL + wrong.Root() + "/c", "", false},
+		{server.URL + "/c", "", false},
 	} {
 		if got := answers(browser, step.address, step.bearer); got != step.want {
 			t.Errorf("request %d: answered is %t", i, got)
 		}
+	}
+	if cookies := jar.Cookies(&url.URL{Scheme: "http", Host: "127.0.0.1:1", Path: token.Root()}); cookies != nil {
+		t.Errorf("another port would get %v", cookies)
 	}
 }

@@ -18,34 +18,45 @@ func (t Token) Link(address string) string {
 	return address + "?token=" + url.QueryEscape(string(t))
 }
 
-// Opens says whether a request has the token: in its address, as a bearer token, or in the cookie of [Token.Guard].
+// Opens says whether a request has the token, in its query or as a bearer token.
 func (t Token) Opens(r *http.Request) bool {
 	bearer, _ := strings.CutPrefix(r.Header.Get("Authorization"), "Bearer ")
-	opens := t.is(r.URL.Query().Get("token")) || t.is(bearer)
-	for _, cookie := range r.CookiesNamed(cookieName(r)) {
-		opens = opens || t.is(cookie.Value)
-	}
-	return opens
+	return t.is(r.URL.Query().Get("token")) || t.is(bearer)
 }
 
 func (t Token) is(text string) bool {
 	return t != "" && subtle.ConstantTimeCompare([]byte(t), []byte(text)) == 1
 }
 
-// Guard refuses requests without the token. A browser that has followed a link keeps it in a cookie.
+// Guard refuses requests without the token.
 func (t Token) Guard(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if !t.Opens(r) {
 			http.Error(w, "This page needs a token. Open the whole link that evolane printed, with its ?token=", http.StatusForbidden)
 			return
 		}
-		if t.is(r.URL.Query().Get("token")) {
-			http.SetCookie(w, &http.Cookie{Name: cookieName(r), Value: string(t), Path: "/", HttpOnly: true, SameSite: http.SameSiteLaxMode}) //nolint:gosec // Loopback has no HTTPS.
-		}
-		w.Header().Set("Referrer-Policy", "no-referrer")
 		next.ServeHTTP(w, r)
 	})
 }
 
-// A browser has one set of cookies for all ports of a host.
-func cookieName(r *http.Request) string { return "evolane-" + (&url.URL{Host: r.Host}).Port() }
+// Root is the path under which pages for a browser lie. It takes the place of a
+// cookie, which a browser would send to every port of the host.
+func (t Token) Root() string { return "/" + string(t) }
+
+// GuardPages passes on only requests under [Token.Root], and leads others that have the token there.
+func (t Token) GuardPages(next http.Handler) http.Handler {
+	enter := t.Guard(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		query := r.URL.Query()
+		query.Del("token")
+		inside := url.URL{Path: t.Root() + r.URL.Path, RawQuery: query.Encode()}
+		http.Redirect(w, r, inside.String(), http.StatusTemporaryRedirect)
+	}))
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Referrer-Policy", "no-referrer")
+		if first, _, _ := strings.Cut(strings.TrimPrefix(r.URL.Path, "/"), "/"); t.is(first) {
+			next.ServeHTTP(w, r)
+		} else {
+			enter.ServeHTTP(w, r)
+		}
+	})
+}

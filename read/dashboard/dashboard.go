@@ -45,7 +45,9 @@ type Options struct {
 type server struct {
 	Options
 	// ctx outlives requests, since several of them share each reading.
-	ctx       context.Context
+	ctx context.Context
+	// root starts the path of every page.
+	root      string
 	store     store.Store
 	clock     clock
 	templates *template.Template
@@ -59,24 +61,35 @@ type server struct {
 
 // New returns the dashboard of a store, for those who have the token.
 func New(ctx context.Context, s store.Store, options Options, token secret.Token) http.Handler {
-	return token.Guard(newHandler(ctx, s, options, clock{time.Now, cputime.Used}))
+	return token.GuardPages(newHandler(ctx, s, options, token.Root(), clock{time.Now, cputime.Used}))
 }
 
-func newHandler(ctx context.Context, st store.Store, options Options, c clock) http.Handler {
-	s := &server{Options: options, ctx: ctx, store: st, clock: c, templates: template.Must(report.Templates().ParseFS(assets, "pages.html", "dashboard.css"))}
+func newHandler(ctx context.Context, st store.Store, options Options, root string, c clock) http.Handler {
+	s := &server{Options: options, ctx: ctx, root: root, store: st, clock: c}
+	s.templates = template.Must(report.Templates().Funcs(template.FuncMap{"link": s.link}).ParseFS(assets, "pages.html", "dashboard.css"))
 	mux := http.NewServeMux()
-	mux.Handle("GET /live.js", http.FileServerFS(assets))
-	mux.Handle("GET /idiomorph/", http.FileServerFS(assets))
-	mux.HandleFunc("GET /{$}", s.showList("list page"))
-	mux.HandleFunc("GET /status", s.showList("list"))
-	mux.HandleFunc("GET /compare", compare)
-	mux.HandleFunc("GET /batches/{names}/{$}", s.showView("batch page"))
-	mux.HandleFunc("GET /batches/{names}/status", s.showView("progress"))
-	mux.HandleFunc("GET /batches/{names}/figures", s.showView("figures"))
-	mux.HandleFunc("GET /batches/{names}/{file}", s.sendFile)
-	mux.HandleFunc("GET /history/{name}/namespaces/{page...}", openHistory)
-	mux.HandleFunc("GET /", s.relayHistory)
+	get := func(path string, handler http.HandlerFunc) { mux.Handle("GET "+root+path, handler) }
+	files := http.StripPrefix(root, http.FileServerFS(assets))
+	get("/live.js", files.ServeHTTP)
+	get("/idiomorph/", files.ServeHTTP)
+	get("/{$}", s.showList("list page"))
+	get("/status", s.showList("list"))
+	get("/compare", s.compare)
+	get("/batches/{names}/{$}", s.showView("batch page"))
+	get("/batches/{names}/status", s.showView("progress"))
+	get("/batches/{names}/figures", s.showView("figures"))
+	get("/batches/{names}/{file}", s.sendFile)
+	get("/history/{name}/{page...}", s.relayHistory)
+	get("/", func(w http.ResponseWriter, r *http.Request) { s.fail(w, r, errNoPage) })
 	return guard(mux)
+}
+
+// link puts a path under the root, and leaves another server's address alone.
+func (s *server) link(address string) string {
+	if strings.HasPrefix(address, "/") {
+		return s.root + address
+	}
+	return address
 }
 
 // guard keeps other sites out. One that points its own name at 127.0.0.1 still sends that name as the host.
@@ -91,18 +104,17 @@ func guard(next http.Handler) http.Handler {
 			"default-src 'none'; script-src 'self'; connect-src 'self'; style-src 'unsafe-inline'; img-src data:; form-action 'self'; frame-ancestors 'none'")
 		header.Set("Cross-Origin-Resource-Policy", "same-origin")
 		header.Set("X-Content-Type-Options", "nosniff")
-		header.Set("Referrer-Policy", "no-referrer")
 		header.Set("Cache-Control", "no-store")
 		next.ServeHTTP(w, r)
 	})
 }
 
-func compare(w http.ResponseWriter, r *http.Request) {
+func (s *server) compare(w http.ResponseWriter, r *http.Request) {
 	target := "/"
 	if names := r.URL.Query()["batch"]; len(names) > 0 {
 		target = "/batches/" + url.PathEscape(strings.Join(names, separator)) + "/"
 	}
-	http.Redirect(w, r, target, http.StatusSeeOther)
+	http.Redirect(w, r, s.link(target), http.StatusSeeOther)
 }
 
 var example = strings.Fields("run cartpole-swingup --trials 3 --evaluations 5000 --name first")

@@ -27,7 +27,7 @@ type fixture struct {
 
 func newFixture(t *testing.T) *fixture {
 	f, began := &fixture{t: t, memory: reporttest.NewMemory()}, time.Now()
-	f.Handler = newHandler(t.Context(), f.memory, Options{Data: t.TempDir()}, clock{
+	f.Handler = newHandler(t.Context(), f.memory, Options{Data: t.TempDir()}, "", clock{
 		now:  func() time.Time { return began.Add(time.Duration(f.elapsed.Load())) },
 		used: func() time.Duration { return 0 },
 	})

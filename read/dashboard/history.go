@@ -11,10 +11,6 @@ import (
 	"github.com/evolane/evolane/read/results"
 )
 
-// historyCookie names the batch whose histories a browser is reading. Temporal's
-// pages have fixed addresses, which cannot say so.
-const historyCookie = "evolane-history"
-
 // historyLink leads through the dashboard's own port if the batch runs here, so that one tunnel is enough.
 func (e entry) historyLink(t results.Trial) string {
 	address := e.Batch.HistoryURL(e.State, t)
@@ -24,19 +20,9 @@ func (e entry) historyLink(t results.Trial) string {
 	return e.pages.Link(address)
 }
 
-func openHistory(w http.ResponseWriter, r *http.Request) {
-	http.SetCookie(w, &http.Cookie{Name: historyCookie, Value: r.PathValue("name"), Path: "/", HttpOnly: true, SameSite: http.SameSiteLaxMode}) //nolint:gosec // Loopback has no HTTPS.
-	http.Redirect(w, r, (&url.URL{Path: "/namespaces/" + r.PathValue("page")}).String(), http.StatusSeeOther)
-}
-
 // relayHistory passes a request on to the web UI of a batch's embedded server.
 func (s *server) relayHistory(w http.ResponseWriter, r *http.Request) {
-	cookie, err := r.Cookie(historyCookie)
-	if err != nil {
-		s.fail(w, r, errNoPage)
-		return
-	}
-	b, err := artifacts.Open(r.Context(), s.store, cookie.Value)
+	b, err := artifacts.Open(r.Context(), s.store, r.PathValue("name"))
 	if err != nil {
 		s.fail(w, r, err)
 		return
@@ -49,10 +35,11 @@ func (s *server) relayHistory(w http.ResponseWriter, r *http.Request) {
 	}
 	w.Header().Del("Content-Security-Policy") // Those pages bring their own.
 	relay := httputil.ReverseProxy{
-		Rewrite: func(r *httputil.ProxyRequest) {
-			r.SetURL(target)
-			r.Out.Header.Del("Cookie")
-			r.Out.Header.Set("Authorization", "Bearer "+string(pages.Token))
+		Rewrite: func(relayed *httputil.ProxyRequest) {
+			relayed.Out.URL.Path, relayed.Out.URL.RawPath = pages.Token.Root()+"/"+r.PathValue("page"), ""
+			relayed.SetURL(target)
+			relayed.Out.Header.Del("Cookie")
+			relayed.Out.Header.Set("X-Forwarded-Prefix", s.link("/history/"+r.PathValue("name")))
 		},
 		ErrorHandler: func(w http.ResponseWriter, r *http.Request, err error) { s.fail(w, r, err) },
 	}
