@@ -3,7 +3,6 @@
 import unittest
 
 import numpy as np
-
 from evolane._policy import Policy
 
 
