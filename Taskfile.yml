@@ -92,6 +92,7 @@ tasks:
     internal: true
     cmds:
       - CGO_ENABLED=0 GOOS={{.OS}} GOARCH={{.ARCH}} go build -buildvcs=true -trimpath -ldflags=-s -o dist/{{.NAME}}/ ./cmd/evolane
+      - GOOS={{.OS}} GOARCH={{.ARCH}} bash scripts/licences.sh > dist/{{.NAME}}/THIRD_PARTY_LICENSES
       - cd python && WHEEL_TARGET={{.OS}}/{{.ARCH}} WHEEL_BINARY=../dist/{{.NAME}}/evolane{{if eq .OS "windows"}}.exe{{end}} "{{.PYTHON}}" -m hatchling build -t wheel -d ../dist
       - git archive HEAD LICENSE README.md CHANGELOG.md docs examples deploy | tar -x -C dist/{{.NAME}}
       - cd dist && {{if eq .OS "windows"}}zip -qr {{.NAME}}.zip{{else}}tar -czf {{.NAME}}.tar.gz{{end}} {{.NAME}} && rm -r {{.NAME}}

@@ -1,4 +1,7 @@
-"""Puts the binary into the wheel. WHEEL_BINARY names one that was built for WHEEL_TARGET, such as linux/amd64."""
+"""Puts the binary into the wheel. WHEEL_BINARY names one that was built for WHEEL_TARGET, such as linux/amd64.
+
+The licences of what it links must lie beside it, as scripts/licences.sh prints them.
+"""
 
 import os
 import re
@@ -33,4 +36,6 @@ class Hook(BuildHookInterface[Any]):
         if "WHEEL_BINARY" in os.environ:  # Without it the package uses the evolane on the PATH.
             binary = Path(os.environ["WHEEL_BINARY"]).resolve(strict=True)
             build_data["shared_scripts"][str(binary)] = binary.name
+            licences = binary.with_name("THIRD_PARTY_LICENSES")
+            build_data["extra_metadata"][str(licences.resolve(strict=True))] = licences.name
             build_data["pure_python"], build_data["tag"] = False, "py3-none-" + PLATFORMS[os.environ["WHEEL_TARGET"]]

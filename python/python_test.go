@@ -37,6 +37,7 @@ func TestIntegrationWheel(t *testing.T) {
 	built := t.TempDir()
 	binary, python := filepath.Join(built, "evolane"), filepath.Join(built, "venv", "bin", "python")
 	run(t, here, nil, "go", "build", "-ldflags=-s -w", "-o", binary, "../cmd/evolane")
+	run(t, here, nil, "bash", "-c", `bash ../scripts/licences.sh > "$0"`, filepath.Join(built, "THIRD_PARTY_LICENSES"))
 	run(t, here, []string{"WHEEL_BINARY=" + binary, "WHEEL_TARGET=" + runtime.GOOS + "/" + runtime.GOARCH}, base, "-m", "hatchling", "build", "-t", "wheel", "-d", built)
 	wheels, _ := filepath.Glob(filepath.Join(built, "*.whl"))
 	if err := os.Remove(binary); err != nil || len(wheels) != 1 {
@@ -46,6 +47,9 @@ func TestIntegrationWheel(t *testing.T) {
 	run(t, built, nil, base, "-m", "venv", "--system-site-packages", "--without-pip", "venv")
 	run(t, built, nil, python, "-m", "pip", "install", "--no-index", "--no-compile", wheels[0])
 
+	t.Run("licences", func(t *testing.T) {
+		run(t, built, nil, "bash", "-c", `grep -A 3 '^======== go.temporal.io/server@' venv/lib/*/site-packages/evolane-*.dist-info/extra_metadata/THIRD_PARTY_LICENSES | grep MIT`)
+	})
 	t.Run("notebook", func(t *testing.T) {
 		folder := t.TempDir()
 		const execute = "import sys, nbclient, nbformat; nbclient.execute(nbformat.read(sys.argv[1], 4), cwd='.')"
