@@ -1,5 +1,6 @@
 """Tests of an installed package, in an empty folder: python_test.go runs them."""
 
+import _thread
 import json
 import math
 import pickle
@@ -12,11 +13,12 @@ import time
 import unittest
 from pathlib import Path
 from typing import Any
+from unittest import mock
 
 import evolane
 import gymnasium
 import numpy as np
-from evolane._program import spell
+from evolane._program import call, spell
 from evolane._task import name_task
 
 QUICK: dict[str, Any] = {"algorithm": "mbeann", "population": 10, "held_out": 5, "quiet": True}
@@ -129,6 +131,21 @@ class Package(unittest.TestCase):
         self.assertEqual(batch.status()["state"], "interrupted")
         budget = int(batch.results().evaluations[0]) + 100
         self.assertGreaterEqual(batch.resume(evaluations=budget, quiet=True).results().evaluations[0], budget)
+
+    def test_the_stop_button_of_windows_reaches_a_silent_program(self) -> None:
+        program, began = Path("silent").resolve(), Path("began")
+        program.write_text("#!/bin/sh\nsleep 1; touch began; timeout 60 head -n 1 && touch stopped-in-time\n")
+        program.chmod(0o700)
+
+        def press() -> None:
+            while not began.exists():
+                time.sleep(0.05)
+            _thread.interrupt_main()  # As Jupyter does there. Unlike a signal, it ends no read.
+
+        threading.Thread(target=press, daemon=True).start()
+        with mock.patch("evolane._program.binary", return_value=str(program)), self.assertRaises(KeyboardInterrupt):
+            call([])
+        self.assertTrue(Path("stopped-in-time").exists())
 
     def test_a_killed_kernel_ends_its_run(self) -> None:
         source = "import evolane; evolane.run('cartpole-swingup', name='orphan', trials=1, evaluations=10**9, algorithm='mbeann', data='killed')"
