@@ -98,7 +98,7 @@ class _Pickler(cloudpickle.CloudPickler):  # type: ignore[misc]
             twin.__dict__.update(pickle.loads(cloudpickle.dumps(state)))
             if isinstance(value, gymnasium.Env) and not data_equivalence(_first_steps(value), _first_steps(twin)):
                 raise ValueError(f"the environment's {', '.join(lost)} cannot be copied, and a new one acts otherwise: pass a function that makes it")
-        return make, (), state, None, None, lambda made, state: vars(made).update(state)
+        return make, (), state, None, None, lambda made, state: made.__dict__.update(state)
 
 
 def _can_pickle(value: Any) -> bool:
