@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/artifacts"
@@ -52,7 +53,7 @@ func describeResults(results []evolve.Result) string {
 // precisions holds a controller's results on the same episodes in float64 and in float32.
 type precisions struct {
 	wide, narrow []evolve.Result
-	// lead is the controller's largest over a rival, or 0.
+	// lead is the controller's over its best rival, or 0 without one.
 	lead float64
 }
 
@@ -94,10 +95,14 @@ func (a *app) playBothPrecisions(ctx context.Context, c chosen) (p precisions, e
 	if err != nil {
 		return p, err
 	}
+	var leads []float64
 	for _, rival := range standing.Rivals {
 		if lead := rival.Lead.Value; lead != nil {
-			p.lead = max(p.lead, *lead)
+			leads = append(leads, *lead)
 		}
+	}
+	if leads != nil {
+		p.lead = slices.Min(leads)
 	}
 	if c.heldOut != nil {
 		entries, err := c.batch.HeldOutEpisodes(ctx, c.trial)
