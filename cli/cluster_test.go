@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/evolane/evolane/artifacts/store"
+	"github.com/evolane/evolane/artifacts/store/storetest"
 	"github.com/evolane/evolane/experiment/provenance"
 	"github.com/evolane/evolane/internal/servertest"
 	"github.com/evolane/evolane/read/results"
@@ -245,7 +246,7 @@ func (l lab) objects(t *testing.T) map[string][]byte {
 	s, err := store.OpenS3(t.Context(), storeOf(t), l.s3.URL())
 	check(t, err)
 	objects := map[string][]byte{}
-	keys, err := store.Walk(t.Context(), s, "")
+	keys, err := storetest.Walk(t.Context(), s, "")
 	check(t, err)
 	for _, key := range keys {
 		objects[key], err = s.Get(t.Context(), key)

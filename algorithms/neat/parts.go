@@ -7,53 +7,53 @@ import (
 	"github.com/evolane/evolane/algorithms/strategy"
 )
 
-// NEAT as a part of an algorithm, in the five forms that Akaike et al. compare.
+// NEAT as a part of an algorithm, in the five methods that Akaike et al. compare.
 var (
-	Plain = form{}.part()
+	Plain = method{}.part()
 	// Pruned removes some small links at random.
-	Pruned = form{prunes: func(p Pruning) Pruning { return Pruning{Rate: p.Rate} }}.part()
+	Pruned = method{prunes: func(p Pruning) Pruning { return Pruning{Rate: p.Rate} }}.part()
 	// Learning lets weights learn during each evaluation.
-	Learning = form{learns: true}.part()
+	Learning = method{learns: true}.part()
 	// LearningPruned then removes all small links.
-	LearningPruned = form{learns: true, prunes: func(p Pruning) Pruning { return Pruning{Threshold: p.Threshold} }}.part()
+	LearningPruned = method{learns: true, prunes: func(p Pruning) Pruning { return Pruning{Threshold: p.Threshold} }}.part()
 	// LearningRecombined then adds links to the genomes whose structure exists already.
-	LearningRecombined = form{learns: true, prunes: func(p Pruning) Pruning { p.Rate = 0; return p }}.part()
+	LearningRecombined = method{learns: true, prunes: func(p Pruning) Pruning { p.Rate = 0; return p }}.part()
 )
 
-type form struct {
+type method struct {
 	learns bool
-	// prunes keeps the settings that the form reads. It is nil if no link is removed.
+	// prunes keeps the settings that the method reads. It is nil if no link is removed.
 	prunes func(Pruning) Pruning
 }
 
-func (f form) part() strategy.Part[evolve.Evolver] {
-	return strategy.Part[evolve.Evolver]{Defaults: f.defaults, New: f.evolver}
+func (m method) part() strategy.Part[evolve.Evolver] {
+	return strategy.Part[evolve.Evolver]{Defaults: m.defaults, New: m.evolver}
 }
 
-func (f form) defaults(p evolve.Problem, s *strategy.Settings) {
+func (m method) defaults(p evolve.Problem, s *strategy.Settings) {
 	mutation := evolve.DefaultMutation(p)
-	if f.learns {
+	if m.learns {
 		mutation.WeightRate = 0.1
 		s.Sections["learning"] = evolve.Learning{Rate: 0.003, ActorRate: 0.003, Discount: 0.99, Noise: 0.1, RewardScale: 0.005}
 	}
-	if f.prunes != nil {
+	if m.prunes != nil {
 		// A fixed threshold would remove every link of a network that starts small.
 		s.Sections["pruning"] = Pruning{Rate: 0.01, Threshold: mutation.InitialSD / 5, Additions: 5, NewSpecies: true}
 	}
 	s.Sections["mutation"], s.Sections["neat"] = mutation, DefaultSettings()
 }
 
-func (f form) evolver(setup strategy.Setup) (evolve.Evolver, error) {
+func (m method) evolver(setup strategy.Setup) (evolve.Evolver, error) {
 	e := &Evolver{
 		Settings: strategy.Section[Settings](setup.Settings, "neat"), Mutation: strategy.Section[evolve.Mutation](setup.Settings, "mutation"),
 		Population: setup.Population, Inputs: setup.Problem.Inputs, Outputs: setup.Problem.Outputs, Pool: setup.Pool,
 	}
-	if f.prunes != nil {
-		e.Pruning = f.prunes(strategy.Section[Pruning](setup.Settings, "pruning"))
+	if m.prunes != nil {
+		e.Pruning = m.prunes(strategy.Section[Pruning](setup.Settings, "pruning"))
 	}
 	err := cmp.Or(e.Mutation.Validate(false), e.Validate(e.Population), e.Pruning.Validate(),
 		evolve.AtMost("pruning.threshold", e.Pruning.Threshold, "mutation.weight_limit", e.Mutation.WeightLimit))
-	if !f.learns {
+	if !m.learns {
 		if e.IdleOutput && (setup.Start == nil || setup.Start.Shape.Outputs > e.Outputs) {
 			e.Outputs++
 		}

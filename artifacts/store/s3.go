@@ -198,7 +198,7 @@ func (s *S3) list(ctx context.Context, options minio.ListObjectsOptions) ([]stri
 func (s *S3) Delete(ctx context.Context, key string) error {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
-	if !isFolder(key) {
+	if !strings.HasSuffix(key, "/") {
 		return s.translate(key, s.client.RemoveObject(ctx, s.bucket, s.prefix+key, minio.RemoveObjectOptions{}))
 	}
 	names, err := s.list(ctx, minio.ListObjectsOptions{Prefix: s.prefix + key, Recursive: true})

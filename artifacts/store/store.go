@@ -6,7 +6,6 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"strings"
 )
 
 // Store is safe for concurrent use, also by many processes. Keys are paths with
@@ -54,28 +53,3 @@ func Probe(ctx context.Context, s Store) error {
 	}
 	return nil
 }
-
-// Walk returns every key in a folder and below it, relative to the folder.
-func Walk(ctx context.Context, s Store, folder string) ([]string, error) {
-	names, err := s.List(ctx, folder)
-	if err != nil {
-		return nil, err
-	}
-	var keys []string
-	for _, name := range names {
-		if !isFolder(name) {
-			keys = append(keys, name)
-			continue
-		}
-		below, err := Walk(ctx, s, folder+name)
-		if err != nil {
-			return nil, err
-		}
-		for _, key := range below {
-			keys = append(keys, name+key)
-		}
-	}
-	return keys, nil
-}
-
-func isFolder(key string) bool { return strings.HasSuffix(key, "/") }

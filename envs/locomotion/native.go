@@ -28,7 +28,7 @@ type Robot struct {
 func Load(xml string, rules Rules) (*Robot, error) { return Source{XML: xml}.Load(rules) }
 
 // Load compiles a model that may include other files.
-func (s Source) Load(rules Rules) (*Robot, error) { return s.load(mjcf.LoadWith, rules) }
+func (s Source) Load(rules Rules) (*Robot, error) { return s.load(mjcf.Load, rules) }
 
 func (s Source) load(compile func(string, mjcf.ReadFunc) (physics.Model, error), rules Rules) (*Robot, error) {
 	model, err := compile(s.XML, func(path string) (string, error) {

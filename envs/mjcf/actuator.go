@@ -81,7 +81,7 @@ func (l *loader) actuator(e *element) {
 	if kindOf(e) != "actuator" {
 		l.lack(e, "the actuators that are supported are <motor>, <position>, <velocity>, <damper> and <general>")
 	}
-	if !l.room(e, len(l.model.Motors)) {
+	if !l.fits(e, len(l.model.Motors)) {
 		return
 	}
 	l.part(e, mainClass, func(r *reader) {

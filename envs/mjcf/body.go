@@ -51,7 +51,7 @@ func (l *loader) contents(e *element, body int, class string) {
 		l.weigh(body, inertial, l.geoms[first:])
 	}
 	for _, m := range members {
-		if m.tag == "body" && l.room(m.element, len(l.bodies)) {
+		if m.tag == "body" && l.fits(m.element, len(l.bodies)) {
 			l.body(m, body)
 		}
 	}
@@ -75,7 +75,7 @@ func (l *loader) site(m member, body int) {
 	}
 	site := physics.Site{Name: m.name(), Body: body}
 	if l.optional(func() {
-		l.room(m.element, len(l.model.Sites))
+		l.fits(m.element, len(l.model.Sites))
 		l.part(m.element, m.class, func(r *reader) {
 			r.ignore("type", "size", "rgba", "material")
 			site.Pose, _ = r.placement()

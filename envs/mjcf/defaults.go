@@ -36,7 +36,7 @@ func (l *loader) defaults(e *element, parent class) {
 		name = r.text("class", "")
 		r.require(name != "" && l.classes[name] == nil, "class", "needs a name that no other class has")
 	})
-	if !l.room(e, len(l.classes)) {
+	if !l.fits(e, len(l.classes)) {
 		return
 	}
 	c := class{}

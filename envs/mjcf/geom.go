@@ -34,7 +34,7 @@ var shapes = map[string]physics.ShapeType{
 }
 
 func (l *loader) geom(m member, body int) {
-	if !l.room(m.element, len(l.geoms)) {
+	if !l.fits(m.element, len(l.geoms)) {
 		return
 	}
 	l.part(m.element, m.class, func(r *reader) {

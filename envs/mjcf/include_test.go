@@ -21,7 +21,7 @@ func including(files ...string) string {
 }
 
 func TestIncludesAreFoundFromTheMainFileAndThenFromTheirOwn(t *testing.T) {
-	model, err := LoadWith(including("./parts/robot.xml"), folder(map[string]string{
+	model, err := Load(including("./parts/robot.xml"), folder(map[string]string{
 		"parts/robot.xml": `<mujoco><worldbody><body><include file="joint.xml"/><include file="geom.xml"/></body></worldbody></mujoco>`,
 		"joint.xml":       `<mujocoinclude><joint name="outer"/></mujocoinclude>`,
 		"parts/joint.xml": `<mujoco><joint name="inner"/></mujoco>`,
@@ -54,7 +54,7 @@ func TestIncludesCannotLoopOrGrow(t *testing.T) {
 			return strings.Repeat("<a>", 50) + including(path+"a") + strings.Repeat("</a>", 50)
 		})},
 	} {
-		if _, err := LoadWith(including("a"), c.read); !strings.Contains(fmt.Sprint(err), c.want) {
+		if _, err := Load(including("a"), c.read); !strings.Contains(fmt.Sprint(err), c.want) {
 			t.Errorf("got %v, and want an error with %q", err, c.want)
 		}
 	}

@@ -11,7 +11,7 @@ func (l *loader) keyframes(elements []*element) {
 	for _, e := range elements {
 		var key physics.Keyframe
 		if l.optional(func() {
-			if l.room(e, len(l.model.Keyframes)) {
+			if l.fits(e, len(l.model.Keyframes)) {
 				l.leaf(e, func(r *reader) { key = r.keyframe() })
 			}
 		}) {

@@ -4,7 +4,6 @@ package mjcf
 
 import (
 	"errors"
-	"io/fs"
 	"slices"
 	"strings"
 
@@ -55,15 +54,10 @@ type loader struct {
 	diagonalized map[int]bool
 }
 
-// Load compiles a model that is one file. If an element is at fault, the error is an [*Error].
-func Load(text string) (physics.Model, error) {
-	return LoadWith(text, func(string) (string, error) { return "", fs.ErrNotExist })
-}
+// Load compiles a model, and reads the files that it includes. If an element is at fault, the error is an [*Error].
+func Load(text string, read ReadFunc) (physics.Model, error) { return compile(text, read, false) }
 
-// LoadWith is [Load] for a model that may include files.
-func LoadWith(text string, read ReadFunc) (physics.Model, error) { return compile(text, read, false) }
-
-// LoadLegacy is [LoadWith] as older batches need it. It inherits kv as MuJoCo 3.3.2 does,
+// LoadLegacy is [Load] as older batches need it. It inherits kv as MuJoCo 3.3.2 does,
 // clamps a control in spite of ctrllimited, and leaves a keyframe's quaternions as they are written.
 func LoadLegacy(text string, read ReadFunc) (physics.Model, error) { return compile(text, read, true) }
 
@@ -154,8 +148,8 @@ func (l *loader) optional(read func()) bool {
 	return false
 }
 
-// room says whether there may be another part beside the present ones.
-func (l *loader) room(e *element, present int) bool {
+// fits says whether there may be another part beside the present ones.
+func (l *loader) fits(e *element, present int) bool {
 	if present >= MaxParts {
 		l.lack(e, "the limit is %d of these elements", MaxParts)
 	}

@@ -34,7 +34,7 @@ const sample = `<mujoco model="sample">
 
 func load(t *testing.T, text string) physics.Model {
 	t.Helper()
-	model, err := Load(text)
+	model, err := Load(text, folder(nil))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -97,7 +97,7 @@ func TestRefusalsNameTheElementAndLine(t *testing.T) {
 		{`joint="hip"`, `joint="hop"`, `joint="hop" must name`},
 		{`ctrlrange="-1 1"`, `ctrllimited="true"`, `ctrlrange must give`},
 	} {
-		_, err := Load(strings.Replace(sample, c.old, c.new, 1))
+		_, err := Load(strings.Replace(sample, c.old, c.new, 1), folder(nil))
 		if _, ok := errors.AsType[*Error](err); !ok || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s gives %v, and should say %s", c.new, err, c.want)
 		}
@@ -133,7 +133,7 @@ func TestExcludedBodiesMayOverlap(t *testing.T) {
 
 func TestOnlyWhatMuJoCoCanRunIsUnsupported(t *testing.T) {
 	for option, want := range map[string]bool{`<option cone="elliptic"/>`: true, `<option timestep="x"/>`: false, `<option`: false} {
-		if _, err := Load(strings.Replace(sample, `<option/>`, option, 1)); err == nil || errors.Is(err, errors.ErrUnsupported) != want {
+		if _, err := Load(strings.Replace(sample, `<option/>`, option, 1), folder(nil)); err == nil || errors.Is(err, errors.ErrUnsupported) != want {
 			t.Errorf("%s gives %v", option, err)
 		}
 	}
@@ -161,7 +161,7 @@ func TestLimits(t *testing.T) {
 		"one outermost element":      `<robot name="urdf"/>`,
 		"line 2":                     "<mujoco>\n<worldbody></mujoco>",
 	} {
-		if _, err := Load(text); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Load(text, folder(nil)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, and want an error with %q", err, want)
 		}
 	}
@@ -182,7 +182,7 @@ func FuzzLoad(f *testing.F) {
 		`pos="0 0 1"`, `euler="1 2 3"`, `size="0.02"`, `size="1" xyaxes="1 0 0 0 -1 0"`).Replace(sample),
 		`<a><keyframe><key qpos="0 1 0"/></keyframe><sensor><gyro/></sensor><actuator><position joint="knee" inheritrange="1"/></actuator></a>`)
 	f.Fuzz(func(t *testing.T, text, included string) {
-		model, err := LoadWith(text, folder(map[string]string{"a": included}))
+		model, err := Load(text, folder(map[string]string{"a": included}))
 		if err != nil {
 			return
 		}

@@ -10,7 +10,7 @@ func (l *loader) tendon(e *element) {
 	if e.tag != "fixed" && e.tag != "spatial" {
 		l.unsupported(e)
 	}
-	if !l.room(e, len(l.tendons)) {
+	if !l.fits(e, len(l.tendons)) {
 		return
 	}
 	l.classed(e, mainClass, func(r *reader) {
@@ -47,7 +47,7 @@ func (r *reader) slack() *physics.Range {
 }
 
 func (l *loader) tendonPart(t *physics.Tendon, kind string, e *element) {
-	if l.tendonParts++; !l.room(e, l.tendonParts-1) {
+	if l.tendonParts++; !l.fits(e, l.tendonParts-1) {
 		return
 	}
 	switch kind + " " + e.tag {

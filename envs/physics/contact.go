@@ -64,11 +64,11 @@ func (e *Engine) prepareContact(c *contact, t *tree, touching lanes.Mask) {
 	spring := touching.Select(r.spring, lanes.Const(unreachable))
 	velocity := t.dofs[b.dof].velocity.At(point).Add(b.frame.drift)
 
-	room := c.edges
+	declared := c.edges
 	c.edges = nil
 	moves := func(tangent spatial.Vec) bool { return t.moves(b.dof, point, tangent) }
 	c.Surface.pyramid(up, b.tangents(plane, c.geom, c.Surface), moves, func(direction spatial.Vec, copies float64) {
-		row := room[len(c.edges)]
+		row := declared[len(c.edges)]
 		row.copies = copies
 		row.direction.set(direction[:]...)
 		row.reference.set(spring.Sub(direction.Dot(velocity).Scale(r.damping)))

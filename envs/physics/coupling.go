@@ -26,8 +26,8 @@ const (
 // coupling is a constraint whose rows are solved in that way.
 type coupling struct {
 	memory
-	// rows is the start of room that is in use.
-	rows, room []*coupledRow
+	// rows holds those of the declared ones that are in use.
+	rows, declared []*coupledRow
 }
 
 type coupledRow struct {
@@ -40,17 +40,17 @@ type coupledRow struct {
 
 // declare makes room for the rows of one forward pass.
 func (c *coupling) declare(k *lanes.Kernel, dofs int) {
-	c.rows, c.room = nil, nil
+	c.rows, c.declared = nil, nil
 	for _, active := range c.active {
-		c.room = append(c.room, &coupledRow{active, newParcel(k, dofs), k.Cell(), k.Cell(), k.Cell(), k.Cell(), k.Cell(), k.Cell(), k.Cell()})
+		c.declared = append(c.declared, &coupledRow{active, newParcel(k, dofs), k.Cell(), k.Cell(), k.Cell(), k.Cell(), k.Cell(), k.Cell(), k.Cell()})
 	}
 }
 
 // add sets up the next row.
 func (c *coupling) add(jacobian []lanes.Value, weight, reference lanes.Value, present lanes.Mask) {
 	c.guess(len(c.rows), present)
-	row := c.room[len(c.rows)]
-	c.rows = c.room[:len(c.rows)+1]
+	row := c.declared[len(c.rows)]
+	c.rows = c.declared[:len(c.rows)+1]
 	row.jacobian.set(jacobian...)
 	row.weight.Set(weight)
 	row.compliance.Set(lanes.Const(1).Div(weight))

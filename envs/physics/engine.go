@@ -86,9 +86,3 @@ func (e *Engine) Home() []float64 { return slices.Clone(e.home) }
 
 // Velocities returns the number of velocities.
 func (e *Engine) Velocities() int { return e.velocities }
-
-// Motors returns the model's motors.
-func (e *Engine) Motors() []Motor { return slices.Clone(e.model.Motors) }
-
-// Timestep returns the length of a step, in seconds.
-func (e *Engine) Timestep() float64 { return e.model.Timestep }

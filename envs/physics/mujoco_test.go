@@ -65,7 +65,7 @@ func loadFile(path string) (physics.Model, error) {
 	if err != nil {
 		return physics.Model{}, err
 	}
-	return mjcf.LoadWith(text, read)
+	return mjcf.Load(text, read)
 }
 
 func gymnasiumFolder(t *testing.T) string {

@@ -98,7 +98,7 @@ func TestTooManyContactsAreRefused(t *testing.T) {
 		world(strings.Repeat(`<body><freejoint/><geom type="box" size="1 1 1"/></body>`, 30)),
 		world(strings.Repeat(link, 60) + strings.Repeat("</body>", 60)),
 	} {
-		model, err := mjcf.Load(xml)
+		model, err := mjcf.Load(xml, nil)
 		if err != nil {
 			t.Fatal(err)
 		}

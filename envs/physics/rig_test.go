@@ -23,7 +23,7 @@ type sample struct {
 
 func newEngine(t testing.TB, xml string) *physics.Engine {
 	t.Helper()
-	model, err := mjcf.Load(xml)
+	model, err := mjcf.Load(xml, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -41,7 +41,7 @@ type rig struct {
 }
 
 func newRig(e *physics.Engine, steps int, forces bool) *rig {
-	nq, nv, nu, hints := len(e.Home()), e.Velocities(), len(e.Motors()), e.Hints()
+	nq, nv, nu, hints := len(e.Home()), e.Velocities(), len(e.Model().Motors), e.Hints()
 	rows := func(n int) []float64 { return make([]float64, max(n, 1)*lanes.Width) }
 	r := &rig{active: rows(1), state: rows(nq + nv), action: rows(nu), hints: rows(hints), force: rows(3*nv + 6*len(e.Model().Bodies))}
 	r.machine = jit.New(lanes.Record("step", func(k *lanes.Kernel) {

@@ -25,7 +25,7 @@ type Access struct {
 
 // Kind is an entry of the task catalogue.
 type Kind struct {
-	// Name is the task's name. A family of tasks is named like "gym:ID", and
+	// Name is the task's name. A kind with many tasks is named like "gym:ID", and
 	// has every name that starts with the same part before the colon.
 	Name    string
 	Summary string
@@ -113,8 +113,8 @@ func Find(name string) (Kind, error) {
 }
 
 func (k Kind) has(name string) bool {
-	if family, _, ok := strings.Cut(k.Name, ":"); ok {
-		return strings.HasPrefix(name, family+":")
+	if prefix, _, ok := strings.Cut(k.Name, ":"); ok {
+		return strings.HasPrefix(name, prefix+":")
 	}
 	return name == k.Name
 }
