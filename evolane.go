@@ -18,6 +18,8 @@ import (
 	"github.com/evolane/evolane/envs"
 	"github.com/evolane/evolane/experiment"
 	"github.com/evolane/evolane/experiment/catalogue"
+	"github.com/evolane/evolane/experiment/heldout"
+	"github.com/evolane/evolane/experiment/inmemory"
 	"github.com/evolane/evolane/export"
 	"github.com/evolane/evolane/rollout"
 )
@@ -26,9 +28,11 @@ import (
 type Options struct {
 	// Algorithm is one of [registry.Algorithms].
 	Algorithm string
-	// Evaluations and Steps are budgets of true evaluations and of the task's steps. Target is a fitness that ends the run sooner.
+	// Evaluations, Steps and Episodes are budgets: of true evaluations, of the task's steps in those, and of all
+	// that is simulated. Target is a score that ends the run sooner, once fresh episodes confirm it.
 	Evaluations int
 	Steps       int
+	Episodes    int
 	Target      *float64
 	Population  int
 	// Seed is used as it is, 0 included. The run equals trial 1 of a batch with this seed.
@@ -57,6 +61,8 @@ type Result struct {
 	HeldOut float64
 	// HeldOutFailures counts those that did.
 	HeldOutFailures int
+	// Warning says if the controller fails, has no links, or is worse than the baseline or than doing nothing.
+	Warning string
 }
 
 // Evolve runs one trial. If the context ends or the simulator fails, it returns
@@ -66,38 +72,30 @@ func Evolve(ctx context.Context, task envs.Task, options Options) (Result, error
 	if err != nil {
 		return Result{}, err
 	}
-	pool, config := cores.NewPool(cmp.Or(options.Workers, runtime.GOMAXPROCS(0))), e.Config(0, 1)
-	t, err := trial.New(config, pool)
+	pool := cores.NewPool(cmp.Or(options.Workers, runtime.GOMAXPROCS(0)))
+	runner := rollout.New(task, pool, e.Simulator)
+	defer runner.Close()
+	t, err := inmemory.New(e, 0, pool, func(requests []evolve.Request) ([]evolve.Result, error) { return runner.Results(ctx, requests) })
 	if err != nil {
 		return Result{}, err
 	}
-	runner := rollout.New(task, pool, e.Simulator)
-	defer runner.Close()
+	err = pool.Hold(ctx, func() error { return t.Run(ctx, options.Progress) })
 
-	var result Result
-	var winner *genome.Genome
-	err = pool.Hold(ctx, func() error {
-		if err := advance(ctx, t, runner, e, options.Progress); err != nil {
-			return err
-		}
-		race, err := t.Final(e.Final, func(requests []evolve.Request) ([]evolve.Result, error) { return runner.Results(ctx, requests) })
-		if race == nil {
-			return cmp.Or(err, errors.New("every evaluation failed, so there is no champion"))
-		}
-		winner = race.Winner.Genome
-		episodes, err := runner.Results(ctx, config.HeldOut(winner, t.Progress().Stage, e.HeldOut))
-		score := evolve.ScoreOf(episodes)
-		if result.HeldOut, result.HeldOutFailures = score.Fitness, score.Failures; score.Failures == score.Count {
-			result.HeldOut = math.NaN()
-		}
-		return err
-	})
-	result.Progress = t.Progress()
-	if champion := t.Champion(); champion != nil {
-		origin := &export.Origin{Algorithm: config.Algorithm, Trial: config.Number, Fitness: champion.Fitness}
-		result.Controller = export.Controller{Genome: cmp.Or(winner, champion.Genome), Spec: e.Spec, Origin: origin}
+	result, champion := Result{Progress: t.Search.Progress()}, t.Search.Champion()
+	if champion == nil {
+		return result, cmp.Or(err, errors.New("every evaluation failed, so there is no champion"))
 	}
-	return result, err
+	origin := &export.Origin{Algorithm: e.Variants[0].Algorithm, Trial: 1, Fitness: champion.Fitness}
+	if result.Controller = (export.Controller{Genome: champion.Genome, Spec: e.Spec, Origin: origin}); err != nil {
+		return result, err
+	}
+	score := evolve.ScoreOf(t.Test.Own)
+	if result.HeldOut, result.HeldOutFailures = score.Fitness, score.Failures; score.Failures == score.Count {
+		result.HeldOut = math.NaN()
+	}
+	_, links := t.Controller.Shape.Size()
+	result.Controller.Genome, result.Warning = t.Controller, t.Test.Standing(heldout.Risk(1, 0)).Warning(links)
+	return result, nil
 }
 
 func (o Options) resolve(task envs.Task) (experiment.Experiment, error) {
@@ -119,32 +117,13 @@ func (o Options) resolve(task envs.Task) (experiment.Experiment, error) {
 	if o.Configure != nil {
 		o.Configure(&variant.Settings)
 	}
-	e.Variants, e.HeldOut = []experiment.Variant{variant}, cmp.Or(o.HeldOut, preset.HeldOut)
-	e.Stop = preset.Budget(experiment.Stop{Evaluations: o.Evaluations, Steps: o.Steps, Target: o.Target}, variant.Algorithm)
-	e.Simulator = *cmp.Or(o.Simulator, new(rollout.DefaultOptions()))
-	return e, e.Validate()
-}
-
-// advance takes steps until a generation or round meets a stopping rule.
-func advance(ctx context.Context, t *trial.Trial, runner *rollout.Runner, e experiment.Experiment, report func(trial.Row)) error {
-	for {
-		results, err := runner.Results(ctx, t.Plan())
-		if err != nil {
-			return err
-		}
-		step, err := t.ApplyContext(ctx, results)
-		if err != nil {
-			return err
-		}
-		row := step.Row
-		if row == nil {
-			continue
-		}
-		if report != nil {
-			report(*row)
-		}
-		if e.Stop.Reached(row.Progress, e.Problem.Stages) {
-			return nil
-		}
+	if e.Variants, e.HeldOut = []experiment.Variant{variant}, o.HeldOut; o.HeldOut == 0 {
+		e.HeldOut, e.HeldOutShare = preset.HeldOutWithin(o.Episodes)
 	}
+	e.Stop = preset.Budget(experiment.Stop{Evaluations: o.Evaluations, Steps: o.Steps, Episodes: o.Episodes, Target: o.Target, Strict: true}, variant.Algorithm)
+	e.Simulator = *cmp.Or(o.Simulator, new(rollout.DefaultOptions()))
+	if err := e.Validate(); err != nil {
+		return e, err
+	}
+	return e, catalogue.CheckBudget(e, 1)
 }

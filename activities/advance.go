@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/algorithms/logbook"
 )
 
@@ -29,19 +30,21 @@ func (s *Session) advance(ctx context.Context, known Status) (Status, error) {
 		return Status{}, err
 	}
 	p.spreadPace = known.Pace
-	var spread *Spread
 	work := newTally(known)
-	switch next := s.next(p.head); {
+	switch next := s.batch.Next(s.plan, p.id, p.head); {
 	case next == Done || !work.admits(next):
 		// An earlier run of the activity got further, or the time is up.
 	case next == Final:
-		spread, err = s.runFinal(ctx, p)
+		err = s.runFinal(ctx, p)
 	case next == HeldOut:
-		spread, err = s.testController(ctx, p)
+		err = s.testController(ctx, p)
 	default:
-		spread, err = s.takeSteps(ctx, p, work)
+		err = s.takeSteps(ctx, p, work)
 	}
-	if errors.Is(err, errOvertaken) {
+	spread, isSpread := errors.AsType[*Spread](err)
+	if isSpread {
+		err = nil
+	} else if errors.Is(err, errOvertaken) {
 		s.machine.Meter.Adopted.Add(1)
 		p, err = s.read(ctx, p.id)
 	}
@@ -58,12 +61,15 @@ func (s *Session) advance(ctx context.Context, known Status) (Status, error) {
 }
 
 // takeSteps runs plan, evaluate and apply until the activity has had its share.
-func (s *Session) takeSteps(ctx context.Context, p *position, work *tally) (spread *Spread, err error) {
+func (s *Session) takeSteps(ctx context.Context, p *position, work *tally) (err error) {
 	if p.checkpoint, err = s.restorer.Restore(ctx, p.id, p.link.Number, p.checkpoint); err != nil {
-		return nil, err
+		return err
 	}
 	t, began := p.checkpoint.Trial, time.Now()
-	current := newSegment(p)
+	current := s.newSegment(p)
+	if test := p.head.HeldOut; test != nil {
+		current.head.Usage = s.rules.SearchOn(s.batch.Position(p.id, p.head), test.Look)
+	}
 	for {
 		stepBegan := time.Now()
 		requests := t.Plan()
@@ -73,41 +79,42 @@ func (s *Session) takeSteps(ctx context.Context, p *position, work *tally) (spre
 		journaled := isSlow(current.head) && len(requests) > 0
 		if journaled {
 			if current, err = s.commit(ctx, p, current); err != nil {
-				return nil, err
+				return err
 			}
 		}
-		evaluated, err := s.evaluate(ctx, p, &current.head, requests)
-		if err == nil && evaluated.spread != nil {
-			return evaluated.spread, nil
-		}
+		current.journaled = journaled
+		results, usage, err := s.rules.Afford(s.batch.Position(p.id, current.head), requests, func(some []evolve.Request) ([]evolve.Result, error) {
+			return s.evaluate(ctx, p, current, some, false)
+		})
 		applying := time.Now()
 		var step logbook.Step
 		if err == nil {
-			step, err = t.ApplyContext(ctx, evaluated.results)
+			step, err = t.ApplyContext(ctx, results)
 		}
 		if err != nil {
 			// The steps before this one are sound, whatever stopped it.
 			_, _ = s.commit(context.WithoutCancel(ctx), p, current)
-			return nil, err
+			return err
 		}
-		logged := s.batch.NewStep(step, evaluated.results)
+		logged := s.batch.NewStep(step, results)
 		replay := breeding + time.Since(applying)
 		if logged.Resimulate {
 			replay = time.Since(stepBegan)
 		}
+		current.head.Usage = usage
 		current.add(t, step, logged, replay)
 		// Evaluations that were found in a journal took their time earlier.
 		work.add(step.Phase, journaled || time.Since(stepBegan) >= shortStep)
 
 		stopping := ctx.Err() != nil || s.draining.Load()
 		hadItsShare := time.Since(began) >= s.pacing.Activity || work.turnIsOver(current.head.Progress)
-		last := stopping || hadItsShare || !work.admits(s.next(current.head))
+		last := stopping || hadItsShare || !work.admits(s.batch.Next(s.plan, p.id, current.head))
 		if last || journaled || time.Since(current.began) >= s.pacing.Segment {
 			if err := s.addSnapshot(p, current); err != nil {
-				return nil, err
+				return err
 			}
 			if current, err = s.commit(context.WithoutCancel(ctx), p, current); err != nil || last {
-				return nil, err
+				return err
 			}
 		}
 	}

@@ -2,98 +2,101 @@ package activities
 
 import (
 	"context"
-	"errors"
 
 	"github.com/evolane/evolane/algorithms/evolve"
-	"github.com/evolane/evolane/artifacts"
-	"github.com/evolane/evolane/rollout"
+	"github.com/evolane/evolane/algorithms/logbook"
+	"github.com/evolane/evolane/experiment/heldout"
 )
 
-// errSpread breaks off a final whose next round is for other workers.
-var errSpread = errors.New("the episodes are spread")
+// longTrial is the seconds of search after which an ending takes long too, however quick its episodes.
+const longTrial = 60
 
-// runFinal chooses the controller of a trial that has stopped. After a spread it
-// starts again, and finds the earlier rounds in the journal.
-func (s *Session) runFinal(ctx context.Context, p *position) (spread *Spread, err error) {
+// ending is the final or the test of a trial that has stopped.
+type ending struct {
+	*segment
+	// played holds the episodes of the trial's earlier endings.
+	played logbook.Played
+}
+
+func (s *Session) newEnding(ctx context.Context, p *position) (e ending, err error) {
+	e.segment = s.newSegment(p)
+	e.journaled = isSlow(p.head) || p.head.Seconds >= longTrial
+	e.played, err = s.batch.Played(ctx, p.id, e.head.EarlierEndings)
+	return e, err
+}
+
+// runFinal chooses the controller of a trial that has stopped.
+func (s *Session) runFinal(ctx context.Context, p *position) (err error) {
 	if p.checkpoint, err = s.restorer.Restore(ctx, p.id, p.link.Number, p.checkpoint); err != nil {
-		return nil, err
+		return err
 	}
-	last := newSegment(p)
-	race, err := p.checkpoint.Trial.Final(s.batch.Experiment.Final, func(requests []evolve.Request) ([]evolve.Result, error) {
-		// Every round goes by the stored pace, so that all use the journal or none does.
-		evaluated, err := s.evaluate(ctx, p, new(p.head), requests)
-		if spread = evaluated.spread; err == nil && spread != nil {
-			err = errSpread
-		}
-		return evaluated.results, err
+	e, err := s.newEnding(ctx, p)
+	if err != nil {
+		return err
+	}
+	race, err := p.checkpoint.Trial.FinalWithin(s.rules.Final, s.rules.Quota().Final, func(requests []evolve.Request) ([]evolve.Result, error) {
+		return e.played.Answer(requests, func(open []evolve.Request) ([]evolve.Result, error) {
+			e.head.Usage.Final += len(open)
+			return s.evaluate(ctx, p, e.segment, open, false)
+		})
 	})
-	if errors.Is(err, errSpread) {
-		return spread, nil
-	} else if err != nil {
-		return nil, err
+	if err != nil {
+		return err
 	}
 	final, err := s.batch.PutFinal(ctx, race)
 	if err == nil {
-		last.head.Final = &final
-		_, err = s.commit(ctx, p, last)
+		e.head.Final = &final
+		_, err = s.commit(ctx, p, e.segment)
 	}
-	return nil, err
+	return err
 }
 
-// testController scores the controller of a trial that has stopped, and the task's baseline on the same seeds.
-func (s *Session) testController(ctx context.Context, p *position) (*Spread, error) {
-	b := s.batch
+// testController scores the controller of a trial that has stopped, and its rivals on the same seeds.
+func (s *Session) testController(ctx context.Context, p *position) error {
+	b, at := s.batch, s.batch.Position(p.id, p.head)
 	controller, err := b.Controller(ctx, p.head)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	episodes := b.HeldOutRequests(p.id, controller, p.head.Progress.Stage, b.HeldOutEpisodes(s.plan, p.head))
-	requests := b.ShowingRequests("", episodes)
-	if b.Experiment.Problem.Baseline {
-		requests = append(requests, b.ShowingRequests(evolve.Baseline, episodes)...)
+	e, err := s.newEnding(ctx, p)
+	if err != nil {
+		return err
 	}
-	last := newSegment(p)
-	evaluated, err := s.evaluate(ctx, p, &last.head, requests)
-	if err != nil || evaluated.spread != nil {
-		return evaluated.spread, err
+	own, played := b.HeldOutRequests(p.id, controller, at.Stage, b.HeldOutEpisodes(s.plan, p.head)), 0
+	// The last spot check takes one or two episodes.
+	last := p.id.Number == s.plan.Trials && at.Usage.Checks+2 <= s.rules.Quota().SpotChecks
+	test, err := heldout.Play(s.rules, len(own), at.Evaluations, func(policy evolve.FixedPolicy, from, to int) ([]evolve.Result, error) {
+		return e.played.Answer(b.TestRequests(policy, own[:to])[from:], func(open []evolve.Request) ([]evolve.Result, error) {
+			if policy != "" {
+				return s.playRival(ctx, p, e.segment, policy, open)
+			}
+			played = len(open)
+			return s.evaluate(ctx, p, e.segment, open, last)
+		})
+	})
+	if err != nil {
+		return err
 	}
-	own := evaluated.results[:len(episodes)]
-	heldOut := artifacts.Summarise(own)
-	if heldOut.Results, err = artifacts.Put(ctx, b, artifacts.Entries(own)); err != nil {
-		return nil, err
+	stored, err := b.PutTest(ctx, test)
+	if err != nil {
+		return err
 	}
-	if len(episodes) > 0 {
-		if heldOut.Showings, err = s.putShowings(ctx, p, episodes, evaluated.results); err != nil {
-			return nil, err
-		}
+	stored.Look, at.Usage = test.Look(s.rules, at.Usage.Looks), test.Count(at.Usage, played)
+	e.head.Final, e.head.HeldOut, e.head.Usage = p.head.Final, &stored, at.Usage
+	if at.AtRow && s.plan.IsLate() && !s.rules.Spent(at) && !s.rules.Confirms(at, stored.Look) {
+		e.head.Deadline = s.plan.Deadline
 	}
-	last.head.Final, last.head.HeldOut = p.head.Final, &heldOut
-	if !b.Reached(s.plan, p.head.Progress) {
-		last.head.Deadline = s.plan.Deadline
-	}
-	_, err = s.commit(ctx, p, last)
-	return nil, err
+	_, err = s.commit(ctx, p, e.segment)
+	return err
 }
 
-// putShowings takes the results of the controller and then any of the baseline. It adds
-// a random and a do-nothing controller, with an episode each for fifty of the trial's.
-func (s *Session) putShowings(ctx context.Context, p *position, episodes []evolve.Request, results []evolve.Result) (artifacts.Ref[[]artifacts.Showing], error) {
-	showings := []artifacts.Showing{artifacts.ShowingOf("", results[:1])}
-	if baseline := results[len(episodes):]; len(baseline) > 0 {
-		showings = append(showings, artifacts.ShowingOf(evolve.Baseline, baseline))
+// playRival shares an outside simulator's episodes between trials. Only the baseline's go to
+// other workers, where a crash would end the batch.
+func (s *Session) playRival(ctx context.Context, p *position, g *segment, policy evolve.FixedPolicy, requests []evolve.Request) ([]evolve.Result, error) {
+	if !s.batch.HasOutsideSimulator() || len(requests) == 0 {
+		return s.evaluate(ctx, p, g, requests, false)
 	}
-	episodes = episodes[:min(len(episodes), max(3, p.head.Progress.Evaluations/50))]
-	for _, policy := range []evolve.FixedPolicy{evolve.Random, evolve.Idle} {
-		if !s.batch.Experiment.Problem.StepRewards {
-			break
-		}
-		played, err := s.runner.Results(ctx, s.batch.ShowingRequests(policy, episodes))
-		if _, crashed := errors.AsType[*rollout.SimulatorError](err); crashed {
-			continue // A simulator that cannot stand such actions must not cost the trial its result.
-		} else if err != nil {
-			return "", err
-		}
-		showings = append(showings, artifacts.ShowingOf(policy, played))
-	}
-	return artifacts.Put(ctx, s.batch, showings)
+	s.sharing.Lock()
+	defer s.sharing.Unlock()
+	return s.evaluateOnce(ctx, p, new(g.head), s.batch.Rivals(), requests, g.journaled && policy == evolve.Baseline, false)
 }

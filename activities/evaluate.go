@@ -33,48 +33,44 @@ const (
 
 func isSlow(head artifacts.Head) bool { return head.Pace >= slowPace }
 
-// evaluated holds either a step's results, or the work that other workers must do for them.
-type evaluated struct {
-	results []evolve.Result
-	spread  *Spread
+// evaluate answers requests, and updates the pace in the head that will record them. Its error
+// may be a [*Spread]. Last says that they are about the batch's last.
+func (s *Session) evaluate(ctx context.Context, p *position, g *segment, requests []evolve.Request, last bool) ([]evolve.Result, error) {
+	if len(requests) == 0 {
+		return nil, nil
+	} else if g.journaled {
+		return s.evaluateOnce(ctx, p, &g.head, s.batch.Journal(p.id, p.link.Number), requests, true, last)
+	}
+	results := make([]evolve.Result, len(requests))
+	busy, err := s.runner.EvaluateTimed(ctx, requests, func(i int, result evolve.Result) error {
+		results[i] = result
+		return nil
+	})
+	if s.measurePace(&g.head, busy, len(requests)); err == nil {
+		err = s.watch.Vet(ctx, requests, results, busy, last)
+	}
+	return results, err
 }
 
-// evaluate answers a step's requests, and updates the pace in the head that will record it.
-func (s *Session) evaluate(ctx context.Context, p *position, next *artifacts.Head, requests []evolve.Request) (evaluated, error) {
-	if len(requests) == 0 {
-		return evaluated{}, nil
-	}
-	last := p.id.Number == s.plan.Trials && s.next(p.head) == HeldOut
-	if !isSlow(*next) {
-		results := make([]evolve.Result, len(requests))
-		busy, err := s.runner.EvaluateTimed(ctx, requests, func(i int, result evolve.Result) error {
-			results[i] = result
-			return nil
-		})
-		if s.measurePace(next, busy, len(requests)); err == nil {
-			err = s.watch.Vet(ctx, requests, results, busy, last)
-		}
-		return evaluated{results: results}, err
-	}
-
-	journal := s.batch.Journal(p.id, p.link.Number)
+// evaluateOnce plays those of the requests that a journal lacks, or has other workers play them.
+func (s *Session) evaluateOnce(ctx context.Context, p *position, next *artifacts.Head, journal artifacts.Journal, requests []evolve.Request, maySpread, last bool) ([]evolve.Result, error) {
 	stored, err := journal.Find(ctx, requests)
 	if err != nil {
-		return evaluated{}, err
+		return nil, err
 	}
 	results, open := sortOut(requests, stored)
 	if p.spreadPace > 0 {
 		next.Pace, p.spreadPace = p.spreadPace, 0
 	}
-	if count := len(open.requests); s.pacing.Cores != nil && next.Pace >= spreadPace && count > 1 {
+	if count := len(open.requests); maySpread && s.pacing.Cores != nil && next.Pace >= spreadPace && count > 1 {
 		if size := shareSize(count, next.Pace, s.pacing.Cores(ctx)); size < count {
 			ref, err := journal.PutRequests(ctx, open.requests)
-			return evaluated{spread: &Spread{ref, count, size}}, err
+			return nil, cmp.Or[error](err, &Spread{ref, count, size, journal == s.batch.Rivals()})
 		}
 	}
 	busy, err := s.evaluateInto(ctx, journal, open, results, last)
 	s.measurePace(next, busy, len(open.requests))
-	return evaluated{results: results}, err
+	return results, err
 }
 
 // shareSize gives each core the same few shares. The step takes seconds/n + n·shareCost
@@ -172,6 +168,14 @@ type Share struct {
 	Head     int
 	Requests artifacts.Ref[[]evolve.Request]
 	From, To int
+	Rivals   bool `json:",omitempty"`
+}
+
+func (s *Session) journalOf(share Share) artifacts.Journal {
+	if share.Rivals {
+		return s.batch.Rivals()
+	}
+	return s.batch.Journal(share.Trial, share.Head)
 }
 
 // Shares cuts the status's spread evenly. The larger ones come first, as Temporal starts them one by one.
@@ -180,15 +184,15 @@ func (s Status) Shares() []Share {
 	for i := range shares {
 		left := len(shares) - i
 		to := from + (s.Spread.Count-from+left-1)/left
-		shares[i], from = Share{s.Trial, s.Head, s.Spread.Requests, from, to}, to
+		shares[i], from = Share{s.Trial, s.Head, s.Spread.Requests, from, to, s.Spread.Rivals}, to
 	}
 	return shares
 }
 
 // Evaluate runs a share of a step's evaluations, stores each result as it ends, and
-// returns the seconds that one core needs for them. Only if it runs again may some be stored already.
+// returns the seconds that one core needs for them. Some may be stored already if it runs again, or by another trial.
 func (s *Session) Evaluate(ctx context.Context, share Share, again bool) (seconds float64, err error) {
-	journal := s.batch.Journal(share.Trial, share.Head)
+	journal := s.journalOf(share)
 	requests, err := s.sharedRequests(ctx, journal, share.Requests)
 	if artifacts.IsMissing(err) {
 		return 0, nil // The step is done and its journal cleared, or its phase will ask again.
@@ -197,7 +201,7 @@ func (s *Session) Evaluate(ctx context.Context, share Share, again bool) (second
 	}
 	requests = requests[share.From:share.To]
 	stored := make([]*evolve.Result, len(requests))
-	if again {
+	if again || share.Rivals {
 		if stored, err = journal.Find(ctx, requests); err != nil {
 			return 0, err
 		}

@@ -64,7 +64,7 @@ func (s *Session) CheckShare(ctx context.Context, share Share) error {
 	if hash, err := hex.DecodeString(string(share.Requests)); err != nil || len(hash) != sha256.Size {
 		return refuse("%.100q is not a hash", share.Requests)
 	}
-	requests, err := s.sharedRequests(ctx, s.batch.Journal(share.Trial, share.Head), share.Requests)
+	requests, err := s.sharedRequests(ctx, s.journalOf(share), share.Requests)
 	if artifacts.IsMissing(err) {
 		return nil // There is nothing to run, as after the step is done.
 	} else if err == nil && (share.From < 0 || share.From >= share.To || share.To > len(requests)) {

@@ -2,7 +2,6 @@ package activities
 
 import (
 	"context"
-	"time"
 
 	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/algorithms/strategy"
@@ -13,9 +12,9 @@ import (
 
 // Besides its algorithm's phases, a trial has these.
 const (
-	Final   strategy.Phase = "final"
-	HeldOut strategy.Phase = "held-out"
-	Done    strategy.Phase = "done"
+	Final   = artifacts.PhaseFinal
+	HeldOut = artifacts.PhaseHeldOut
+	Done    = artifacts.PhaseDone
 )
 
 // Status is what Temporal's history holds of a trial. The store holds the rest.
@@ -51,7 +50,12 @@ func (s Status) TurnIsOver() bool {
 type Spread struct {
 	Requests    artifacts.Ref[[]evolve.Request]
 	Count, Size int
+	// Rivals says that they are in the batch's shared journal, and not in the trial's.
+	Rivals bool `json:",omitempty"`
 }
+
+// Error lets a spread break off a phase. That starts again afterwards, and finds the results in the journal.
+func (*Spread) Error() string { return "the episodes are spread" }
 
 // position is a trial at its newest head.
 type position struct {
@@ -108,19 +112,5 @@ func (s *Session) find(ctx context.Context, known Status) (*position, error) {
 
 func (s *Session) status(p *position) Status {
 	progress := p.head.Progress
-	return Status{Trial: p.id, Head: p.link.Number, Next: s.next(p.head), Evaluations: progress.Evaluations, Best: progress.Best, Digest: progress.Digest}
-}
-
-// next returns what a trial has to do at a head.
-func (s *Session) next(head artifacts.Head) strategy.Phase {
-	late := !s.plan.Deadline.IsZero() && time.Now().After(s.plan.Deadline)
-	switch {
-	case s.batch.Done(s.plan, head):
-		return Done
-	case !head.AtRow || !late && !s.batch.Reached(s.plan, head.Progress):
-		return head.Phase
-	case s.batch.Experiment.Final > 0 && head.Final == nil:
-		return Final
-	}
-	return HeldOut
+	return Status{Trial: p.id, Head: p.link.Number, Next: s.batch.Next(s.plan, p.id, p.head), Evaluations: progress.Evaluations, Best: progress.Best, Digest: progress.Digest}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -26,13 +27,19 @@ type segment struct {
 	snapshot  []byte
 	// chunks are the snapshot's.
 	chunks []strategy.Blob
+	// journaled says that its evaluations are stored as each ends.
+	journaled bool
 }
 
-func newSegment(p *position) *segment {
+func (s *Session) newSegment(p *position) *segment {
 	old := p.head
 	head := artifacts.Head{
 		Progress: old.Progress, Phase: old.Phase, Steps: old.Steps, AtRow: old.AtRow, Spent: map[strategy.Phase]int{},
 		LastChampions: old.LastChampions, Backlog: old.Backlog, Seconds: old.Seconds, Pace: old.Pace,
+		Usage: s.batch.Position(p.id, old).Usage, EarlierEndings: old.EarlierEndings,
+	}
+	if old.Final != nil || old.HeldOut != nil {
+		head.EarlierEndings = append(slices.Clone(old.EarlierEndings), p.link.Number)
 	}
 	maps.Copy(head.Spent, old.Spent)
 	return &segment{head: head, began: time.Now()}
@@ -77,6 +84,7 @@ func (s *Session) commit(ctx context.Context, p *position, g *segment) (*segment
 	}
 	h.Session, h.Origin, h.Time = s.number, provenance.Here(), time.Now().UTC()
 	h.Seconds += time.Since(g.began).Seconds()
+	h.Usage.Checks += s.runner.TakeRepeated()
 	record, err := s.batch.Heads(p.id).Append(ctx, p.link, *h)
 	if errors.Is(err, store.ErrExists) {
 		return nil, errOvertaken
@@ -88,14 +96,14 @@ func (s *Session) commit(ctx context.Context, p *position, g *segment) (*segment
 	meter.Heads.Add(1)
 	meter.Evaluations.Add(int64(h.Progress.Evaluations - p.head.Progress.Evaluations))
 	meter.Steps.Add(int64(h.Progress.Steps - p.head.Progress.Steps))
-	if isSlow(p.head) {
+	if g.journaled {
 		s.clear(ctx, s.batch.Journal(p.id, p.link.Number))
 	}
 	if p.checkpoint != nil && p.checkpoint.At == p.link {
 		p.checkpoint.At = record.Link
 	}
 	p.link, p.head = record.Link, *h
-	return newSegment(p), nil
+	return s.newSegment(p), nil
 }
 
 // putAny starts to store a list, unless it is empty.

@@ -14,6 +14,7 @@ import (
 
 	"github.com/evolane/evolane/artifacts"
 	"github.com/evolane/evolane/cores"
+	"github.com/evolane/evolane/experiment"
 	"github.com/evolane/evolane/experiment/catalogue"
 	"github.com/evolane/evolane/internal/text/clip"
 	"github.com/evolane/evolane/replay"
@@ -66,17 +67,21 @@ func ClusterPacing(cores func(context.Context) int) Pacing {
 
 // Session holds the activities of one run or resumption of a batch.
 type Session struct {
-	machine  *Machine
-	batch    *artifacts.Batch
-	number   int
-	plan     artifacts.Plan
-	pacing   Pacing
+	machine *Machine
+	batch   *artifacts.Batch
+	number  int
+	plan    artifacts.Plan
+	pacing  Pacing
+	// rules is the experiment under the plan.
+	rules    experiment.Experiment
 	runner   *rollout.Runner
 	restorer replay.Restorer
 	watch    *monitor.Watch
 	draining atomic.Bool
 	shared   atomic.Pointer[shared]
 	clearing sync.WaitGroup
+	// sharing makes a trial wait for the rivals that another is playing.
+	sharing sync.Mutex
 
 	mu sync.Mutex
 	// parked holds trials between activities, the longest unused first.
@@ -87,7 +92,7 @@ type Session struct {
 // evaluate with the runner, which stays the caller's to close.
 func NewSession(m *Machine, b *artifacts.Batch, start artifacts.Record[artifacts.Event], runner *rollout.Runner, pacing Pacing) *Session {
 	return &Session{
-		machine: m, batch: b, number: start.Number, plan: start.Value.Plan, pacing: pacing, runner: runner,
+		machine: m, batch: b, number: start.Number, plan: start.Value.Plan, rules: b.Under(start.Value.Plan), pacing: pacing, runner: runner,
 		watch: monitor.NewWatch(b, runner, func(s string) { m.Warn(s) }),
 		restorer: replay.Restorer{Batch: b, Pool: m.Pool, Simulate: runner.Results, Skipped: func(err error) {
 			m.Warn(fmt.Sprintf("%v: going on from an earlier checkpoint", err))
@@ -141,7 +146,7 @@ func (s *Session) Finish(ctx context.Context) (artifacts.Hash, error) {
 	heads := make([]artifacts.Head, len(ids))
 	links, err := artifacts.Gather(ctx, len(ids), func(ctx context.Context, i int) (artifacts.Link, error) {
 		head, err := s.batch.Heads(ids[i]).Last(ctx)
-		if err == nil && !s.batch.Done(s.plan, head.Value) {
+		if err == nil && !s.batch.Done(s.plan, ids[i], head.Value) {
 			err = fmt.Errorf("trial %s is not done", ids[i])
 		}
 		heads[i] = head.Value

@@ -23,6 +23,9 @@ func (b *Batch) Digest(plan Plan, heads []Head) (Hash, error) {
 		return "", err
 	}
 	text = fmt.Appendf(text, "\ntrials %d evaluations %d steps %d\n", plan.Trials, plan.Stop.Evaluations, plan.Stop.Steps)
+	if plan.Stop.Episodes != 0 {
+		text = fmt.Appendf(text, "episodes %d\n", plan.Stop.Episodes)
+	}
 	if plan.Stop.Target != nil {
 		text = fmt.Appendf(text, "target %x\n", *plan.Stop.Target)
 	}
@@ -48,7 +51,7 @@ func (b *Batch) decisiveSettings(plan Plan) ([]byte, error) {
 	if err := errors.Join(json.Unmarshal(b.Manifest.Experiment, &settings), json.Unmarshal(b.Manifest.Experiment, &stored)); err != nil {
 		return nil, err
 	}
-	for _, key := range []string{"trials", "stop", "simulator", "variants"} {
+	for _, key := range []string{"trials", "stop", "simulator", "variants", "outside"} {
 		delete(settings, key)
 	}
 	if plan.HeldOut != 0 {

@@ -28,10 +28,7 @@ func FinalOf(race *logbook.Final) Final {
 	if race == nil {
 		return Final{}
 	}
-	f := Final{Finalists: race.Finalists, Episodes: len(race.Results), After: race.Winner.After}
-	for _, result := range race.Results {
-		f.Steps += result.Steps
-	}
+	f := Final{Finalists: race.Finalists, Episodes: len(race.Results), Steps: race.Steps(), After: race.Winner.After}
 	f.Nodes, f.Links = race.Winner.Genome.Shape.Size()
 	winner := race.Winner.Genome.Hash()
 	f.Digest = Sum(append([]byte(logbook.Chain("", "final", race.Evaluations, race.Results)), winner[:]...))

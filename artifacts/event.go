@@ -63,6 +63,8 @@ type Scheduler struct {
 	Namespace string `json:"namespace"`
 	// Embedded says that the server lives and dies with the process that started the session.
 	Embedded bool `json:"embedded"`
+	// Cores counts those of an embedded server's process.
+	Cores int `json:"cores,omitempty"`
 	// Detached says that no process follows the session.
 	Detached bool `json:"detached,omitempty"`
 	// UI is the address of the server's web pages, if it is known.

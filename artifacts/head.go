@@ -9,6 +9,7 @@ import (
 
 	"github.com/evolane/evolane/algorithms/logbook"
 	"github.com/evolane/evolane/algorithms/strategy"
+	"github.com/evolane/evolane/experiment"
 	"github.com/evolane/evolane/experiment/provenance"
 )
 
@@ -45,6 +46,8 @@ type Head struct {
 	AtRow bool `json:"at_row"`
 	// Spent counts the evaluations of each phase that has taken a step.
 	Spent map[strategy.Phase]int `json:"spent"`
+	// Usage counts the episodes that the trial has simulated. Read it with [Batch.Position], as older heads have none.
+	Usage experiment.Usage `json:"usage,omitzero"`
 
 	// Log, Curve and Champions hold only what the segment added.
 	Log       Ref[[]Step]             `json:"log,omitempty"`
@@ -63,6 +66,8 @@ type Head struct {
 	Final *Final `json:"final,omitempty"`
 	// HeldOut is set when the trial has stopped here and its controller was tested.
 	HeldOut *HeldOut `json:"held_out,omitempty"`
+	// EarlierEndings lists the numbers of the heads before this one that have either.
+	EarlierEndings []int `json:"earlier_endings,omitempty"`
 	// Deadline is the plan's, if that is what stopped the trial.
 	Deadline time.Time `json:"deadline,omitzero"`
 
@@ -86,7 +91,7 @@ func (b *Batch) ObjectKeys(h Head) []string {
 		keys = append(keys, h.Final.Winner.Key(b), h.Final.Results.Key(b))
 	}
 	if h.HeldOut != nil {
-		keys = append(keys, h.HeldOut.Results.Key(b), h.HeldOut.Showings.Key(b))
+		keys = append(keys, h.HeldOut.Results.Key(b), h.HeldOut.Recordings.Key(b))
 	}
 	return slices.DeleteFunc(keys, func(key string) bool { return key == b.objects() })
 }
@@ -98,19 +103,6 @@ type Backlog struct {
 	Evaluations int `json:"evaluations"`
 	// Seconds is how long they would take to replay.
 	Seconds float64 `json:"seconds"`
-}
-
-// Reached says whether a trial that has ended a row there meets one of the plan's
-// rules, the deadline aside.
-func (b *Batch) Reached(plan Plan, p logbook.Progress) bool {
-	return plan.Stop.Reached(p, len(b.Experiment.Spec.Stages))
-}
-
-// Done says whether a plan asks no more of a trial.
-func (b *Batch) Done(plan Plan, head Head) bool {
-	timedOut := !head.Deadline.IsZero() && head.Deadline.Equal(plan.Deadline)
-	tested := head.HeldOut != nil && (plan.HeldOut == 0 || head.HeldOut.Episodes == plan.HeldOut || head.Progress.Champion == 0)
-	return tested && (timedOut || b.Reached(plan, head.Progress))
 }
 
 // Begun returns the trials that have a folder of heads, by [TrialID.String].

@@ -1,9 +1,12 @@
 package artifacts
 
 import (
+	"cmp"
+
 	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/algorithms/genome"
-	"github.com/evolane/evolane/algorithms/logbook"
+	"github.com/evolane/evolane/experiment"
+	"github.com/evolane/evolane/experiment/heldout"
 )
 
 // HeldOut is a controller's score on fresh episodes.
@@ -16,8 +19,9 @@ type HeldOut struct {
 	// Digest is the hash of every episode's result.
 	Digest  Hash         `json:"digest"`
 	Results Ref[[]Entry] `json:"results,omitempty"`
-	// Showings put the score in context. No digest covers them, and format 1 has none.
-	Showings Ref[[]Showing] `json:"showings,omitempty"`
+	// Recordings put the score in context. No digest covers them, and format 1 has none.
+	Recordings Ref[[]Recording] `json:"showings,omitempty"`
+	Look       experiment.Look  `json:"look,omitzero"`
 }
 
 // Summarise returns the figures of held-out episodes.
@@ -25,7 +29,7 @@ func Summarise(results []evolve.Result) HeldOut {
 	score := evolve.ScoreOf(results)
 	return HeldOut{
 		Episodes: score.Count, Failures: score.Failures, Mean: score.Fitness, Rate: score.Rate,
-		Digest: Hash(logbook.Chain("", "held-out", make([]logbook.Evaluation, len(results)), results)),
+		Digest: Hash(heldout.Digest(results)),
 	}
 }
 
@@ -36,16 +40,8 @@ func (h HeldOut) Score() evolve.Score {
 
 // HeldOutEpisodes returns how many test the controller of a trial that has stopped at a head.
 func (b *Batch) HeldOutEpisodes(plan Plan, head Head) int {
-	p := head.Progress
-	if p.Champion == 0 {
-		return 0
-	}
-	played := p.Evaluations
-	if f := head.Final; f != nil && f.Steps > 0 {
-		// A good controller's episodes may be much longer than the trial's were.
-		played = min(played, int(float64(p.Steps)*float64(f.Episodes)/float64(f.Steps)))
-	}
-	return plan.Applied(b.Experiment).HeldOutEpisodes(played)
+	final := cmp.Or(head.Final, &Final{})
+	return b.Under(plan).HeldOutAfter(head.Progress, final.Episodes, final.Steps)
 }
 
 // HeldOutRequests returns the first so many episodes that test a trial's controller, which may be nil.
@@ -53,5 +49,5 @@ func (b *Batch) HeldOutRequests(id TrialID, controller *genome.Genome, stage, ep
 	if controller == nil {
 		return nil
 	}
-	return b.Experiment.Config(id.Variant, id.Number).HeldOut(controller, stage, episodes)
+	return b.Experiment.HeldOutRequests(id.Number, controller, stage, episodes)
 }

@@ -23,6 +23,9 @@ func (b *Batch) Journal(id TrialID, head int) Journal {
 	return Journal{b.Store, fmt.Sprintf("%sepisodes/%s/%06d/", b.Folder(), id, head)}
 }
 
+// Rivals returns the journal that trials share their rivals' episodes through. It is never cleared.
+func (b *Batch) Rivals() Journal { return Journal{b.Store, b.Folder() + "episodes/rivals/"} }
+
 // A result is filed under what was asked, so it can never answer another request.
 func journalName(r evolve.Request) string { return logbook.RequestName(r.Genome.Hash(), r) }
 

@@ -14,6 +14,7 @@ import (
 
 	"github.com/evolane/evolane/artifacts"
 	"github.com/evolane/evolane/experiment"
+	"github.com/evolane/evolane/experiment/heldout"
 	"github.com/evolane/evolane/experiment/settings"
 	"github.com/evolane/evolane/export"
 	"github.com/evolane/evolane/internal/text/plural"
@@ -27,8 +28,9 @@ func (a *app) exportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "export NAME",
 		Short: "Write a batch's controller as data, source code or a picture",
-		Long: `Write a batch's best controller, also while the batch runs. The best has the fewest failures
-and then the highest held_out score, or the highest fitness while some trials have no such score.`,
+		Long: `Write a batch's best controller, also while the batch runs. The best is of a finished trial
+if there is one, and has the fewest failures and then the highest held_out score. One that has
+no links, or is worse than your baseline or than doing nothing, is refused.`,
 		Example: `  evolane export first --out policy.py
   evolane export first --format c --algorithm neat --trial 3 --out policy.c
   evolane export first --precision float32 --prefix heater --out heater.c`,
@@ -43,6 +45,7 @@ and then the highest held_out score, or the highest fitness while some trials ha
 	var wanted selection
 	flags.BoolVar(&wanted.champion, "champion", false, "write the trial's network with the best fitness, not the winner of its final")
 	flags.StringVar(&wanted.algorithm, "algorithm", "", "choose among the trials of this `algorithm`, or of the variant with this label")
+	force := flags.Bool("force", false, "write the controller even if it is of no use")
 	trialText := flags.String("trial", "", "choose among the trials with this `number`")
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		wanted.number, err = settings.ParseCount(*trialText)
@@ -64,6 +67,11 @@ and then the highest held_out score, or the highest fitness while some trials ha
 		c, err := a.choose(cmd.Context(), args[0], wanted)
 		if err != nil {
 			return err
+		}
+		if !*force {
+			if err := c.checkUseful(cmd.Context()); err != nil {
+				return err
+			}
 		}
 		if options.Float32 {
 			if err := a.checkFloat32(cmd.Context(), c); err != nil {
@@ -135,6 +143,19 @@ func (a *app) choose(ctx context.Context, name string, wanted selection) (c chos
 		c.Genome, c.heldOut = champion.Genome, nil
 	}
 	return c, nil
+}
+
+func (c chosen) checkUseful(ctx context.Context) (err error) {
+	var standing heldout.Standing
+	if c.heldOut != nil {
+		if standing, err = c.batch.Standing(ctx, c.trial); err != nil {
+			return err
+		}
+	}
+	if _, links := c.Genome.Shape.Size(); standing.Flaw(links) != "" {
+		return fmt.Errorf("the controller is of no use, since %s. Resume the batch with a larger budget, or export it anyway with --force", standing.Flaw(links))
+	}
+	return nil
 }
 
 // announce says what was exported, and how good it is.

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/evolane/evolane/algorithms/evolve"
-	"github.com/evolane/evolane/artifacts"
 	"github.com/evolane/evolane/export"
 	"github.com/evolane/evolane/internal/numeric/stats"
 	"github.com/evolane/evolane/internal/text/plural"
@@ -105,11 +104,11 @@ func (a *app) playBothPrecisions(ctx context.Context, c chosen) (p precisions, e
 		p.lead = slices.Min(leads)
 	}
 	if c.heldOut != nil {
-		entries, err := c.batch.HeldOutEpisodes(ctx, c.trial)
+		test, err := c.batch.Test(ctx, c.trial)
 		if err != nil {
 			return p, err
 		}
-		p.wide = artifacts.Results(entries)
+		p.wide = test.Own
 	}
 	// Opening it so shows that the simulator is still the batch's, and the scores comparable.
 	runner, err := monitor.OpenRunner(ctx, stored, a.access, a.pool)

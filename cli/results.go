@@ -15,6 +15,7 @@ import (
 	"github.com/evolane/evolane/algorithms/logbook"
 	"github.com/evolane/evolane/artifacts"
 	"github.com/evolane/evolane/experiment"
+	"github.com/evolane/evolane/experiment/heldout"
 	"github.com/evolane/evolane/experiment/settings"
 	"github.com/evolane/evolane/internal/text/table"
 	"github.com/evolane/evolane/read/results"
@@ -166,7 +167,8 @@ type point struct {
 	*results.Trial
 	logbook.Row
 	// standing is nil where no column needs it.
-	standing *results.Standing
+	standing *heldout.Standing
+	cost     results.Cost
 }
 
 func (p point) ofChampion(cell any) any {
@@ -199,8 +201,9 @@ func stageColumn(e experiment.Experiment) []column[point] {
 }
 
 func trialTable(ctx context.Context, b *results.Batch, trials []results.Trial, format table.Format) (table.Table, error) {
+	costs := b.Costs(trials)
 	points, err := artifacts.Gather(ctx, len(trials), func(ctx context.Context, i int) (point, error) {
-		p := point{Trial: &trials[i], Row: logbook.Row{Progress: trials[i].Head.Progress}}
+		p := point{Trial: &trials[i], Row: logbook.Row{Progress: trials[i].Head.Progress}, cost: costs[i]}
 		if format == table.Text {
 			return p, nil
 		}
@@ -239,6 +242,9 @@ func trialTable(ctx context.Context, b *results.Batch, trials []results.Trial, f
 	if format != table.Text || slices.ContainsFunc(points, func(p point) bool { return p.Failures > 0 || heldOutFailures(p) != 0 }) {
 		columns = append(columns, column[point]{"failures", func(p point) any { return p.Failures }}, column[point]{"held_out_failures", heldOutFailures})
 	}
+	if format == table.Text {
+		columns = append(columns, column[point]{"simulated", func(p point) any { return p.cost.Total }})
+	}
 	columns = append(columns, column[point]{"digest", func(p point) any { return table.Digest(p.Digest) }})
 	if format != table.Text {
 		final := func(p point) artifacts.Final { return *cmp.Or(p.Head.Final, &artifacts.Final{}) }
@@ -246,28 +252,35 @@ func trialTable(ctx context.Context, b *results.Batch, trials []results.Trial, f
 			{"final_episodes", func(p point) any { return final(p).Episodes }},
 			{"final_steps", func(p point) any { return final(p).Steps }},
 		}...)
-		columns = append(columns, standingColumns(b.Experiment)...)
+		columns = slices.Concat(columns, standingColumns(b.Experiment), []column[point]{
+			{"simulated", func(p point) any { return p.cost.Total }},
+			{"simulated_checks", func(p point) any { return p.cost.Checks }},
+			{"simulated_search", func(p point) any { return p.cost.Search }},
+			{"simulated_final", func(p point) any { return p.cost.Final }},
+			{"simulated_held_out", func(p point) any { return p.cost.HeldOut }},
+			{"simulated_rivals", func(p point) any { return p.cost.Rivals }},
+		})
 	}
 	return tabulate(columns, points), nil
 }
 
 func standingColumns(e experiment.Experiment) []column[point] {
-	withInterval := func(name string, of func(point) results.Mean) []column[point] {
+	withInterval := func(name string, of func(point) heldout.Mean) []column[point] {
 		return []column[point]{
 			{name + "_low", func(p point) any { return table.Optional(of(p).Low) }},
 			{name + "_high", func(p point) any { return table.Optional(of(p).High) }},
 		}
 	}
-	columns := append(withInterval("held_out", func(p point) results.Mean { return p.standing.HeldOut }),
+	columns := append(withInterval("held_out", func(p point) heldout.Mean { return p.standing.HeldOut }),
 		column[point]{"held_out_episodes", func(p point) any { return p.standing.HeldOut.Episodes }})
 	if !e.Problem.Baseline {
 		return columns
 	}
-	baseline := func(p point) results.Rival { return p.standing.Rival(evolve.Baseline) }
+	baseline := func(p point) heldout.Rival { return p.standing.Rival(evolve.Baseline) }
 	return slices.Concat(columns, []column[point]{
 		{"baseline", func(p point) any { return table.Optional(baseline(p).Value) }},
 		{"lead", func(p point) any { return table.Optional(baseline(p).Lead.Value) }},
-	}, withInterval("lead", func(p point) results.Mean { return baseline(p).Lead }))
+	}, withInterval("lead", func(p point) heldout.Mean { return baseline(p).Lead }))
 }
 
 // curveTable cuts each curve at a budget, unless that is 0.

@@ -1,10 +1,10 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"reflect"
 	"slices"
 	"time"
@@ -14,6 +14,7 @@ import (
 
 	"github.com/evolane/evolane/artifacts"
 	"github.com/evolane/evolane/experiment"
+	"github.com/evolane/evolane/experiment/catalogue"
 	"github.com/evolane/evolane/experiment/provenance"
 	"github.com/evolane/evolane/experiment/settings"
 	"github.com/evolane/evolane/internal/text/table"
@@ -27,8 +28,9 @@ func (a *app) resumeCommand() *cobra.Command {
 		Use:   "resume NAME",
 		Short: "Go on with a batch, exactly as if it had never stopped",
 		Long: `Go on with a batch, exactly as if it had never stopped. With a larger budget, more trials
-or more held-out episodes it ends as a run with those would have. "none" lifts --steps, --target
-or --until. No other setting can change.`,
+or more held-out episodes it ends as a run with those would have, except that --episodes also
+counts the tests at its earlier ends. "none" lifts --episodes, --steps, --target or --until.
+No other setting can change.`,
 		Args: takes(aName),
 		RunE: func(cmd *cobra.Command, args []string) error { return a.resume(cmd.Context(), args[0], cmd.Flags(), o) },
 	}
@@ -93,10 +95,10 @@ func (a *app) resume(ctx context.Context, name string, flags *pflag.FlagSet, o s
 		plan.Deadline = carriedDeadline(b)
 	}
 	a.tellChanges(b.Event.Value.Plan, plan)
-	unreached := func(t results.Trial) bool { return !b.Stored.Reached(plan, t.Head.Progress) }
+	goesOn := func(t results.Trial) bool { return !b.DoneUnder(plan, t) }
 	if plan.Stop.Evaluations != b.Event.Value.Plan.Stop.Evaluations && plan.Trials == b.Experiment.Trials && len(b.Trials) == b.Planned() &&
-		!slices.ContainsFunc(b.Trials, unreached) {
-		a.warn("every trial meets a stopping rule already, so none goes further: raise or lift --steps or --target too")
+		!slices.ContainsFunc(b.Trials, goesOn) {
+		a.warn("every trial meets a stopping rule already, so none goes further: raise or lift --episodes, --steps or --target too")
 	}
 	return a.session(ctx, site, b, plan, runner, o)
 }
@@ -117,6 +119,10 @@ func changePlan(ctx context.Context, b *results.Batch, flags *pflag.FlagSet) (ar
 			}
 		case f.Name == "evaluations":
 			plan.Stop.Evaluations, wrong = settings.ParseCount(text)
+		case f.Name == "episodes" && text == none:
+			plan.Stop.Episodes = 0
+		case f.Name == "episodes":
+			plan.Stop.Episodes, wrong = settings.ParseCount(text)
 		case f.Name == "steps" && text == none:
 			plan.Stop.Steps = 0
 		case f.Name == "steps":
@@ -134,29 +140,31 @@ func changePlan(ctx context.Context, b *results.Batch, flags *pflag.FlagSet) (ar
 	if err != nil {
 		return plan, err
 	}
-	// A budget in steps alone has as many evaluations, which never bind.
-	if old.Stop.Evaluations == old.Stop.Steps && flags.Changed("steps") && !flags.Changed("evaluations") {
-		if plan.Stop.Evaluations = plan.Stop.Steps; plan.Stop.Steps == 0 {
-			return plan, errors.New("--steps is the batch's only budget, so lifting it needs --evaluations")
+	if stop := &plan.Stop; !countsEvaluations(old.Stop) && !flags.Changed("evaluations") {
+		if stop.Evaluations = cmp.Or(stop.Episodes, stop.Steps); stop.Evaluations == 0 {
+			return plan, errors.New("that lifts the batch's only budget, so it needs --evaluations")
 		}
 	}
 	if plan.Trials < old.Trials {
 		return plan, fmt.Errorf("--trials %d is fewer than the batch's %d, and trials cannot be dropped", plan.Trials, old.Trials)
 	}
-	if err := plan.Applied(b.Experiment).Validate(); err != nil {
+	e := b.Stored.Under(plan)
+	if err := e.Validate(); err != nil {
 		return plan, err
 	}
-	return plan, checkNotPassed(ctx, b, plan.Stop)
+	if err := checkNotPassed(ctx, b, plan.Stop); err != nil || plan.Stop.Episodes == 0 {
+		return plan, err
+	}
+	return plan, catalogue.CheckBudget(e, 1)
+}
+
+// countsEvaluations is false for a budget in steps or episodes alone. That has as many evaluations, which never bind.
+func countsEvaluations(stop experiment.Stop) bool {
+	return stop.Evaluations != stop.Steps && stop.Evaluations != stop.Episodes
 }
 
 func checkHeldOutRises(b *results.Batch, episodes int) error {
-	least := max(1, b.Experiment.HeldOut)
-	for _, t := range b.Trials {
-		if t.Head.HeldOut != nil {
-			least = max(least, t.Head.HeldOut.Episodes)
-		}
-	}
-	if episodes < least {
+	if least := max(1, b.MostHeldOut()); episodes < least {
 		return fmt.Errorf("%d is fewer than the batch's %d, and the count can only rise", episodes, least)
 	}
 	return nil
@@ -165,8 +173,12 @@ func checkHeldOutRises(b *results.Batch, episodes int) error {
 // checkNotPassed refuses a stopping rule that a trial has gone past, as a run with that rule would have ended elsewhere.
 func checkNotPassed(ctx context.Context, b *results.Batch, stop experiment.Stop) error {
 	old := b.Event.Value.Plan.Stop
-	for _, t := range b.Trials {
+	costs := b.Costs(b.Trials)
+	for i, t := range b.Trials {
 		now := t.Head.Progress
+		if used := costs[i].Total; stop.Episodes > 0 && stop.Episodes != old.Episodes && stop.Episodes < max(used, old.Episodes) {
+			return fmt.Errorf("--episodes %d is less than the %d that %s trial %d has used or was given", stop.Episodes, max(used, old.Episodes), t.Variant.Label, t.ID.Number)
+		}
 		if stop.Steps > 0 && (old.Steps == 0 || stop.Steps < old.Steps) && now.Steps > stop.Steps {
 			return fmt.Errorf("--steps %d is less than the %d that %s trial %d has used", stop.Steps, now.Steps, t.Variant.Label, t.ID.Number)
 		}
@@ -180,9 +192,8 @@ func checkNotPassed(ctx context.Context, b *results.Batch, stop experiment.Stop)
 		if err != nil {
 			return exitError{err, 1}
 		}
-		target := artifacts.Plan{Stop: experiment.Stop{Evaluations: math.MaxInt, Target: stop.Target}}
 		for _, row := range curve {
-			if b.Stored.Reached(target, row.Progress) && (row.Evaluations < now.Evaluations || row.Best > *stop.Target) {
+			if stop.OnTarget(row.Progress, b.Experiment.Problem.Stages) && (row.Evaluations < now.Evaluations || row.Best > *stop.Target) {
 				return fmt.Errorf("--target %v was passed by %s trial %d after %d evaluations; \"results --at-evaluations %[4]d\" shows it as it stood then",
 					*stop.Target, t.Variant.Label, t.ID.Number, row.Evaluations)
 			}
@@ -227,9 +238,10 @@ func (a *app) tellChanges(old, plan artifacts.Plan) {
 		return table.ForPeople(value)
 	}
 	tell("trials", old.Trials, plan.Trials)
-	if old.Stop.Evaluations != old.Stop.Steps || plan.Stop.Evaluations != plan.Stop.Steps {
+	if countsEvaluations(old.Stop) || countsEvaluations(plan.Stop) {
 		tell("evaluations", old.Stop.Evaluations, plan.Stop.Evaluations)
 	}
+	tell("episodes", orNone(old.Stop.Episodes, old.Stop.Episodes > 0), orNone(plan.Stop.Episodes, plan.Stop.Episodes > 0))
 	tell("steps", orNone(old.Stop.Steps, old.Stop.Steps > 0), orNone(plan.Stop.Steps, plan.Stop.Steps > 0))
 	tell("target", orNone(table.Optional(old.Stop.Target), old.Stop.Target != nil), orNone(table.Optional(plan.Stop.Target), plan.Stop.Target != nil))
 	if plan.HeldOut != old.HeldOut {

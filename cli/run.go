@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -25,6 +26,9 @@ type runOptions struct {
 	dryRun bool
 }
 
+// settingOfFlag holds the flags that are not named after their settings.
+var settingOfFlag = map[string]string{"episodes": "episode_budget", "held-out": "held_out"}
+
 func (a *app) runCommand() *cobra.Command {
 	var o runOptions
 	cmd := &cobra.Command{
@@ -39,13 +43,10 @@ variables override the file, and flags override everything.`,
 		Args: takes(`a task (see "task list") or an experiment file`),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			o.input.TaskOrFile, o.input.Flags = args[0], map[string]string{}
-			for _, name := range []string{"seed", "trials", "evaluations", "steps", "target"} {
+			for _, name := range []string{"seed", "trials", "episodes", "evaluations", "steps", "target", "held-out"} {
 				if f := cmd.Flags().Lookup(name); f.Changed {
-					o.input.Flags[name] = f.Value.String()
+					o.input.Flags[cmp.Or(settingOfFlag[name], name)] = f.Value.String()
 				}
-			}
-			if f := cmd.Flags().Lookup("held-out"); f.Changed {
-				o.input.Flags["held_out"] = f.Value.String()
 			}
 			if o.dryRun && cmd.Flags().Changed("format") {
 				return wrongInput(errors.New("--dry-run has no results to print in a --format"))

@@ -31,9 +31,10 @@ func (o *sessionOptions) addFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	o.format = formatFlag(cmd, table.Text, table.JSON)
 	flags.String("trials", "", "`number` of trials of each variant")
-	flags.String("evaluations", "", "budget: the `number` of true evaluations of each trial")
+	flags.String("episodes", "", "budget: the most episodes that each trial simulates, a `number` that includes its checks and tests")
+	flags.String("evaluations", "", "budget: the `number` of true evaluations in each trial's search")
 	flags.String("steps", "", "also stop a trial after this `number` of task steps")
-	flags.String("target", "", "also stop a trial once its best fitness reaches this `score`")
+	flags.String("target", "", "also stop a trial once fresh episodes confirm that it reaches this `score`")
 	flags.String("held-out", "", "`number` of fresh episodes that score each trial's controller")
 	flags.StringVar(&o.until, "until", "", "also stop all trials after this `duration`, such as 90m")
 	flags.BoolVar(&o.detach, "detach", false, "leave the batch to a cluster's workers, and return at once")
@@ -66,7 +67,9 @@ func deadlineIn(limit time.Duration) time.Time {
 
 // budgetOf returns the budget that binds first.
 func budgetOf(stop experiment.Stop) (amount int, unit string) {
-	if stop.StepsBindFirst() {
+	if stop.EpisodesBindFirst() {
+		return stop.Episodes, "episode"
+	} else if stop.StepsBindFirst() {
 		return stop.Steps, "step"
 	}
 	return stop.Evaluations, "evaluation"

@@ -8,11 +8,11 @@ import (
 func TestStatusAndListNameTheBudgetThatBinds(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
-	u.ok(short("b", "--steps", "300")...)
-	if out := u.ok("status", "b"); !strings.Contains(out, "budget 300 steps") {
+	u.ok(short("b", "--steps", "900")...)
+	if out := u.ok("status", "b"); !strings.Contains(out, "budget 900 steps") {
 		t.Error(out)
 	}
-	if out := u.ok("list", "--format", "json"); !strings.Contains(out, `"step_budget": 300`) {
+	if out := u.ok("list", "--format", "json"); !strings.Contains(out, `"step_budget": 900`) {
 		t.Error(out)
 	}
 }

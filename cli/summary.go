@@ -17,11 +17,12 @@ const mostListed = 20
 
 // summary is what run and resume print as JSON. A detached batch has only its name.
 type summary struct {
-	Batch   string           `json:"batch"`
-	Digest  artifacts.Hash   `json:"digest,omitempty"`
-	Verdict *results.Verdict `json:"verdict,omitempty"`
-	Next    string           `json:"next,omitempty"`
-	Trials  json.RawMessage  `json:"trials,omitempty"`
+	Batch     string           `json:"batch"`
+	Digest    artifacts.Hash   `json:"digest,omitempty"`
+	Verdict   *results.Verdict `json:"verdict,omitempty"`
+	Simulated results.Cost     `json:"simulated,omitzero"`
+	Next      string           `json:"next,omitempty"`
+	Trials    json.RawMessage  `json:"trials,omitempty"`
 }
 
 func (a *app) printAsJSON(s summary) error {
@@ -37,7 +38,7 @@ func (a *app) printSummary(ctx context.Context, b *results.Batch, format table.F
 	if err = errors.Join(err, unread); err != nil {
 		return err
 	}
-	s := summary{Batch: b.Name, Digest: b.Digest(), Verdict: v}
+	s := summary{Batch: b.Name, Digest: b.Digest(), Verdict: v, Simulated: b.Cost()}
 	if v != nil {
 		s.Next = a.nextCommand(b, v)
 	}
@@ -61,7 +62,7 @@ func (a *app) printSummary(ctx context.Context, b *results.Batch, format table.F
 	if err != nil {
 		return err
 	}
-	if _, err := fmt.Fprintf(a.stdout, "\nBatch %s has the digest %s\n", b.Name, s.Digest); err != nil {
+	if _, err := fmt.Fprintf(a.stdout, "\nSimulated %v.\nBatch %s has the digest %s\n", s.Simulated, b.Name, s.Digest); err != nil {
 		return err
 	}
 	fmt.Fprintf(a.stderr, "Figures: %s\n", a.command("report", b.Name, "--out", b.Name+"-report"))

@@ -10,14 +10,21 @@ import (
 	"github.com/evolane/evolane/replay/monitor"
 )
 
-// survey tries a user's own simulator before a batch relies on it. It is nil for a built-in task.
-func (a *app) survey(ctx context.Context, e experiment.Experiment, task envs.Task) (*artifacts.Survey, error) {
-	if catalogue.BuiltIn(e.Task.Name) {
-		return nil, nil
+// survey tries a user's own simulator before a batch relies on it, and is nil for a built-in task.
+// It refuses a budget of steps that episodes of the length that it sees would use up too soon.
+func (a *app) survey(ctx context.Context, e experiment.Experiment, task envs.Task) (survey *artifacts.Survey, err error) {
+	var probe artifacts.Outcome
+	if e.Outside {
+		if survey, err = monitor.Survey(ctx, task, e.Simulator); err != nil {
+			return nil, err
+		}
+		if probe = *survey.Probe; survey.Difference != "" {
+			a.warn(monitor.NoiseWarning(survey.Difference))
+		}
+	} else if e.Stop.Steps > 0 {
+		if probe, err = monitor.Probe(ctx, task, e.Simulator); err != nil {
+			return nil, err
+		}
 	}
-	survey, err := monitor.Survey(ctx, task, e.Simulator)
-	if err == nil && survey.Difference != "" {
-		a.warn(monitor.NoiseWarning(survey.Difference))
-	}
-	return survey, err
+	return survey, wrongInput(catalogue.CheckBudget(e, probe.Steps))
 }

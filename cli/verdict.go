@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/evolane/evolane/algorithms/evolve"
+	"github.com/evolane/evolane/experiment"
+	"github.com/evolane/evolane/experiment/heldout"
 	"github.com/evolane/evolane/internal/text/plural"
 	"github.com/evolane/evolane/internal/text/table"
 	"github.com/evolane/evolane/read/results"
@@ -17,6 +19,9 @@ func writeVerdict(w io.Writer, b *results.Batch, v *results.Verdict) error {
 	title := "The controller"
 	if len(b.Trials) > 1 {
 		title = fmt.Sprintf("The best of %d controllers (%s trial %d)", len(b.Trials), table.ForPeople(v.Variant), v.Number)
+	}
+	if v.Warning != "" {
+		fmt.Fprintf(w, "\n%s\n", wrap(v.Warning))
 	}
 	if v.HeldOut.Episodes == 0 {
 		fmt.Fprintf(w, "\n%s was not tested on fresh episodes, since held_out is 0.\n", title)
@@ -41,7 +46,7 @@ func writeVerdict(w io.Writer, b *results.Batch, v *results.Verdict) error {
 	return err
 }
 
-func describeMean(m results.Mean) string {
+func describeMean(m heldout.Mean) string {
 	if m.Value == nil {
 		return "all failed"
 	}
@@ -64,62 +69,67 @@ func describeGoal(b *results.Batch, v *results.Verdict) string {
 		goal = "the target of "
 	}
 	goal += table.ForPeople(*v.Goal)
-	doubt := ""
-	if !v.HeldOut.Below(*v.Goal) && (v.HeldOut.Low == nil || *v.HeldOut.Low < *v.Goal) {
-		doubt = " Its interval includes that, so more episodes (resume --held-out) could say otherwise."
-	}
 	switch {
 	case *v.Solved:
-		return "Solved: it reaches " + goal + "." + doubt
+		return "Solved: it reaches " + goal + "."
 	case v.HeldOut.Failures > 0:
 		return "Not solved: it failed in " + plural.Count(v.HeldOut.Failures, "episode") + "."
-	case *v.HeldOut.Value >= *v.Goal:
+	case *v.HeldOut.Value < *v.Goal:
+		return "Not solved: it falls short of " + goal + "."
+	case !mayBeLuck(b, v):
 		return "Not solved: it has not reached the task's last stage."
 	}
-	return "Not solved: it falls short of " + goal + "." + doubt
+	return "Not solved yet: its mean reaches " + goal + ", but on so few episodes that may be luck."
 }
 
+// mayBeLuck says that only more held-out episodes are wanting to call the task solved.
+func mayBeLuck(b *results.Batch, v *results.Verdict) bool {
+	return v.Solved != nil && !*v.Solved && v.HeldOut.Failures == 0 && *v.HeldOut.Value >= *v.Goal &&
+		v.Trial.Head.Progress.Stage >= b.Experiment.Problem.Stages-1
+}
+
+// describeRivals leaves out what goes without saying, and what the warning has said.
 func describeRivals(v *results.Verdict) string {
-	names := map[evolve.FixedPolicy]string{evolve.Baseline: "your baseline", evolve.Random: "acting at random", evolve.Idle: "doing nothing"}
 	var sentences []string
 	for _, r := range v.Rivals {
-		switch name := names[r.Policy]; {
-		case r.Lead.Value == nil || name == "" || r.Policy != evolve.Baseline && r.Wins == r.Episodes:
-		case r.Lead.Below(0):
-			sentences = append(sentences, "It is worse than "+name+".")
-		case !r.Lead.Above(0):
-			sentences = append(sentences, fmt.Sprintf("%s cannot tell it from %s.", plural.Count(r.Episodes, "episode"), name))
-		case r.Policy == evolve.Baseline:
-			sentences = append(sentences, "It beats "+name+".")
+		plain := r.Policy != evolve.Baseline && (r.Outcome == heldout.Better || r.Wins == r.Episodes)
+		if !plain && !strings.Contains(v.Warning, r.Name()) {
+			sentences = append(sentences, r.Finding())
 		}
 	}
 	return strings.Join(sentences, " ")
 }
 
-// nextCommand exports a controller that is good enough or no longer improves, and otherwise trains on.
+// nextCommand exports a controller that is good enough or no longer improves, and otherwise tests or trains on.
 func (a *app) nextCommand(b *results.Batch, v *results.Verdict) string {
-	wanting := v.Rising == nil || *v.Rising
+	wanting := v.Rising == nil || *v.Rising || v.HeldOut.Failures > 0
 	for _, r := range v.Rivals {
-		wanting = wanting || r.Lead.Value != nil && (*r.Lead.Value <= 0 || r.Policy == evolve.Baseline && !r.Lead.Above(0))
+		wanting = wanting || r.Lead.Value != nil && *r.Lead.Value <= 0 || r.Policy == evolve.Baseline && r.Outcome != heldout.Better
 	}
 	if v.Solved != nil {
 		wanting = !*v.Solved
 	}
-	if !wanting {
+	if !wanting && !v.Useless {
 		return a.command("export", b.Name, "--out", unfitForName.ReplaceAllString(b.Name, "_")+"_policy.py")
 	}
 	plan, p, args := b.Event.Value.Plan, v.Trial.Head.Progress, []string{"resume", b.Name}
-	if plan.Stop.Target != nil && p.Best >= *plan.Stop.Target {
+	if more := 4 * b.MostHeldOut(); mayBeLuck(b, v) && !v.Useless && plan.Stop.Episodes == 0 && more <= experiment.MaxHeldOut {
+		return a.commandOn(b.Stored, append(args, "--held-out", strconv.Itoa(more))...)
+	}
+	if test := v.Trial.Head.HeldOut; test != nil && b.Experiment.Confirms(b.Stored.Position(v.Trial.ID, v.Trial.Head), test.Look) {
 		args = append(args, "--target", none)
 	}
 	if !plan.Deadline.IsZero() {
 		args = append(args, "--until", none)
 	}
-	if b.Used(v.Trial) >= 1 {
+	if b.Experiment.Spent(b.Stored.Position(v.Trial.ID, v.Trial.Head)) {
+		if plan.Stop.Episodes > 0 {
+			args = append(args, "--episodes", strconv.Itoa(2*plan.Stop.Episodes))
+		}
 		if plan.Stop.Steps > 0 {
 			args = append(args, "--steps", doubled(plan.Stop.Steps, p.Steps))
 		}
-		if plan.Stop.Evaluations != plan.Stop.Steps {
+		if countsEvaluations(plan.Stop) {
 			args = append(args, "--evaluations", doubled(plan.Stop.Evaluations, p.Evaluations))
 		}
 	}

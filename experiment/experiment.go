@@ -9,7 +9,6 @@ import (
 
 	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/algorithms/genome"
-	"github.com/evolane/evolane/algorithms/logbook"
 	"github.com/evolane/evolane/algorithms/registry"
 	"github.com/evolane/evolane/envs"
 	"github.com/evolane/evolane/rollout/supervise"
@@ -42,6 +41,10 @@ type Experiment struct {
 	HeldOut int `json:"held_out"`
 	// HeldOutShare raises that count to a share of the evaluations that the trial has made.
 	HeldOutShare float64 `json:"held_out_share,omitempty"`
+	// CommonSeeds gives every trial the held-out seeds of the first, so that they can share their rivals.
+	CommonSeeds bool `json:"common_seeds,omitempty"`
+	// Outside says that the simulator is its user's own, so that some episodes go to checking it.
+	Outside bool `json:"outside,omitempty"`
 	// Final is the share of a trial's episodes that its final may add. At 0 there is none.
 	Final     float64           `json:"final,omitempty"`
 	Simulator supervise.Options `json:"simulator"`
@@ -69,32 +72,10 @@ type Variant struct {
 	Varied map[string]any `json:"varied,omitempty"`
 }
 
-// Stop holds the stopping rules. A trial ends with the first generation or round that meets one.
-type Stop struct {
-	Evaluations int      `json:"evaluations" help:"budget of true evaluations for each trial"`
-	Steps       int      `json:"steps" help:"budget of task steps for each trial; 0 sets none"`
-	Target      *float64 `json:"target,omitempty" help:"a trial stops once its best fitness reaches this"`
-}
-
-// Reached says whether a trial meets a rule. A target counts only in the last of a curriculum's stages.
-func (s Stop) Reached(p logbook.Progress, stages int) bool {
-	onTarget := s.Target != nil && p.Champion != 0 && p.Best >= *s.Target && p.Stage >= stages-1
-	return p.Evaluations >= s.Evaluations || s.Steps > 0 && p.Steps >= s.Steps || onTarget
-}
-
-// StepsBindFirst says that the steps always run out before the evaluations, each of which takes at least a step.
-func (s Stop) StepsBindFirst() bool { return s.Steps > 0 && s.Evaluations >= s.Steps }
-
 // Config returns what a trial is made from. Variants count from 0, and trials from 1.
 func (e Experiment) Config(variant, number int) registry.Config {
 	v := e.Variants[variant]
 	return registry.Config{Algorithm: v.Algorithm, Settings: v.Settings, Problem: e.Problem, Seed: e.Seed, Number: number, Start: e.Start}
-}
-
-// HeldOutEpisodes returns how many score a controller after so many evaluations.
-func (e Experiment) HeldOutEpisodes(evaluations int) int {
-	const enough = 400 // to know a rate of success within ±0.05
-	return max(e.HeldOut, int(min(e.HeldOutShare*float64(evaluations), enough)))
 }
 
 // Algorithms returns the names of those that the variants use, in order.
@@ -123,6 +104,8 @@ func (e Experiment) Validate() error {
 		return evolve.Refuse("evaluations", "must be at least 1, not %d", e.Stop.Evaluations)
 	case e.Stop.Steps < 0:
 		return evolve.Refuse("steps", "must be at least 0, not %d", e.Stop.Steps)
+	case e.Stop.Episodes < 0:
+		return evolve.Refuse("episode_budget", "must be at least 0, not %d", e.Stop.Episodes)
 	case e.HeldOut < 0 || e.HeldOut > MaxHeldOut:
 		return evolve.Refuse("held_out", "must be from 0 to %d, not %d", MaxHeldOut, e.HeldOut)
 	case !(e.HeldOutShare >= 0 && e.HeldOutShare <= 1):

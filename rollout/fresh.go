@@ -17,5 +17,10 @@ func (r *Runner) Afresh() *Runner {
 	}
 	options := r.options
 	options.OnFailure, options.Retries = Stop, max(options.Retries, DefaultOptions().Retries)
-	return New(r.task, nil, options)
+	fresh := New(r.task, nil, options)
+	fresh.parent = r
+	return fresh
 }
+
+// TakeRepeated returns the episodes that runners from [Runner.Afresh] have played since the last call.
+func (r *Runner) TakeRepeated() int { return int(r.repeated.Swap(0)) }

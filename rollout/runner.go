@@ -27,6 +27,9 @@ type Runner struct {
 	spec    envs.Spec
 	pool    *cores.Pool
 	options Options
+	// parent is set by [Runner.Afresh], and counts this runner's episodes in repeated.
+	parent   *Runner
+	repeated atomic.Int64
 
 	mutex             sync.Mutex
 	idle              []player
@@ -72,7 +75,9 @@ func (r *Runner) EvaluateTimed(ctx context.Context, requests []evolve.Request, d
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	q := newQueue(requests, func(i int, result evolve.Result) {
-		r.countEvaluation()
+		if r.countEvaluation(); r.parent != nil {
+			r.parent.repeated.Add(int64(max(1, requests[i].Episodes)))
+		}
 		if err := done(i, result); err != nil {
 			stop(err)
 		}

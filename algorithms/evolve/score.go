@@ -34,14 +34,6 @@ func ScoreOf(results []Result) Score {
 	return s
 }
 
-// Beats ranks controllers: the smaller share of failures wins, and then the higher fitness.
-func (s Score) Beats(other Score) bool {
-	if mine, theirs := s.Failures*other.Count, other.Failures*s.Count; mine != theirs {
-		return mine < theirs
-	}
-	return s.Fitness > other.Fitness
-}
-
 // Learned returns a genome as its evaluation left it.
 func Learned(g *genome.Genome, result Result) *genome.Genome {
 	if len(result.Learned) == 0 || Failed(result) {

@@ -24,3 +24,11 @@ type Final struct {
 	Evaluations []Evaluation
 	Results     []evolve.Result
 }
+
+// Steps counts the task's steps in all of its episodes.
+func (f *Final) Steps() (steps int) {
+	for _, result := range f.Results {
+		steps += result.Steps
+	}
+	return steps
+}

@@ -16,6 +16,20 @@ func FinalEpisodes(share float64, episodes int) int {
 	return min(max(int(share*float64(episodes)), 2*race.OpeningSeeds), mostFinalEpisodes)
 }
 
+// ExpectedFinal returns the most that the final would play if the trial went on to so many evaluations.
+func (t *Trial) ExpectedFinal(share float64, evaluations int) int {
+	s := &t.state
+	alone := evaluations == s.Progress.Evaluations && (s.Champion == nil || s.Part == nil && len(s.Candidates.field(s.Champion, 2)) == 1)
+	if share == 0 || alone || t.skipsFinal(share, evaluations) {
+		return 0
+	}
+	return FinalEpisodes(share, evaluations*t.config.Settings.Episodes)
+}
+
+func (t *Trial) skipsFinal(share float64, evaluations int) bool {
+	return t.state.Candidates.Chosen && share*float64(evaluations) < 2*race.OpeningSeeds
+}
+
 // Final races the trial's candidates, with at most a share of the episodes and of the steps that
 // it has taken, or a few episodes if that is less. It changes nothing in the trial, and is nil
 // while there is no champion.
@@ -30,7 +44,7 @@ func (t *Trial) FinalWithin(share float64, limit int, play func([]evolve.Request
 		return nil, nil
 	}
 	entered := s.Candidates
-	if entered.Chosen && share*float64(s.Progress.Evaluations) < 2*race.OpeningSeeds {
+	if t.skipsFinal(share, s.Progress.Evaluations) {
 		return &logbook.Final{Winner: *entered.Newest, Finalists: 1}, nil
 	}
 	if s.Part != nil && s.Part.Fittest != nil {

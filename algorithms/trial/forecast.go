@@ -20,6 +20,9 @@ func Forecast(c Config, budget int) (f strategy.Forecast, err error) {
 	}
 	if t.state.Measuring {
 		f.Stretches = append([]strategy.Stretch{{Name: string(logbook.Measurement), Steps: 1, Width: measuredEpisodes}}, f.Stretches...)
+		if f.LeastEvaluations > 0 {
+			f.LeastEvaluations += measuredEpisodes
+		}
 	}
 	return f, nil
 }

@@ -61,13 +61,24 @@ func PresetFor(task string, problem evolve.Problem) (Preset, error) {
 	return preset, nil
 }
 
+// Where episodes are dear, fewHeldOut test a controller, or a heldOutShare of a longer trial's.
+const fewHeldOut, heldOutShare = 10, 0.1
+
+// HeldOutWithin returns the default count and share of held-out episodes under a budget of episodes, which is 0 for none.
+func (p Preset) HeldOutWithin(episodes int) (count int, share float64) {
+	if episodes > 0 {
+		return fewHeldOut, heldOutShare
+	}
+	return p.HeldOut, p.HeldOutShare
+}
+
 // preferred lists the algorithms for a user's own task, the best first. The first that can take it is the default.
 var preferred = []string{"sa-dneat", "sa-mbeann-plus", "sa-mbeann"}
 
 // outsidePreset assumes a slow simulator, and so one trial.
 func outsidePreset(problem evolve.Problem) Preset {
 	problem.Costly = true
-	preset := Preset{Trials: 1, Stop: experiment.Stop{Evaluations: 100 * min(max(problem.Weights(), 20), 200)}, HeldOut: 10, HeldOutShare: 0.1, problem: problem}
+	preset := Preset{Trials: 1, Stop: experiment.Stop{Evaluations: 100 * min(max(problem.Weights(), 20), 200)}, HeldOut: fewHeldOut, HeldOutShare: heldOutShare, problem: problem}
 	for _, preset.Algorithm = range preferred {
 		if (trial.Config{Algorithm: preset.Algorithm, Settings: trial.Defaults(preset.Algorithm, problem), Problem: problem}).Validate() == nil {
 			break
@@ -82,7 +93,11 @@ func (p Preset) Budget(given experiment.Stop, algorithms ...string) experiment.S
 	if given.Evaluations != 0 {
 		return given
 	}
-	stop, asPublished := experiment.Stop{Target: given.Target}, !p.problem.Costly
+	if given.Episodes != 0 {
+		given.Evaluations = max(1, given.Episodes) // That leaves the episodes to decide.
+		return given
+	}
+	stop, asPublished := experiment.Stop{Target: given.Target, Strict: given.Strict}, !p.problem.Costly
 	for _, name := range algorithms {
 		evaluations, steps := p.Evaluations, p.Steps
 		if a, _ := trial.Find(name); a.Budget != nil {

@@ -44,6 +44,7 @@ type shared struct {
 	experiment.Stop
 	HeldOut      int             `json:"held_out" help:"fresh episodes that score each trial's controller"`
 	HeldOutShare float64         `json:"held_out_share" help:"raises held_out to this share of a trial's evaluations, up to 400; by default 0 if held_out is given"`
+	CommonSeeds  bool            `json:"common_seeds" help:"all trials are tested on the same seeds, so that the baseline plays those once; by default true on your own task"`
 	Final        float64         `json:"final" help:"share of a trial's episodes that the race for its controller may add; 0 hands over the champion"`
 	Start        *node           `json:"start" help:"network to start from: an exported JSON file, or batch:NAME for that batch's best champion"`
 	Columns      []string        `json:"columns" help:"settings to show as result columns; by default those that variants or a sweep vary"`

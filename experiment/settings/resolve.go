@@ -30,12 +30,15 @@ func (r *request) resolve(ctx context.Context, in Input) (e experiment.Experimen
 	if err != nil {
 		return e, err
 	}
-	s := sharedDefaults(preset)
+	e.Outside = !catalogue.BuiltIn(e.Task.Name)
+	s := sharedDefaults(preset, e.Outside)
 	if given.get("held_out") != nil {
 		s.HeldOutShare = 0
+	} else if budget := given.get("episode_budget"); budget != nil {
+		s.HeldOut, s.HeldOutShare = preset.HeldOutWithin(int(budget.value.Int()))
 	}
 	given.applyTo(&s)
-	e.HeldOutShare = s.HeldOutShare
+	e.HeldOutShare, e.CommonSeeds = s.HeldOutShare, s.CommonSeeds
 	e.Seed, e.Trials, e.Stop, e.HeldOut, e.Final, e.Simulator = s.Seed, s.Trials, s.Stop, s.HeldOut, s.Final, s.Simulator
 	if s.Start != nil {
 		if e.Start, err = r.loadStart(ctx, s.Start, in, e.Spec); err != nil {
@@ -54,16 +57,21 @@ func (r *request) resolve(ctx context.Context, in Input) (e experiment.Experimen
 		e.Variants = append(e.Variants, variant)
 	}
 	if given.get("evaluations") == nil {
-		e.Stop = preset.Budget(experiment.Stop{Steps: s.Steps, Target: s.Target}, e.Algorithms()...)
+		s.Evaluations = 0
+		e.Stop = preset.Budget(s.Stop, e.Algorithms()...)
 	}
 	if err := e.Validate(); err != nil {
 		return e, r.explain(err, entries, given)
+	}
+	if err := catalogue.CheckBudget(e, 1); err != nil {
+		return e, err
 	}
 	r.warnOfIgnored(e, entries, preset)
 	return e, setVaried(e.Variants, e.Problem, entries, given.get("columns"))
 }
 
-func sharedDefaults(preset catalogue.Preset) shared {
+func sharedDefaults(preset catalogue.Preset, outside bool) shared {
+	preset.Strict = true
 	return shared{
 		Algorithm:    []string{preset.Algorithm},
 		Trials:       preset.Trials,
@@ -71,6 +79,7 @@ func sharedDefaults(preset catalogue.Preset) shared {
 		Stop:         preset.Stop,
 		HeldOut:      preset.HeldOut,
 		HeldOutShare: preset.HeldOutShare,
+		CommonSeeds:  outside,
 		Final:        experiment.DefaultFinal,
 		Simulator:    rollout.DefaultOptions(),
 	}

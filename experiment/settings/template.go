@@ -57,8 +57,8 @@ func Template(ctx context.Context, task string, access catalogue.Access) ([]byte
 	if kind.Options != nil {
 		t.fields(optionsSchema(kind), kind.Options())
 	}
-	batch := sharedDefaults(preset)
-	batch.Stop = preset.Budget(experiment.Stop{}, preset.Algorithm)
+	batch := sharedDefaults(preset, !catalogue.BuiltIn(task))
+	batch.Stop = preset.Budget(experiment.Stop{Strict: true}, preset.Algorithm)
 	t.fields(schemaOf(sharedType, ""), batch)
 	t.fields(slices.DeleteFunc(variantSchema(), func(f field) bool { return !f.readBy(preset.Algorithm, problem) }), settings)
 	t.WriteString(studyExample)

@@ -32,8 +32,8 @@ func write(e experiment.Experiment, wanted func(field) bool) ([]byte, error) {
 		return nil, err
 	}
 	s := shared{
-		Trials: e.Trials, Seed: e.Seed, Stop: e.Stop, HeldOut: e.HeldOut, HeldOutShare: e.HeldOutShare, Final: e.Final, Simulator: e.Simulator,
-		Columns: append([]string{}, e.VariedKeys()...),
+		Trials: e.Trials, Seed: e.Seed, Stop: e.Stop, HeldOut: e.HeldOut, HeldOutShare: e.HeldOutShare, CommonSeeds: e.CommonSeeds,
+		Final: e.Final, Simulator: e.Simulator, Columns: append([]string{}, e.VariedKeys()...),
 	}
 	if e.Start != nil {
 		if s.Start, err = startNode(e); err != nil {

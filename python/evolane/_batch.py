@@ -78,9 +78,9 @@ class Batch:
         """How good the best controller is, beside the baseline and a random and a do-nothing controller."""
         return dict(json.loads(self._call("results", verdict=True, format="json")).get("verdict", {}))
 
-    def policy(self, *, trial: int | None = None, algorithm: str | None = None) -> Policy:
-        """The best controller, or the best among some trials."""
-        return Policy(self._call("export", format="python", trial=trial, algorithm=algorithm).decode())
+    def policy(self, *, trial: int | None = None, algorithm: str | None = None, force: bool = False) -> Policy:
+        """The best controller, or the best among some trials. One that is of no use is an error, unless it is forced."""
+        return Policy(self._call("export", format="python", trial=trial, algorithm=algorithm, force=force or None).decode())
 
     def export(self, path: PathLike, **options: Any) -> Path:
         """Writes the best controller in the format that the name shows. Options are flags, such as precision="float32"."""
@@ -96,6 +96,7 @@ class Batch:
         self,
         *,
         trials: int | None = None,
+        episode_budget: int | str | None = None,
         steps: int | str | None = None,
         evaluations: int | None = None,
         held_out: int | None = None,
@@ -103,7 +104,7 @@ class Batch:
         **options: Any,
     ) -> "Batch":
         """Goes on exactly as if the batch had never stopped, or had been run with these numbers."""
-        options |= {"trials": trials, "steps": steps, "evaluations": evaluations, "held_out": held_out}
+        options |= {"trials": trials, "episodes": episode_budget, "steps": steps, "evaluations": evaluations, "held_out": held_out}
         self._advance(self._arguments("resume", options), quiet)
         return self
 
@@ -124,6 +125,7 @@ def run(
     name: str | None = None,
     algorithm: str | Sequence[str] | None = None,
     trials: int | None = None,
+    episode_budget: int | None = None,
     steps: int | None = None,
     baseline: Any = None,
     arguments: Mapping[str, Any] | None = None,
@@ -139,6 +141,7 @@ def run(
     """Runs a batch of trials, and prints how good its best controller is.
 
     task: an environment, its class or Gymnasium ID, a function that makes one, a built-in task or an experiment file.
+    episode_budget: the most episodes that a trial simulates, with its checks and tests.
     baseline: your own controller: a function of the observation, or a class or object with act() or predict().
     arguments, max_steps: keyword arguments of the environment, and the step limit of an episode.
     global_flags: those of every command, such as {"workers": 4}.
@@ -146,8 +149,8 @@ def run(
     settings: any others, such as seed=2, held_out=100 or learner={"links": 60}.
     """
     named, baseline = name_task(task, baseline)
-    settings |= {"trials": trials, "steps": steps, "options.baseline": baseline, "options.max_steps": max_steps}
-    settings["options.arguments"] = arguments
+    settings |= {"trials": trials, "episode_budget": episode_budget, "steps": steps}
+    settings |= {"options.baseline": baseline, "options.max_steps": max_steps, "options.arguments": arguments}
     trusted = allow_command or named == "program" or named.startswith("gym:")
     batch = Batch("", data, global_flags, trusted)
     algorithms = algorithm if algorithm is None or isinstance(algorithm, str) else ",".join(algorithm)

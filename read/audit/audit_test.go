@@ -19,6 +19,7 @@ import (
 	"github.com/evolane/evolane/envs"
 	"github.com/evolane/evolane/experiment"
 	"github.com/evolane/evolane/experiment/catalogue"
+	"github.com/evolane/evolane/experiment/heldout"
 	"github.com/evolane/evolane/experiment/provenance"
 	"github.com/evolane/evolane/read/audit"
 	"github.com/evolane/evolane/replay/monitor"
@@ -120,7 +121,7 @@ func forge(t *testing.T, alter func(phase strategy.Phase, evaluations int, resul
 	var log []artifacts.Step
 	var curve []logbook.Row
 	var champions []logbook.Champion
-	for !head.AtRow || !b.Reached(start.Value.Plan, head.Progress) {
+	for !head.AtRow || !b.Experiment.Spent(b.Position(id, head)) {
 		results := must(runner.Results(ctx, forged.Plan()))
 		alter(forged.Phase(), head.Progress.Evaluations, results)
 		step := forged.Apply(results)
@@ -145,6 +146,7 @@ func forge(t *testing.T, alter func(phase strategy.Phase, evaluations int, resul
 	alter("held-out", head.Progress.Evaluations, scores)
 	head.LastChampions, head.HeldOut = head.Champions, new(artifacts.Summarise(scores))
 	head.HeldOut.Results = must(artifacts.Put(ctx, b, artifacts.Entries(scores)))
+	head.HeldOut.Look = heldout.Test{Own: scores}.Look(b.Experiment, experiment.Looks{})
 	must(b.Heads(id).Append(ctx, b.Heads(id).Start(), head))
 	must(run.Work(ctx, b, start))
 	return b
@@ -310,9 +312,9 @@ func TestBuiltInTaskCannotPassForNoisy(t *testing.T) {
 func TestAReplayCatchesAForgedRival(t *testing.T) {
 	b := rewrite(t, finished(t), func(b *artifacts.Batch, h *artifacts.Head) {
 		if h.HeldOut != nil {
-			showings := must(h.HeldOut.Showings.Get(t.Context(), b))
-			showings[1].Entries[0].Fitness--
-			h.HeldOut.Showings = must(artifacts.Put(t.Context(), b, showings))
+			recordings := must(h.HeldOut.Recordings.Get(t.Context(), b))
+			recordings[1].Entries[0].Fitness--
+			h.HeldOut.Recordings = must(artifacts.Put(t.Context(), b, recordings))
 		}
 	})
 	if err := batchtest.Audit(t, b, 0).Err(); err == nil || !strings.Contains(err.Error(), `"random" controller`) {

@@ -2,7 +2,6 @@ package audit
 
 import (
 	"context"
-	"slices"
 
 	"github.com/evolane/evolane/algorithms/logbook"
 	"github.com/evolane/evolane/artifacts"
@@ -54,20 +53,15 @@ func sameFigures(derived, stated artifacts.Final) bool {
 
 func (l *ledger) checkHeldOut(ctx context.Context, key string, head artifacts.Head) error {
 	stated := *head.HeldOut
-	entries, err := stated.Results.Get(ctx, l.batch)
+	test, err := l.batch.Test(ctx, stated)
 	if err != nil {
 		return err
 	}
-	summary := artifacts.Summarise(artifacts.Results(entries))
-	summary.Results, summary.Showings = stated.Results, stated.Showings
-	// A later plan may have raised the count that this head had.
-	counted := stated.Episodes == l.batch.HeldOutEpisodes(artifacts.Plan{}, head) || l.champion != nil && 0 < stated.Episodes && stated.Episodes <= l.plan.HeldOut
-	if summary != stated || !counted {
+	summary, plan := artifacts.Summarise(test.Own), l.trial.planOf(head)
+	summary.Results, summary.Recordings = stated.Results, stated.Recordings
+	summary.Look = test.Look(l.batch.Under(plan), head.Usage.Looks)
+	if summary != stated || stated.Episodes != l.batch.HeldOutEpisodes(plan, head) {
 		return damage(key, "has a held-out score that does not follow from its episodes")
 	}
-	showings, err := stated.Showings.Get(ctx, l.batch)
-	if slices.ContainsFunc(showings, func(s artifacts.Showing) bool { return len(s.Entries) == 0 || len(s.Entries) > stated.Episodes }) {
-		return damage(stated.Showings.Key(l.batch), "compares the controller on episodes that it did not play")
-	}
-	return err
+	return nil
 }

@@ -47,7 +47,7 @@ func (p *replayer) run(ctx context.Context) error {
 			if checkpoint, err = p.Restore(ctx, p.trial.id, record.Number, checkpoint); err != nil {
 				return err
 			}
-			if err := p.final(ctx, checkpoint.Trial, key, *head.Final); err != nil {
+			if err := p.final(ctx, checkpoint.Trial, key, head); err != nil {
 				return err
 			}
 		}
@@ -75,10 +75,10 @@ func (p *replayer) segment(ctx context.Context, t *trial.Trial, key string, head
 	var step logbook.Step
 	for i, logged := range stored.log {
 		requests := t.Plan()
-		if len(requests) != len(logged.Entries) {
+		if len(requests) < len(logged.Entries) || len(logged.Entries) == 0 && len(requests) > 0 {
 			return p.differs(head.Log.Key(b), "a step has %d evaluations, and the trial asks for %d", len(logged.Entries), len(requests))
 		}
-		results, err := p.simulate(ctx, head.Log.Key(b), requests, logged, picked[i])
+		results, err := p.simulate(ctx, head.Log.Key(b), requests[:len(logged.Entries)], logged, picked[i])
 		if err != nil {
 			return err
 		}
@@ -90,7 +90,7 @@ func (p *replayer) segment(ctx context.Context, t *trial.Trial, key string, head
 		}
 		if step.Row != nil {
 			if n := len(again.curve); n < len(stored.curve) {
-				step.Row.Report = stored.curve[n].Report // It is no result, and a release may add to it.
+				step.Row.Report, stored.curve[n].Report = nil, nil // It is no result, and a release may add to it.
 			}
 			again.curve = append(again.curve, *step.Row)
 		}
@@ -148,13 +148,13 @@ func (p *replayer) simulate(ctx context.Context, key string, requests []evolve.R
 }
 
 // final runs the race again. It goes by the stored results, which is all that a noisy simulator allows.
-func (p *replayer) final(ctx context.Context, t *trial.Trial, key string, stated artifacts.Final) error {
-	b := p.Batch
+func (p *replayer) final(ctx context.Context, t *trial.Trial, key string, head artifacts.Head) error {
+	b, stated := p.Batch, *head.Final
 	left, err := stated.Results.Get(ctx, b)
 	if err != nil {
 		return err
 	}
-	race, err := t.Final(b.Experiment.Final, func(requests []evolve.Request) ([]evolve.Result, error) {
+	race, err := t.FinalWithin(b.Experiment.Final, b.Under(p.trial.planOf(head)).Quota().Final, func(requests []evolve.Request) ([]evolve.Result, error) {
 		if len(requests) > len(left) {
 			return nil, p.differs(key, "the final has more episodes than are stored")
 		}
@@ -198,21 +198,21 @@ func (p *replayer) heldOut(ctx context.Context, head artifacts.Head) error {
 	if i := p.firstDifference(fresh, stored); i >= 0 {
 		return p.differs(head.HeldOut.Results.Key(b), "held-out episode %d is stored as %v, and gives %v", i+1, stored[i].Fitness, fresh[i].Fitness)
 	}
-	return p.showings(ctx, head.HeldOut.Showings, episodes)
+	return p.recordings(ctx, head.HeldOut.Recordings, episodes)
 }
 
-// showings leaves a trace's info out, since that may hold the time of day.
-func (p *replayer) showings(ctx context.Context, ref artifacts.Ref[[]artifacts.Showing], episodes []evolve.Request) error {
-	showings, err := ref.Get(ctx, p.Batch)
+// recordings leaves a trace's info out, since that may hold the time of day.
+func (p *replayer) recordings(ctx context.Context, ref artifacts.Ref[[]artifacts.Recording], episodes []evolve.Request) error {
+	recordings, err := ref.Get(ctx, p.Batch)
 	if err != nil || !p.Batch.Repeats() {
 		return err
 	}
-	for _, stored := range showings {
-		results, err := p.Simulate(ctx, p.Batch.ShowingRequests(stored.Policy, episodes[:len(stored.Entries)]))
+	for _, stored := range recordings {
+		results, err := p.Simulate(ctx, p.Batch.TestRequests(stored.Policy, episodes[:len(stored.Entries)]))
 		if err != nil {
 			return err
 		}
-		fresh := artifacts.ShowingOf(stored.Policy, results)
+		fresh := artifacts.RecordingOf(stored.Policy, results)
 		if fresh.Trace != nil && stored.Trace != nil {
 			fresh.Trace.Info = stored.Trace.Info
 		}

@@ -71,6 +71,8 @@ type Trial struct {
 
 	id    artifacts.TrialID
 	heads []artifacts.Record[artifacts.Head]
+	// plans has the experiment's plan, and then that of each event.
+	plans []artifacts.Plan
 	// objects holds the keys of those that the heads refer to.
 	objects []string
 }

@@ -44,9 +44,9 @@ type evaluation struct {
 }
 
 // verifyTrial returns what it has learnt of a trial even with an error.
-func verifyTrial(ctx context.Context, b *artifacts.Batch, id artifacts.TrialID, plan artifacts.Plan) (t *Trial, err error) {
-	v := b.Experiment.Variants[id.Variant]
-	t = &Trial{Variant: v.Label, Algorithm: v.Algorithm, Seed: b.Experiment.Seed, Number: id.Number, id: id}
+func verifyTrial(ctx context.Context, b *artifacts.Batch, id artifacts.TrialID, plans []artifacts.Plan) (t *Trial, err error) {
+	v, plan := b.Experiment.Variants[id.Variant], plans[len(plans)-1]
+	t = &Trial{Variant: v.Label, Algorithm: v.Algorithm, Seed: b.Experiment.Seed, Number: id.Number, id: id, plans: plans}
 	if t.heads, err = b.Heads(id).All(ctx); err != nil {
 		return t, err
 	}
@@ -56,10 +56,15 @@ func verifyTrial(ctx context.Context, b *artifacts.Batch, id artifacts.TrialID, 
 			return t, err
 		}
 		t.advancedBy(head.Value)
-		t.Done = b.Done(plan, head.Value)
+		t.Done = b.Done(plan, id, head.Value)
 	}
 	t.Digest, t.Spent, t.Descent = l.counts.digest, l.spent, l.descent()
 	return t, nil
+}
+
+// planOf returns the plan that a head was written under. A session that is not on record is reported elsewhere.
+func (t *Trial) planOf(head artifacts.Head) artifacts.Plan {
+	return t.plans[min(max(head.Session, 0), len(t.plans)-1)]
 }
 
 func (t *Trial) advancedBy(head artifacts.Head) {

@@ -28,10 +28,13 @@ func Verify(ctx context.Context, b *artifacts.Batch) (*Report, error) {
 	if err != nil {
 		return r, r.note(err)
 	}
-	ids := b.Trials(r.Plan)
+	ids, plans := b.Trials(r.Plan), []artifacts.Plan{{Stop: b.Experiment.Stop}}
+	for _, event := range events {
+		plans = append(plans, event.Value.Plan)
+	}
 	r.Trials = make([]*Trial, len(ids))
 	failures, err := artifacts.Gather(ctx, len(ids), func(ctx context.Context, i int) (failure error, _ error) {
-		r.Trials[i], failure = verifyTrial(ctx, b, ids[i], r.Plan)
+		r.Trials[i], failure = verifyTrial(ctx, b, ids[i], plans)
 		return failure, nil
 	})
 	if err == nil {
@@ -188,7 +191,7 @@ func (r *Report) checkFinish(event artifacts.Record[artifacts.Event]) error {
 			return damage(b.Heads(t.id).Key(len(t.heads)+1), artifacts.Missing)
 		}
 		head := t.heads[link.Number-1]
-		if head.Hash != link.Hash || !b.Done(plan, head.Value) {
+		if head.Hash != link.Hash || !b.Done(plan, t.id, head.Value) {
 			return damage(b.Heads(t.id).Key(link.Number), "is not the record that the batch finished with")
 		}
 		heads = append(heads, head.Value)

@@ -146,12 +146,17 @@ func TestAStoppedBatchShowsHowToResumeIt(t *testing.T) {
 func TestProgressFollowsTheBudgetOrTheClock(t *testing.T) {
 	b := reporttest.Start(t, reporttest.NewMemory(), "a", "noise", small+" scale_inputs=false").Advance(until(10))
 	began := b.Event.Value.Time
+	// All trials took 10 minutes for a quarter of their 40 evaluations, and 10 episodes end each.
+	b.Experiment.HeldOut, b.Experiment.Final, b.Experiment.Problem.StepRewards = 10, 0, false
+	for i := range b.Trials {
+		b.Trials[i].Head.Time, b.Trials[i].Head.Seconds = began.Add(10*time.Minute), 600
+	}
 	for _, c := range []struct {
 		limit, elapsed time.Duration
 		want           string
 	}{
-		{0, 10 * time.Minute, "25 About 30 min left."},
-		{time.Hour, 10 * time.Minute, "25 About 30 min left."},
+		{0, 15 * time.Minute, "25 About 35 min left."},
+		{time.Hour, 15 * time.Minute, "25 About 35 min left."},
 		{20 * time.Minute, 15 * time.Minute, "75 About 5 min left."},
 		{20 * time.Minute, 21 * time.Minute, "99 Finishing."},
 	} {

@@ -9,12 +9,6 @@ import (
 	"github.com/evolane/evolane/read/results"
 )
 
-// sighting is how far a batch was at some time in its session.
-type sighting struct {
-	time       time.Time
-	completion float64
-}
-
 // timeShare returns how much of its time limit the batch has used, or 0 if it has none.
 func (e entry) timeShare() float64 {
 	now, deadline := e.Batch.Updated(), e.Batch.Event.Value.Plan.Deadline
@@ -32,16 +26,9 @@ func (e entry) Percent() int { return int(100 * max(e.Batch.MeanCompletion(), e.
 
 // Left says how long a running batch will take at its pace so far, if that can be told yet.
 func (e entry) Left() string {
-	const forever = 100 * 365 * 24 * time.Hour
-	left, now := forever, e.Batch.MeanCompletion()
-	if gained := now - e.first.completion; gained > 0 {
-		left = time.Duration(min(float64(forever), float64(e.seen.Sub(e.first.time))*(1-now)/gained))
-	}
-	if deadline := e.Batch.Event.Value.Plan.Deadline; !deadline.IsZero() {
-		left = min(left, deadline.Sub(e.seen))
-	}
+	left, known := e.Batch.Left(e.first, e.seen)
 	switch {
-	case e.State != results.Running || left == forever:
+	case e.State != results.Running || !known:
 		return ""
 	case left < time.Second:
 		return "Finishing."
@@ -54,7 +41,7 @@ const longSilence = 2 * time.Minute
 
 // Silence warns of a batch that counts as running and stores nothing.
 func (e entry) Silence() string {
-	if quiet := e.seen.Sub(e.Batch.Updated()); e.State == results.Running && quiet > longSilence {
+	if quiet := e.seen.Sub(e.Batch.Updated()); e.State == results.Running && quiet > longSilence+2*e.Batch.LongestEnding() {
 		return "Nothing has been stored for " + roughly(quiet) + ". Unless one step takes that long, the run has stalled."
 	}
 	return ""
@@ -79,9 +66,9 @@ func (e *entry) follow(ctx context.Context, earlier entry) error {
 		e.began, e.first = earlier.began, earlier.first
 		return nil
 	}
-	e.began, e.first = event.Value.Time, sighting{e.seen, e.Batch.MeanCompletion()}
+	e.began, e.first = event.Value.Time, e.Batch.Mark()
 	if event.Number == 1 {
-		e.first = sighting{time: e.began}
+		e.first = results.Mark{Time: e.began}
 	} else if event.Number > 1 && event.Value.Kind != artifacts.Started && !event.Value.Plan.Deadline.IsZero() {
 		start, err := e.Batch.Stored.Events().Get(ctx, event.Number-1)
 		e.began = start.Value.Time

@@ -30,7 +30,7 @@ type entry struct {
 	shell report.Shell
 	// seen is when the batch was read, and began when its last session did.
 	seen, began time.Time
-	first       sighting
+	first       results.Mark
 }
 
 // reread returns a batch as it stands, and reads little if it is among the known ones.

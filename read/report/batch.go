@@ -82,6 +82,7 @@ func (r *Report) addBatch(b *results.Batch, s *study.Study, options Options) err
 		{"Seed", fmt.Sprint(e.Seed)},
 		{"Started", manifest.Created.UTC().Format("2006-01-02 15:04 UTC")},
 		{"Budget", budgetOf(e.Stop)},
+		{"Simulated", b.Cost().String()},
 		{"Digest", cmp.Or(string(b.Digest()), "none until all trials have finished")},
 		{"Builds", strings.Join(builds(b, s), "; ")},
 	}}
@@ -125,13 +126,18 @@ func builds(b *results.Batch, s *study.Study) []string {
 
 func budgetOf(stop experiment.Stop) string {
 	var rules []string
-	if !stop.StepsBindFirst() {
+	if stop.Episodes > 0 {
+		rules = append(rules, plural.Count(stop.Episodes, "episode")+" in all")
+	}
+	if !stop.StepsBindFirst() && !stop.EpisodesBindFirst() {
 		rules = append(rules, plural.Count(stop.Evaluations, string(study.Evaluations)))
 	}
 	if stop.Steps > 0 {
 		rules = append(rules, plural.Count(stop.Steps, string(study.Steps)))
 	}
-	if stop.Target != nil {
+	if stop.Target != nil && stop.Strict {
+		rules = append(rules, "until fresh episodes confirm "+inFull(*stop.Target))
+	} else if stop.Target != nil {
 		rules = append(rules, "until y_max reaches "+inFull(*stop.Target))
 	}
 	return strings.Join(rules, ", or ")

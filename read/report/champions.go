@@ -19,6 +19,8 @@ type pick struct {
 	genome *genome.Genome
 	// whose names it, at the start of a sentence.
 	whose string
+	// among counts the trials that it was picked from.
+	among int
 }
 
 // pick chooses as export does: from the longest finished runs if there are any. It is false if no trial has a champion.
@@ -29,9 +31,6 @@ func (b *builder) pick(ctx context.Context, groups ...*study.Group) (pick, bool)
 		for _, t := range b.Furthest(g) {
 			trials, labels[t] = append(trials, t), g.Label
 		}
-	}
-	if slices.ContainsFunc(trials, func(t *study.Trial) bool { return t.Done }) {
-		trials = slices.DeleteFunc(trials, func(t *study.Trial) bool { return !t.Done })
 	}
 	stored := study.Stored(trials)
 	best, found := results.Best(stored)
@@ -45,7 +44,7 @@ func (b *builder) pick(ctx context.Context, groups ...*study.Group) (pick, bool)
 		what = "champion so far"
 	}
 	whose := fmt.Sprintf("The %s of %s, trial %d of %s, after %s", what, labels[t], t.ID.Number, t.Batch.Name, b.spent(b.Unit.Of(t.Head.Progress)))
-	return pick{t, controller, whose}, !b.failed(err)
+	return pick{t, controller, whose, len(trials)}, !b.failed(err)
 }
 
 func (b *builder) networkPart(ctx context.Context) Part {

@@ -110,9 +110,9 @@ func TestBudgetsOfStepsAndOfEvaluationsMeetInSteps(t *testing.T) {
 }
 
 func TestALearnerIsComparedInStepsAndOnFreshEpisodes(t *testing.T) {
-	b := reporttest.Start(t, reporttest.NewMemory(), "a", "noise", "algorithm=sa-dneat,mbeann population=10 steps=60 trials=2 held_out=5").Finish()
+	b := reporttest.Start(t, reporttest.NewMemory(), "a", "noise", "algorithm=sa-dneat,mbeann population=10 steps=420 trials=2 held_out=5").Finish()
 	files := contents(t, build(t, b))
-	expect(t, files, "within 60 task steps", "Phases of sa-dneat", "The champion's links against task steps", "Measurement")
+	expect(t, files, "within 420 task steps", "Phases of sa-dneat", "The champion's links against task steps", "Measurement")
 	s, err := study.Load(t.Context(), []*results.Batch{b}, nil)
 	reporttest.Check(t, err)
 	if title := Compare(s.Tasks[0]).Tables[0].Title; !strings.HasPrefix(title, "Held-out score") {

@@ -15,6 +15,7 @@ import (
 
 	"github.com/evolane/evolane/artifacts"
 	"github.com/evolane/evolane/envs"
+	"github.com/evolane/evolane/experiment/heldout"
 	"github.com/evolane/evolane/experiment/provenance"
 	"github.com/evolane/evolane/export"
 	"github.com/evolane/evolane/internal/text/plural"
@@ -23,7 +24,7 @@ import (
 	"github.com/evolane/evolane/read/report/study"
 )
 
-// Handover says how good a controller is, and how to take it away.
+// Handover says how good a controller is, and how to take it away unless it is useless.
 type Handover struct {
 	Summary string
 	// Files map the names of formats to those of the report's files.
@@ -38,9 +39,8 @@ var offered = []struct{ name, format, extension string }{
 func (b *builder) controllerPart(ctx context.Context) Part {
 	p := Part{Title: "The best controller"}
 	if best, found := b.pick(ctx, b.Groups...); found {
-		p.Handover = b.handOver(best)
-		if standing, err := best.Batch.Standing(ctx, best.Trial.Trial); !b.failed(err) && len(standing.Rivals) > 0 {
-			p.Handover.Summary = sentences(p.Handover.Summary, baselineFinding(standing))
+		standing, err := best.Batch.StandingAmong(ctx, best.Trial.Trial, best.among)
+		if p.Handover = b.handOver(best, standing); !b.failed(err) && len(standing.Rivals) > 0 {
 			b.tabulate(&p, rivalsTable(standing))
 		}
 		b.drawEpisode(ctx, &p, best)
@@ -48,12 +48,14 @@ func (b *builder) controllerPart(ctx context.Context) Part {
 	return p
 }
 
-func (b *builder) handOver(best pick) *Handover {
-	number := strconv.Itoa(best.ID.Number)
-	h := &Handover{
-		Summary: sentences(best.whose+".", b.testOf(best.Trial)),
-		Command: b.options.Shell.Script(nil, []string{"export", best.Batch.Name, "--algorithm", best.Variant.Label, "--trial", number, "--out", "controller.py"}),
+func (b *builder) handOver(best pick, standing heldout.Standing) *Handover {
+	_, links := best.genome.Shape.Size()
+	h := &Handover{Summary: sentences(standing.Warning(links), best.whose+".", b.testOf(best.Trial), baselineFinding(standing))}
+	if standing.Flaw(links) != "" {
+		return h
 	}
+	number := strconv.Itoa(best.ID.Number)
+	h.Command = b.options.Shell.Script(nil, []string{"export", best.Batch.Name, "--algorithm", best.Variant.Label, "--trial", number, "--out", "controller.py"})
 	name, controller := b.taken.unique(b.prefix+"controller"), best.Batch.Exportable(best.Trial.Trial, best.genome)
 	for _, o := range offered {
 		// A format that cannot hold this network is not offered.

@@ -146,7 +146,7 @@ var situations = []situation{
 	{"a setting of one algorithm", finishing("noise", "mbeann.tournament=2,3"), "sweep-mbeann-tournament-best.svg", []string{"of 3 variants", "neat (n = 3)"}},
 	{"one trial each", finishing("noise", "trials=1 held_out=0"), "curves.svg tests-best.csv", []string{"in its one trial", "no held-out episodes"}},
 	{"all ties", finishing("flat", ""), "curves.svg box-best.svg reach.csv", []string{"y_max: all trials tie at 1.00"}},
-	{"target", finishing("noise", "target=9"), "tests-to-target.csv target.csv arrivals.svg", []string{"reached the target of 9", "The target ended"}},
+	{"target", finishing("noise", "target=9 strict=false"), "tests-to-target.csv target.csv arrivals.svg", []string{"reached the target of 9", "The target ended"}},
 	{"a target in a sweep", finishing("noise", "target=10.5 mutation.step=0.1,0.2"), "target.csv", []string{"never"}},
 	{"steps", finishing("cartpole-swingup", "evaluations=9000 steps=9000 scale_inputs=true"), "curves.svg tests-held-out.csv reach.csv phases.csv",
 		[]string{"within 9,000 task steps", "y_max against task steps", "Measurement"}},

@@ -4,20 +4,20 @@ import (
 	"fmt"
 
 	"github.com/evolane/evolane/algorithms/evolve"
+	"github.com/evolane/evolane/experiment/heldout"
 	"github.com/evolane/evolane/internal/numeric/stats"
 	"github.com/evolane/evolane/internal/text/plural"
 	"github.com/evolane/evolane/read/report/chart"
-	"github.com/evolane/evolane/read/results"
 )
 
 // rivalsTable holds a controller against the baseline and the fixed policies that need no skill.
-func rivalsTable(s results.Standing) Table {
+func rivalsTable(s heldout.Standing) Table {
 	t := Table{
 		Name: "rivals", Title: "The controller beside others",
 		Note: "Means of the episodes that did not fail, with 95% intervals. The lead is the controller's score less the other's, seed by seed.",
 	}
 	spell := func(x float64) string { return chart.Number(x, 4) }
-	cell := func(column, key string, m results.Mean) Cell {
+	cell := func(column, key string, m heldout.Mean) Cell {
 		if m.Low != nil {
 			return estimateCell(column, key, stats.Estimate{Value: *m.Value, Low: *m.Low, High: *m.High}, m.Episodes, spell)
 		}
@@ -25,7 +25,7 @@ func rivalsTable(s results.Standing) Table {
 		c.fields = append(c.fields, field{key + "_low", nil}, field{key + "_high", nil})
 		return c
 	}
-	for _, r := range append([]results.Rival{{Policy: "controller", Mean: s.HeldOut}}, s.Rivals...) {
+	for _, r := range append([]heldout.Rival{{Policy: "controller", Mean: s.HeldOut}}, s.Rivals...) {
 		t.Rows = append(t.Rows, []Cell{
 			textCell("Who", "who", string(r.Policy)), countCell("Episodes", "episodes", r.Episodes), cell("Score", "score", r.Mean), cell("Lead", "lead", r.Lead),
 		})
@@ -34,17 +34,13 @@ func rivalsTable(s results.Standing) Table {
 }
 
 // baselineFinding says how the best controller compares with its user's own.
-func baselineFinding(s results.Standing) string {
+func baselineFinding(s heldout.Standing) string {
 	r := s.Rival(evolve.Baseline)
-	if r.Lead.Low == nil {
+	if r.Episodes == 0 {
 		return ""
+	} else if r.Lead.Low == nil {
+		return r.Finding()
 	}
-	outcome := "cannot be told from"
-	if r.Lead.Above(0) {
-		outcome = "beats"
-	} else if r.Lead.Below(0) {
-		outcome = "is worse than"
-	}
-	return fmt.Sprintf("It %s your baseline: on the same %s it leads by %s (95%% interval %s to %s).", outcome, plural.Count(r.Episodes, "seed"),
+	return fmt.Sprintf("%s On the same %s it leads by %s (95%% interval %s to %s).", r.Finding(), plural.Count(r.Lead.Episodes-r.Lead.Failures, "seed"),
 		chart.Number(*r.Lead.Value, 4), chart.Number(*r.Lead.Low, 4), chart.Number(*r.Lead.High, 4))
 }

@@ -27,22 +27,22 @@ func (b *builder) tracePart(ctx context.Context) Part {
 	if !found || !best.Done {
 		return p
 	}
-	showings, err := best.Batch.Showings(ctx, best.Trial.Trial)
+	recordings, err := best.Batch.Recordings(ctx, best.Trial.Trial)
 	if b.failed(err) {
 		return p
 	}
-	showings = slices.DeleteFunc(showings, func(s artifacts.Showing) bool { return s.Trace == nil })
-	if len(showings) == 0 {
-		showings = simulateTrace(ctx, best)
+	recordings = slices.DeleteFunc(recordings, func(s artifacts.Recording) bool { return s.Trace == nil })
+	if len(recordings) == 0 {
+		recordings = simulateTrace(ctx, best)
 	}
-	if len(showings) == 0 {
+	if len(recordings) == 0 {
 		return p
 	}
 	drawn := map[string]int{}
-	for _, column := range showings[0].Trace.Columns() {
+	for _, column := range recordings[0].Trace.Columns() {
 		kind, _, _ := strings.Cut(column.Name, ".")
 		if drawn[kind]++; drawn[kind] <= mostTraces {
-			b.drawTrace(&p, column.Name, showings)
+			b.drawTrace(&p, column.Name, recordings)
 		} else {
 			p.Note = fmt.Sprintf(`Up to %d series of each kind are drawn. "evaluate --trace" writes all of them.`, mostTraces)
 		}
@@ -51,7 +51,7 @@ func (b *builder) tracePart(ctx context.Context) Part {
 }
 
 // simulateTrace is for a task whose runs store no trace. It returns none if that cannot be simulated here.
-func simulateTrace(ctx context.Context, best pick) []artifacts.Showing {
+func simulateTrace(ctx context.Context, best pick) []artifacts.Recording {
 	task, err := openUnchanged(ctx, best)
 	if task == nil || err != nil {
 		return nil
@@ -64,16 +64,16 @@ func simulateTrace(ctx context.Context, best pick) []artifacts.Showing {
 	if err != nil || played[0].Trace == nil {
 		return nil
 	}
-	return []artifacts.Showing{artifacts.ShowingOf("", played)}
+	return []artifacts.Recording{artifacts.RecordingOf("", played)}
 }
 
-func (b *builder) drawTrace(p *Part, name string, showings []artifacts.Showing) {
+func (b *builder) drawTrace(p *Part, name string, recordings []artifacts.Recording) {
 	var all []chart.Series
 	caption := "The first held-out episode."
-	for i, showing := range showings {
-		s, columns := chart.Series{Label: "controller", Style: chart.Nth(i)}, showing.Trace.Columns()
-		if showing.Policy != "" {
-			s.Label, caption = string(showing.Policy), "The first held-out episode, and the baseline on the same seed."
+	for i, recording := range recordings {
+		s, columns := chart.Series{Label: "controller", Style: chart.Nth(i)}, recording.Trace.Columns()
+		if recording.Policy != "" {
+			s.Label, caption = string(recording.Policy), "The first held-out episode, and the baseline on the same seed."
 		}
 		if at := slices.IndexFunc(columns, func(c evolve.Series) bool { return c.Name == name }); at >= 0 {
 			for step, y := range columns[at].Values[:min(len(columns[at].Values), mostTraceSteps)] {
@@ -88,7 +88,7 @@ func (b *builder) drawTrace(p *Part, name string, showings []artifacts.Showing) 
 	}
 	if len(all) > 0 {
 		axes := chart.Axes{X: "step", Y: table.ForPeople(strings.Replace(name, ".", " ", 1))}
-		caption = sentences(caption, when(len(showings[0].Trace.Rewards) > mostTraceSteps, "Its first "+whole(mostTraceSteps)+" steps are shown."))
+		caption = sentences(caption, when(len(recordings[0].Trace.Rewards) > mostTraceSteps, "Its first "+whole(mostTraceSteps)+" steps are shown."))
 		b.draw(p, "trace-"+name, capital(axes.Y), caption, chart.Curves(axes, all, false), seriesData(axes, all))
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"sort"
 	"time"
 
+	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/algorithms/strategy"
 	"github.com/evolane/evolane/artifacts"
 	"github.com/evolane/evolane/artifacts/store"
@@ -40,7 +41,10 @@ type Trial struct {
 	Link artifacts.Link
 
 	// tested holds the held-out episodes if they were simulated anew, and not stored.
-	tested []artifacts.Entry
+	tested []evolve.Result
+	// stored is the head as it was read, and next what the trial has to do there.
+	stored artifacts.Head
+	next   strategy.Phase
 }
 
 // Load reads a batch and the newest head of each trial.
@@ -69,7 +73,7 @@ func (b *Batch) Refresh(ctx context.Context) (*Batch, error) {
 		return nil, err
 	}
 	plan := event.Value.Plan
-	now := &Batch{Stored: b.Stored, Name: b.Name, Experiment: plan.Applied(b.Stored.Experiment), Event: event, onlyBegun: b.onlyBegun}
+	now := &Batch{Stored: b.Stored, Name: b.Name, Experiment: b.Stored.Under(plan), Event: event, onlyBegun: b.onlyBegun}
 	if event.Value.Kind == artifacts.Started && !LockSpeaksForAll(b.Stored.Store, now.Embedded()) {
 		if now.Pulse, err = b.Stored.LastPulse(ctx, event.Number); err != nil {
 			return nil, err
@@ -104,12 +108,13 @@ func (b *Batch) refreshTrial(ctx context.Context, t Trial, hasBegun bool) (_ Tri
 	case b.Digest() != "":
 		head, err = heads.Get(ctx, b.Event.Value.Heads[t.ID.String()].Number)
 	case t.Link.Number > 0:
-		head, err = heads.Since(ctx, artifacts.Record[artifacts.Head]{Link: t.Link, Value: t.Head})
+		head, err = heads.Since(ctx, artifacts.Record[artifacts.Head]{Link: t.Link, Value: t.stored})
 	case hasBegun:
 		head, err = heads.Last(ctx)
 	}
-	t.Head, t.Link, t.Done = head.Value, head.Link, b.Stored.Done(b.Event.Value.Plan, head.Value)
-	if !t.Done {
+	t.Head, t.stored, t.Link, t.next = head.Value, head.Value, head.Link, b.Stored.Next(b.Event.Value.Plan, t.ID, head.Value)
+	t.Head.Usage = b.Stored.Position(t.ID, head.Value).Usage
+	if t.Done = t.next == artifacts.PhaseDone; !t.Done {
 		t.Head.Final, t.Head.HeldOut = nil, nil
 	}
 	return t, err
@@ -143,12 +148,20 @@ func (b *Batch) Done() (n int) {
 	return n
 }
 
-// Used returns the share of its budget that a trial has used: of evaluations or of steps, whichever is larger.
+// DoneUnder says whether another plan would ask no more of a trial.
+func (b *Batch) DoneUnder(plan artifacts.Plan, t Trial) bool {
+	return b.Stored.Done(plan, t.ID, t.stored)
+}
+
+// Used returns the share of its budget that a trial has used: of evaluations, steps or episodes, whichever is largest.
 func (b *Batch) Used(t Trial) float64 {
 	stop, p := b.Experiment.Stop, t.Head.Progress
 	used := float64(p.Evaluations) / float64(stop.Evaluations)
 	if stop.Steps > 0 {
 		used = max(used, float64(p.Steps)/float64(stop.Steps))
+	}
+	if search := b.Experiment.Quota().Search; stop.Episodes > 0 {
+		used = max(used, float64(t.Head.Usage.Search)/float64(max(1, search)))
 	}
 	return used
 }
@@ -182,5 +195,5 @@ func (t Trial) Phase() strategy.Phase {
 	case t.Link.Number == 0:
 		return "waiting"
 	}
-	return t.Head.Phase
+	return t.next
 }

@@ -1,6 +1,7 @@
 package results
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -20,32 +21,30 @@ func (b *Batch) Controller(ctx context.Context, t Trial) (*genome.Genome, error)
 	return b.Stored.Controller(ctx, t.Head)
 }
 
-// Best returns the trial with the best controller among some: by stage, then by failures and
-// score in held-out episodes if all have had some, and else by y_max. It is false if none has a champion.
+// Best returns the trial with the best controller among some. One that is done beats any that is not. Then come the stage,
+// and the held-out score by [evolve.Score.Compare], or y_max where there is none. It is false if none has a champion.
 func Best(trials []Trial) (Trial, bool) {
 	trials = slices.DeleteFunc(slices.Clone(trials), func(t Trial) bool { return t.Head.Progress.Champion == 0 })
+	for _, wanted := range []func(Trial) bool{func(t Trial) bool { return t.Done }, Trial.isTested} {
+		if slices.ContainsFunc(trials, wanted) {
+			trials = slices.DeleteFunc(trials, func(t Trial) bool { return !wanted(t) })
+		}
+	}
 	if len(trials) == 0 {
 		return Trial{}, false
 	}
-	tested := func(t Trial) bool { return t.Head.HeldOut != nil && t.Head.HeldOut.Episodes > 0 }
-	allTested := !slices.ContainsFunc(trials, func(t Trial) bool { return !tested(t) })
-	score := func(t Trial) evolve.Score {
-		score := evolve.Score{Count: 1}
-		if tested(t) {
-			score = t.Head.HeldOut.Score()
-		}
-		if !allTested {
-			score.Fitness = t.Head.Progress.Best
-		}
-		return score
+	return slices.MaxFunc(trials, func(a, b Trial) int {
+		return cmp.Or(cmp.Compare(a.Head.Progress.Stage, b.Head.Progress.Stage), a.score().Compare(b.score()))
+	}), true
+}
+
+func (t Trial) isTested() bool { return t.Head.HeldOut != nil && t.Head.HeldOut.Episodes > 0 }
+
+func (t Trial) score() evolve.Score {
+	if t.isTested() {
+		return t.Head.HeldOut.Score()
 	}
-	best := trials[0]
-	for _, t := range trials {
-		if stage, top := t.Head.Progress.Stage, best.Head.Progress.Stage; stage > top || stage == top && score(t).Beats(score(best)) {
-			best = t
-		}
-	}
-	return best, true
+	return evolve.Score{Count: 1, Fitness: t.Head.Progress.Best}
 }
 
 // HeldOut returns the controller's mean over fresh episodes, or nil if there is none.

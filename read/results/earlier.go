@@ -23,7 +23,7 @@ func (b *Batch) At(ctx context.Context, t Trial, budget int, simulator func() re
 	if i < 0 {
 		plan := b.Event.Value.Plan
 		plan.Stop.Evaluations = budget
-		t.Done = b.Stored.Done(plan, t.Head)
+		t.Done = b.DoneUnder(plan, t)
 		return t, nil
 	}
 	then := t
@@ -53,7 +53,8 @@ func (b *Batch) At(ctx context.Context, t Trial, budget int, simulator func() re
 		}
 		episodes := b.Stored.HeldOutEpisodes(b.Event.Value.Plan, then.Head)
 		scores, err := runner.Simulate(ctx, b.Stored.HeldOutRequests(t.ID, controller, then.Head.Progress.Stage, episodes))
-		then.Head.HeldOut, then.tested = new(artifacts.Summarise(scores)), artifacts.Entries(scores)
+		then.Head.HeldOut, then.tested = new(artifacts.Summarise(scores)), scores
+		then.Head.Usage = b.Stored.UsageOfOneRun(t.ID, then.Head, true)
 		return err
 	})
 	return then, err
@@ -72,7 +73,7 @@ func (b *Batch) controllerAt(ctx context.Context, t *Trial, heads []artifacts.Re
 	if err != nil {
 		return nil, err
 	}
-	race, err := restored.Final(b.Experiment.Final, func(requests []evolve.Request) ([]evolve.Result, error) { return r.Simulate(ctx, requests) })
+	race, err := restored.FinalWithin(b.Experiment.Final, b.Experiment.Quota().Final, func(requests []evolve.Request) ([]evolve.Result, error) { return r.Simulate(ctx, requests) })
 	if err != nil {
 		return nil, err
 	}

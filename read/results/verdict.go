@@ -8,6 +8,7 @@ import (
 
 	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/algorithms/logbook"
+	"github.com/evolane/evolane/experiment/heldout"
 	"github.com/evolane/evolane/internal/numeric/stats"
 )
 
@@ -15,8 +16,12 @@ import (
 type Verdict struct {
 	Variant string `json:"variant"`
 	Number  int    `json:"trial"`
-	Standing
-	// Goal is the batch's target, or else the task's threshold. Solved is nil without one, or without held-out episodes.
+	// Warning is what any account of the controller opens with. Useless says that it should not be exported.
+	Warning string `json:"warning,omitempty"`
+	Useless bool   `json:"useless"`
+	heldout.Standing
+	// Goal is the batch's target, or else the task's threshold. Solved says that the held-out episodes confirm it.
+	// It is nil without a goal or without those.
 	Goal   *float64 `json:"goal"`
 	Solved *bool    `json:"solved"`
 	// Rising says that the best or the mean fitness still gained in the trial's last third. It is
@@ -32,18 +37,20 @@ func (b *Batch) Verdict(ctx context.Context) (*Verdict, error) {
 	if !found {
 		return nil, nil
 	}
-	standing, err := b.Standing(ctx, t)
+	test, err := b.Test(ctx, t)
 	if err != nil {
 		return nil, err
 	}
 	curve, err := b.Curve(ctx, t)
-	e := b.Experiment
+	e, risk := b.Experiment, b.risk(t, b.Planned())
+	standing := test.Standing(risk)
+	_, links := t.Head.ControllerSize()
 	v := &Verdict{
-		Variant: t.Variant.Label, Number: t.ID.Number, Trial: t, Standing: standing,
+		Variant: t.Variant.Label, Number: t.ID.Number, Trial: t, Standing: standing, Warning: standing.Warning(links), Useless: standing.Flaw(links) != "",
 		Goal: cmp.Or(e.Stop.Target, e.Spec.Threshold), Rising: rising(curve),
 	}
-	if score := v.HeldOut; v.Goal != nil && score.Episodes > 0 {
-		v.Solved = new(score.Failures == 0 && *score.Value >= *v.Goal && t.Head.Progress.Stage >= len(e.Spec.Stages)-1)
+	if v.Goal != nil && len(test.Own) > 0 {
+		v.Solved = new(test.Reaches(*v.Goal, risk) && t.Head.Progress.Stage >= len(e.Spec.Stages)-1)
 	}
 	return v, err
 }

@@ -47,6 +47,13 @@ func Survey(ctx context.Context, task envs.Task, options rollout.Options) (*arti
 	return survey, err
 }
 
+// Probe plays the first episode of a [Survey] alone.
+func Probe(ctx context.Context, task envs.Task, options rollout.Options) (artifacts.Outcome, error) {
+	runner := rollout.New(task, nil, options)
+	defer runner.Close()
+	return play(ctx, runner, probe(rollout.Problem(task)))
+}
+
 // strain holds every action at a bound, which reaches the walls and limits that a reset tends
 // to forget. It is false if the simulator did not stand that, which is for evolution to meet.
 func strain(ctx context.Context, runner *rollout.Runner, problem evolve.Problem, limit time.Duration) bool {

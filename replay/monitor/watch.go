@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	// spotShare of all evaluations may be repeated in a fresh simulator, at most mostSpots at a time.
-	spotShare = 0.015
+	// SpotShare of all evaluations may be repeated in a fresh simulator, at most mostSpots at a time.
+	SpotShare = 0.015
 	mostSpots = 8
 	// spotRest is the work between two spot checks, as a multiple of the last one's time.
 	// It matters where a simulator takes longer to start than to play many episodes.
@@ -171,7 +171,7 @@ type spotSchedule struct {
 func (s *spotSchedule) due(evaluations int, busy time.Duration, last bool) (spots int, probed bool) {
 	s.evaluated += evaluations
 	s.rested += busy
-	spots = min(int(spotShare*float64(s.evaluated))-s.repeated, evaluations, mostSpots)
+	spots = min(int(SpotShare*float64(s.evaluated))-s.repeated, evaluations, mostSpots)
 	if last {
 		spots = max(spots, 1)
 	} else if spots <= 0 || s.rested < spotRest*s.cost && s.evaluated < 3*s.checked {

@@ -1,121 +1,166 @@
-// Package forecast estimates what a trial would cost, without storing anything.
+// Package forecast estimates what a trial would cost, without storing anything. It
+// runs the trial's start, so it needs to know nothing of the algorithm.
 package forecast
 
 import (
 	"context"
 	"math"
-	"sort"
 	"time"
 
-	"github.com/evolane/evolane/algorithms/logbook"
+	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/algorithms/strategy"
 	"github.com/evolane/evolane/algorithms/trial"
+	"github.com/evolane/evolane/artifacts"
+	"github.com/evolane/evolane/envs"
 	"github.com/evolane/evolane/experiment"
+	"github.com/evolane/evolane/experiment/heldout"
+	"github.com/evolane/evolane/experiment/inmemory"
+	"github.com/evolane/evolane/replay/monitor"
 	"github.com/evolane/evolane/rollout"
 )
 
-// Cost is what one trial is expected to take on one core.
-type Cost struct {
-	Evaluations int
-	Seconds     float64
-	// Episode is the seconds of one more episode at the trial's end.
-	Episode float64
+// From slowEpisode seconds on, a simulator is too slow to try a trial on.
+const slowEpisode = 0.02
+
+// Forecaster tries the variants of an experiment on one core.
+type Forecaster struct {
+	experiment experiment.Experiment
+	runner     *rollout.Runner
+	survey     *artifacts.Survey
+	// stepSeconds is what the true simulator needs for a step, if another stands in for it.
+	stepSeconds float64
 }
 
-// FromEpisode is the cost of a variant whose episodes all take some seconds and run to their step limit.
-func FromEpisode(e experiment.Experiment, variant int, seconds float64) Cost {
-	episodes, evaluations := e.Variants[variant].Settings.Episodes, e.Stop.Evaluations
-	if e.Stop.Steps > 0 {
-		evaluations = min(evaluations, (e.Stop.Steps-1)/(e.Spec.MaxSteps*episodes)+1)
+// New returns a forecaster, which takes no trial to reach its target. The survey is nil for a built-in task.
+func New(e experiment.Experiment, task envs.Task, survey *artifacts.Survey) *Forecaster {
+	e.Stop.Target = nil
+	f := &Forecaster{experiment: e, survey: survey}
+	if survey != nil && survey.EpisodeSeconds > slowEpisode {
+		steps := max(1, survey.Probe.Steps)
+		task, f.stepSeconds = standInFor(task, steps), survey.EpisodeSeconds/float64(steps)
 	}
-	return Cost{evaluations, float64(evaluations*episodes) * seconds, seconds}
+	f.runner = rollout.New(task, nil, e.Simulator)
+	return f
 }
 
-// mark is where a trial stood after some seconds.
-type mark struct{ evaluations, steps, seconds, simulating float64 }
-
-// Try runs a variant's first trial for a while, and extends the trend of its cost to the stopping rules.
-func Try(ctx context.Context, e experiment.Experiment, variant int, runner *rollout.Runner, limit time.Duration) (Cost, error) {
-	t, err := trial.New(e.Config(variant, 1), nil)
-	if err != nil {
-		return Cost{}, err
-	}
-	// This starts the simulator, which a trial does once.
-	if _, err := runner.Results(ctx, t.Plan()[:min(1, len(t.Plan()))]); err != nil {
-		return Cost{}, err
-	}
-	marks, began := []mark{{}}, time.Now()
-	var simulating time.Duration
-	for reached := false; !reached && (time.Since(began) < limit || len(marks) < 2); {
-		requests := t.Plan()
-		asked := time.Now()
-		results, err := runner.Results(ctx, requests)
-		simulating += time.Since(asked)
-		var step logbook.Step
-		if err == nil {
-			step, err = t.ApplyContext(ctx, results)
-		}
-		if err != nil {
-			return Cost{}, err
-		}
-		if p := t.Progress(); step.Row != nil && p.Evaluations > 0 {
-			marks = append(marks, mark{float64(p.Evaluations), float64(p.Steps), time.Since(began).Seconds(), simulating.Seconds()})
-			reached = e.Stop.Reached(p, e.Problem.Stages)
-		}
-	}
-	return extend(marks, e.Stop, e.Stop.Reached(t.Progress(), e.Problem.Stages), e.Variants[variant].Settings.Episodes), nil
-}
-
-// steepest bounds the power of the evaluations that a trial's time grows with.
-const steepest = 2.5
-
-// extend takes the time to grow with the power of the evaluations that it did in the second half of the marks.
-func extend(marks []mark, stop experiment.Stop, reached bool, episodes int) Cost {
-	last := marks[len(marks)-1]
-	half := marks[sort.Search(len(marks), func(i int) bool { return marks[i].evaluations > last.evaluations/2 })-1]
-	recent := last.evaluations - half.evaluations
-	evaluations := float64(stop.Evaluations)
-	if stop.Steps > 0 && last.steps > half.steps {
-		evaluations = min(evaluations, last.evaluations+(float64(stop.Steps)-last.steps)*recent/(last.steps-half.steps))
-	}
-	if reached {
-		evaluations = last.evaluations
-	}
-	power, further := 1.0, evaluations/last.evaluations
-	if half.evaluations > 0 && half.seconds > 0 {
-		// What a short start shows, such as a warm-up's end, is no trend for a trial that is far longer.
-		trust := min(1, 2/math.Log(further))
-		power += trust * (min(max(math.Log(last.seconds/half.seconds)/math.Log(last.evaluations/half.evaluations), 1), steepest) - 1)
-	}
-	return Cost{
-		Evaluations: int(evaluations), Seconds: last.seconds * math.Pow(further, power),
-		Episode: (last.simulating - half.simulating) / recent / float64(episodes) * math.Pow(further, power-1),
-	}
-}
+// Close ends the simulator.
+func (f *Forecaster) Close() error { return f.runner.Close() }
 
 // Stretch is some steps of one kind, with their cost on one core.
 type Stretch struct {
 	strategy.Stretch
 	Episodes int
-	Seconds  float64
+	// Seconds is all of their time, and Simulating the part that more cores can share.
+	Seconds, Simulating float64
+	// Shared says that all trials of the batch need it only once.
+	Shared bool
 }
 
-// Stretches divides the cost among a variant's phases by their episodes, and adds the trial's end.
-func (c Cost) Stretches(e experiment.Experiment, variant int) (all []Stretch, err error) {
-	search, err := trial.Forecast(e.Config(variant, 1), c.Evaluations)
-	episodes := e.Variants[variant].Settings.Episodes
-	for _, s := range search.Stretches {
-		evaluations := s.Steps * s.Width
-		all = append(all, Stretch{s, evaluations * episodes, c.Seconds * float64(evaluations) / float64(c.Evaluations)})
+// Trial returns what one of a variant takes, after trying its start for about so long.
+func (f *Forecaster) Trial(ctx context.Context, variant int, limit time.Duration) ([]Stretch, error) {
+	e := f.experiment
+	t, marks, err := f.try(ctx, variant, limit)
+	if err != nil {
+		return nil, err
 	}
-	add := func(name string, episodes int) {
-		all = append(all, Stretch{strategy.Stretch{Name: name, Steps: 1, Width: episodes}, episodes, float64(episodes) * c.Episode})
+	last, each := marks.last(), marks.perEvaluation()
+	evaluations, work := f.evaluations(t, marks), func(m mark) float64 { return m.evaluations }
+	plan, err := trial.Forecast(e.Config(variant, 1), evaluations)
+	if evaluations == e.Stop.Evaluations && !e.Spent(t.At) {
+		evaluations = 0
+		for _, s := range plan.Stretches {
+			if !s.Possible {
+				evaluations += s.Steps * s.Width // That budget ends with a whole generation.
+			}
+		}
 	}
-	if e.Final > 0 {
-		add("final, at most", trial.FinalEpisodes(e.Final, c.Evaluations*episodes))
+	further := float64(evaluations) - last.evaluations
+	steps, goal := last.steps+further*each.steps, float64(evaluations)
+	if e.Stop.Steps > 0 && evaluations < e.Stop.Evaluations {
+		work, goal = func(m mark) float64 { return m.steps }, steps
 	}
-	if heldOut := e.HeldOutEpisodes(c.Evaluations); heldOut > 0 {
-		add("held-out", heldOut)
+	seconds, slowing := marks.extend(work, goal)
+	simulator := steps * f.stepSeconds
+	whole := Stretch{
+		Episodes: int(last.episodes + further*each.episodes),
+		Seconds:  seconds + simulator, Simulating: seconds*each.simulating/each.seconds + simulator,
 	}
-	return all, err
+	episode := (each.simulating*slowing + each.steps*f.stepSeconds) / each.episodes * e.Uncut(variant, each.steps/each.episodes)
+	return append(divide(whole, plan.Stretches, evaluations), f.ending(t.Search, evaluations, episode)...), err
+}
+
+// try runs a trial until it has used up its budget, or has shown its trend.
+func (f *Forecaster) try(ctx context.Context, variant int, limit time.Duration) (*inmemory.Trial, trend, error) {
+	var simulating time.Duration
+	t, err := inmemory.New(f.experiment, variant, nil, func(requests []evolve.Request) ([]evolve.Result, error) {
+		defer func(began time.Time) { simulating += time.Since(began) }(time.Now())
+		return f.runner.Results(ctx, requests)
+	})
+	if err == nil {
+		// This starts the simulator, which a trial does once.
+		_, err = f.runner.Results(ctx, t.Search.Plan()[:min(1, len(t.Search.Plan()))])
+	}
+	marks, began := trend{{}}, time.Now()
+	for spent := false; err == nil && !spent && (time.Since(began) < limit || !marks.shows()); {
+		_, err = t.Step(ctx)
+		at := t.At
+		if spent = f.experiment.Spent(at); (at.AtRow || spent) && float64(at.Evaluations) > marks.last().evaluations {
+			marks = append(marks, mark{float64(at.Evaluations), float64(at.Usage.Search), float64(at.Steps), time.Since(began).Seconds(), simulating.Seconds()})
+		}
+	}
+	return t, marks, err
+}
+
+// evaluations returns those after which the first of a trial's budgets runs out.
+func (f *Forecaster) evaluations(t *inmemory.Trial, marks trend) int {
+	e, last, each := f.experiment, marks.last(), marks.perEvaluation()
+	if e.Spent(t.At) {
+		return t.At.Evaluations
+	}
+	most := min(float64(e.Stop.Evaluations), last.evaluations+(float64(e.Quota().Search)-last.episodes)/each.episodes)
+	if e.Stop.Steps > 0 && each.steps > 0 {
+		most = min(most, last.evaluations+math.Ceil((float64(e.Stop.Steps)-last.steps)/each.steps))
+	}
+	return int(min(most, math.MaxInt64/2))
+}
+
+// divide shares out the whole search among its phases, by their evaluations.
+func divide(whole Stretch, phases []strategy.Stretch, evaluations int) (all []Stretch) {
+	left := evaluations
+	for _, s := range phases {
+		own := s.Steps * s.Width
+		if !s.Possible {
+			own = min(own, left)
+			left -= own
+		}
+		if share := float64(own) / float64(evaluations); own > 0 {
+			all = append(all, Stretch{Stretch: s, Episodes: int(math.Round(share * float64(whole.Episodes))), Seconds: share * whole.Seconds, Simulating: share * whole.Simulating})
+		}
+	}
+	return all
+}
+
+// ending returns all that follows a search of so many evaluations, with episodes of so many seconds.
+func (f *Forecaster) ending(search *trial.Trial, evaluations int, seconds float64) (all []Stretch) {
+	e, total := f.experiment, evaluations
+	add := func(name string, episodes, width int, shared bool) {
+		if total += episodes; episodes > 0 {
+			time := float64(episodes) * seconds
+			all = append(all, Stretch{strategy.Stretch{Name: name, Steps: episodes / width, Width: width}, episodes, time, time, shared})
+		}
+	}
+	final, heldOut := min(search.ExpectedFinal(e.Final, evaluations), e.Quota().Final), e.HeldOutEpisodes(evaluations)
+	add(string(artifacts.PhaseFinal), final, final, false)
+	add(string(artifacts.PhaseHeldOut), heldOut, heldOut, false)
+	for _, rival := range heldout.Rivals {
+		episodes, _ := e.RivalEpisodes(rival, heldOut, evaluations)
+		add(string(rival), episodes, episodes, e.Outside && e.CommonSeeds)
+	}
+	if f.survey != nil {
+		add("first checks", experiment.OpeningChecks, 1, true)
+		if f.survey.Difference == "" {
+			add("spot checks", min(max(1, int(monitor.SpotShare*float64(total))), e.Quota().SpotChecks), 1, false)
+		}
+	}
+	return all
 }

@@ -3,28 +3,26 @@ package forecast
 import (
 	"math"
 	"testing"
-
-	"github.com/evolane/evolane/experiment"
 )
 
-func TestExtendFollowsTheGrowthOfTheCost(t *testing.T) {
+func TestATrendIsExtended(t *testing.T) {
 	for name, c := range map[string]struct {
 		seconds     func(evaluations float64) float64
-		stop        experiment.Stop
-		evaluations float64
+		width, goal float64
 	}{
-		"a steady cost":       {func(n float64) float64 { return n / 1e4 }, experiment.Stop{Evaluations: 1e7}, 1e7},
-		"networks that grow":  {func(n float64) float64 { return n/5e5 + n*n/2e9 }, experiment.Stop{Evaluations: 2e5}, 2e5},
-		"a budget of steps":   {func(n float64) float64 { return n / 1e4 }, experiment.Stop{Evaluations: 1e8, Steps: 1e8}, 1e6},
-		"a dear first second": {func(n float64) float64 { return 1 + n/1e4 }, experiment.Stop{Evaluations: 1e6}, 1e6},
+		"a steady cost":             {func(n float64) float64 { return n / 1e4 }, 200, 1e7},
+		"networks that grow":        {func(n float64) float64 { return n/5e5 + n*n/2e9 }, 200, 2e5},
+		"a dear first second":       {func(n float64) float64 { return 1 + n/1e4 }, 200, 1e6},
+		"a warm-up that is free":    {func(n float64) float64 { return n/1e4 + max(0, n-3) }, 1, 20},
+		"one that is paid for late": {func(n float64) float64 { return n/1e4 + n/10*min(1, max(0, n-30)) }, 1, 1000},
 	} {
-		marks := []mark{{}}
-		for n := 200.0; c.seconds(n) < 4; n += 200 {
-			marks = append(marks, mark{n, 100 * n, c.seconds(n), c.seconds(n) / 2})
+		marks := trend{{}}
+		for n := c.width; c.seconds(n) < 4 || !marks.shows(); n += c.width {
+			marks = append(marks, mark{evaluations: n, seconds: c.seconds(n)})
 		}
-		got := extend(marks, c.stop, false, 1)
-		if ratio := got.Seconds / c.seconds(c.evaluations); math.Abs(math.Log(ratio)) > math.Log(1.5) || float64(got.Evaluations) != c.evaluations {
-			t.Errorf("%s: %+v, which is %v times the true cost", name, got, ratio)
+		got, _ := marks.extend(func(m mark) float64 { return m.evaluations }, c.goal)
+		if ratio := got / c.seconds(c.goal); math.Abs(math.Log(ratio)) > math.Log(1.5) {
+			t.Errorf("%s: %v s, which is %v times the true cost", name, got, ratio)
 		}
 	}
 }

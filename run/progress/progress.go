@@ -35,22 +35,26 @@ func New(w io.Writer) Display {
 const speedWindow = 20 * time.Second
 
 // meter works out a batch's speed from the counts that it has seen.
-type meter struct{ samples []sample }
+type meter struct {
+	samples []sample
+	first   results.Mark
+}
 
 type sample struct {
 	at          time.Time
 	evaluations int
-	// budgets adds up the shares that the trials have used of theirs.
-	budgets float64
 }
 
 // measure returns a line on the whole batch.
 func (m *meter) measure(b *results.Batch, now time.Time) string {
+	if len(m.samples) == 0 {
+		m.first = b.Mark()
+	}
 	latest := sample{at: now}
 	var best logbook.Progress
 	for _, t := range b.Trials {
 		p := t.Head.Progress
-		latest.evaluations, latest.budgets = latest.evaluations+p.Evaluations, latest.budgets+b.Used(t)
+		latest.evaluations += p.Evaluations
 		if p.Champion != 0 && (best.Champion == 0 || p.Stage > best.Stage || p.Stage == best.Stage && p.Best > best.Best) {
 			best = p
 		}
@@ -69,22 +73,18 @@ func (m *meter) measure(b *results.Batch, now time.Time) string {
 	return text + m.forecast(b, now)
 }
 
-func (m *meter) forecast(b *results.Batch, now time.Time) string {
-	first, last := m.samples[0], m.samples[len(m.samples)-1]
-	if last.evaluations <= first.evaluations {
-		return ""
+func (m *meter) forecast(b *results.Batch, now time.Time) (text string) {
+	if first, last := m.samples[0], m.samples[len(m.samples)-1]; last.evaluations > first.evaluations {
+		speed, digits := float64(last.evaluations-first.evaluations)/last.at.Sub(first.at).Seconds(), 0
+		if speed < 10 {
+			digits = 2
+		}
+		text = fmt.Sprintf(", %.*f evaluations/s", digits, speed)
 	}
-	seconds := last.at.Sub(first.at).Seconds()
-	speed, budgetsLeft := float64(last.evaluations-first.evaluations)/seconds, (1-b.MeanCompletion())*float64(b.Planned())
-	left := min(budgetsLeft*seconds/max(last.budgets-first.budgets, 1e-18), 1e9)
-	if deadline := b.Event.Value.Plan.Deadline; !deadline.IsZero() {
-		left = min(left, max(0, deadline.Sub(now).Seconds()))
+	if left, known := b.Left(m.first, now); known && left >= time.Second {
+		text += fmt.Sprintf(", %v left", left.Truncate(time.Second))
 	}
-	digits := 0
-	if speed < 10 {
-		digits = 2
-	}
-	return fmt.Sprintf(", %.*f evaluations/s, %v left", digits, speed, time.Duration(left)*time.Second)
+	return text
 }
 
 func name(t results.Trial) string {

@@ -87,7 +87,7 @@ func (s *Site) schedule(b *artifacts.Batch, broken func(error)) (_ scheduler, st
 		stopServer()
 		return scheduler{}, nil, err
 	}
-	about := artifacts.Scheduler{Address: server.Address, Namespace: embedded.Namespace, Embedded: true, UI: server.UI}
+	about := artifacts.Scheduler{Address: server.Address, Namespace: embedded.Namespace, Embedded: true, Cores: s.Machine.Pool.Size(), UI: server.UI}
 	return scheduler{c, about, workflows.Heartbeat}, func() { c.Close(); stopServer() }, nil
 }
 

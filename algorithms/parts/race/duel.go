@@ -139,21 +139,21 @@ const (
 )
 
 // Verdict ends a duel early if the challenger is further behind or ahead than luck explains.
-// Fewer failures win first. Between equals the smaller network wins, and then the incumbent.
+// The safer one wins first. Between equals the smaller network wins, and then the incumbent.
 func (d *Duel) Verdict(in *Incumbent) Verdict {
 	mine, theirs := scoreOf(d.Done), scoreOf(in.Episodes[:len(d.Done)])
 	n, all := float64(len(d.Done)), float64(len(in.Episodes))
 	lead, luck := mine.Fitness-theirs.Fitness+d.allowance(in), d.Noise*math.Sqrt((all-n)/(all*n))
-	switch {
-	case in.Genome != nil && mine.Failures > theirs.Failures:
+	switch safety := mine.CompareSafety(theirs); {
+	case in.Genome != nil && safety < 0:
 		return Lost
-	case in.Genome != nil && mine.Failures == theirs.Failures && lead < -luck:
+	case in.Genome != nil && safety == 0 && lead < -luck:
 		return Lost
 	case len(d.Done) >= d.Least && mine.Failures == 0 && min(lead, mine.Fitness-in.Score().Fitness) > 2*luck:
 		return Won
 	case n < all:
 		return Undecided
-	case in.Genome == nil || mine.Failures < theirs.Failures || lead > 0 || d.Size < 0:
+	case in.Genome == nil || safety > 0 || lead > 0 || d.Size < 0:
 		return Won
 	}
 	return Lost

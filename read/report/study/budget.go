@@ -62,7 +62,7 @@ func (t *Trial) stop() experiment.Stop { return t.Batch.Experiment.Stop }
 
 // meets says whether a trial's progress is on a target, which may be nil.
 func (t *Trial) meets(target *float64, p logbook.Progress) bool {
-	return experiment.Stop{Evaluations: unlimited, Target: target}.Reached(p, len(t.Batch.Experiment.Spec.Stages))
+	return experiment.Stop{Target: target}.OnTarget(p, len(t.Batch.Experiment.Spec.Stages))
 }
 
 // OnTarget says that the trial's own target stopped it.

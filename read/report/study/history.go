@@ -90,20 +90,23 @@ func (t *Trial) catchUp(ctx context.Context) error {
 // within returns the rows with a champion within a budget. A generation that
 // crosses the budget counts only with its evaluations up to there.
 func (t *Trial) within(ctx context.Context, u Unit, budget int) ([]logbook.Row, error) {
-	first := sort.Search(len(t.Rows), func(i int) bool { return t.Rows[i].Champion != 0 })
-	end := sort.Search(len(t.Rows), func(i int) bool { return u.Of(t.Rows[i].Progress) >= budget })
+	all, err := t.rowsToTheEnd(ctx)
+	if err != nil {
+		return nil, err
+	}
+	first := sort.Search(len(all), func(i int) bool { return all[i].Champion != 0 })
+	end := sort.Search(len(all), func(i int) bool { return u.Of(all[i].Progress) >= budget })
 	switch {
 	case first > end:
 		return nil, nil
-	case end == len(t.Rows) || u.Of(t.Rows[end].Progress) == budget:
-		return t.Rows[first:min(end+1, len(t.Rows))], nil
+	case end == len(all) || u.Of(all[end].Progress) == budget:
+		return all[first:min(end+1, len(all))], nil
 	}
-	rows, last := t.Rows[first:end:end], t.Rows[end]
+	rows, last := all[first:end:end], all[end]
 	var before logbook.Row
 	if end > 0 {
-		before = t.Rows[end-1]
+		before = all[end-1]
 	}
-	var err error
 	if u == Steps {
 		last.Steps = budget
 		last.Evaluations, err = t.endedWithin(ctx, before, last)
@@ -117,6 +120,18 @@ func (t *Trial) within(ctx context.Context, u Unit, budget int) ([]logbook.Row, 
 		return rows, err
 	}
 	return append(rows, last), nil
+}
+
+// rowsToTheEnd adds a row for a last generation that the trial's own budget cut short.
+func (t *Trial) rowsToTheEnd(ctx context.Context) (_ []logbook.Row, err error) {
+	if len(t.Rows) == 0 || !t.Done || t.Rows[len(t.Rows)-1].Evaluations >= t.Head.Progress.Evaluations {
+		return t.Rows, nil
+	}
+	before := t.Rows[len(t.Rows)-1]
+	last := before
+	last.Evaluations, last.Steps, last.RankCorrelation = t.Head.Progress.Evaluations, t.Head.Progress.Steps, nil
+	last.Champion, last.Best, err = t.championWithin(ctx, before, last)
+	return append(slices.Clip(t.Rows), last), err
 }
 
 // endedWithin returns the last evaluation of a row that had ended by the steps of partway.
