@@ -59,6 +59,20 @@ func TestAnotherModulesAlgorithmsGetEveryCommand(t *testing.T) {
 
 	// A program without the algorithms can read the results, and says what it lacks for more.
 	u.ok("results", "parts")
+	var curves []struct {
+		Algorithm string
+		Best      float64
+		Figure    *float64 `json:"figure_parent_fitness"`
+	}
+	u.decode(&curves, "results", "parts", "--curves")
+	if first := curves[0]; first.Figure == nil || *first.Figure != first.Best {
+		t.Errorf("the first parent is not reported as the best: %+v", first)
+	}
+	for _, row := range curves {
+		if (row.Figure != nil) != (row.Algorithm == "hill-climb") {
+			t.Errorf("%s reports %v", row.Algorithm, row.Figure)
+		}
+	}
 	u.ok("export", "parts")
 	u.fails(3, "hill-climb", "audit", "parts", "--replay", "1")
 }

@@ -294,6 +294,11 @@ func curveTable(ctx context.Context, b *results.Batch, budget int, format table.
 			}
 		}
 	}
+	// The prefix keeps an algorithm's names apart from those of the other columns.
+	var figures []column[point]
+	for _, name := range logbook.FigureNames(curves...) {
+		figures = append(figures, column[point]{"figure_" + table.ForPeople(name), func(p point) any { return table.Optional(p.Report.Figure(name)) }})
+	}
 	return tabulate(slices.Concat(identity(b.Experiment, format), []column[point]{
 		{"evaluations", func(p point) any { return p.Evaluations }},
 		{"phase", func(p point) any { return p.Row.Phase }},
@@ -308,5 +313,5 @@ func curveTable(ctx context.Context, b *results.Batch, budget int, format table.
 		{"species", func(p point) any { return p.Species }},
 		{"rank_correlation", func(p point) any { return table.Optional(p.RankCorrelation) }},
 		{"failures", func(p point) any { return p.Failures }},
-	}, stageColumn(b.Experiment)), points), err
+	}, stageColumn(b.Experiment), figures), points), err
 }

@@ -42,11 +42,15 @@ type Section struct {
 // Part is a topic within a section.
 type Part struct {
 	ID, Title, Note string
+	Remarks         []Remark
 	Figures         []Figure
 	Tables          []Table
 	// Handover is set in the part on the best controller.
 	Handover *Handover
 }
+
+// Remark is an algorithm's note, with the trial that it is from.
+type Remark struct{ Text, Source string }
 
 // Figure is a drawing, or else an animation.
 type Figure struct {
@@ -163,9 +167,10 @@ func (b *builder) section(ctx context.Context, s *study.Study) (Section, error) 
 			"Curves, networks and timelines are drawn for the baseline and the best of the other variants, %d in all. Tables and box plots have all %d.", len(b.featured), len(b.Groups)))
 	}
 	for _, part := range []Part{
-		b.fitnessPart(), b.controllerPart(ctx), b.tracePart(ctx), b.extensionPart(), b.sweepPart(), b.statisticsPart(), b.networkPart(ctx), b.searchPart(ctx), b.trialsPart(),
+		b.fitnessPart(), b.controllerPart(ctx), b.tracePart(ctx), b.extensionPart(), b.sweepPart(), b.statisticsPart(), b.networkPart(ctx), b.searchPart(ctx),
+		b.reportedPart(ctx), b.trialsPart(),
 	} {
-		if len(part.Figures)+len(part.Tables)+len(part.Note) > 0 {
+		if len(part.Figures)+len(part.Tables)+len(part.Note)+len(part.Remarks) > 0 {
 			part.ID = b.prefix + slug(part.Title)
 			section.Parts = append(section.Parts, part)
 		}

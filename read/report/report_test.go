@@ -158,6 +158,7 @@ var situations = []situation{
 	{"some finished", advancing(func(id artifacts.TrialID) int { return []int{99, 99, 10, 99, 20, 0}[3*id.Variant+id.Number-1] }), "tests-best.csv",
 		[]string{"3 finished trials", "mbeann (n = 2, 1 unfinished)", "1 (+2 unfinished)"}},
 	{"1,000 trials", finishing("noise", "trials=500 population=4 evaluations=8 held_out=1"), "box-best.svg", []string{"1,000 finished trials"}},
+	{"an algorithm's own report", reportingBatch, "reported-late.svg plot-reporter-level-b.pdf", []string{"What the algorithm reports", "reporter, trial "}},
 	{"hostile labels", hostileBatch, "curves.svg", hostileLabels},
 }
 

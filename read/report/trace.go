@@ -76,11 +76,7 @@ func (b *builder) drawTrace(p *Part, name string, recordings []artifacts.Recordi
 			s.Label, caption = string(recording.Policy), "The first held-out episode, and the baseline on the same seed."
 		}
 		if at := slices.IndexFunc(columns, func(c evolve.Series) bool { return c.Name == name }); at >= 0 {
-			for step, y := range columns[at].Values[:min(len(columns[at].Values), mostTraceSteps)] {
-				if math.Abs(y) <= 1e100 {
-					s.X, s.Y = append(s.X, float64(step+1)), append(s.Y, y)
-				}
-			}
+			s.Line = stepLine(columns[at].Values)
 		}
 		if len(s.X) > 0 {
 			all = append(all, s)
@@ -92,3 +88,16 @@ func (b *builder) drawTrace(p *Part, name string, recordings []artifacts.Recordi
 		b.draw(p, "trace-"+name, capital(axes.Y), caption, chart.Curves(axes, all, false), seriesData(axes, all))
 	}
 }
+
+// stepLine has a point for each of an episode's first steps.
+func stepLine(values []float64) (l chart.Line) {
+	for step, y := range firstOf(values, mostTraceSteps) {
+		if drawable(y) {
+			l.X, l.Y = append(l.X, float64(step+1)), append(l.Y, y)
+		}
+	}
+	return l
+}
+
+// drawable numbers are small enough for an axis and a standard deviation.
+func drawable(y float64) bool { return math.Abs(y) <= 1e100 }
