@@ -8,7 +8,7 @@ import (
 func TestStatusAndListNameTheBudgetThatBinds(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
-	u.ok(short("b", "--steps", "900")...)
+	u.ok(short("b", "--steps", "900", "--evaluations", "900")...)
 	if out := u.ok("status", "b"); !strings.Contains(out, "budget 900 steps") {
 		t.Error(out)
 	}
