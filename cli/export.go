@@ -45,7 +45,7 @@ no links, or is worse than your baseline or than doing nothing, is refused.`,
 	var wanted selection
 	flags.BoolVar(&wanted.champion, "champion", false, "write the trial's network with the best fitness, not the winner of its final")
 	flags.StringVar(&wanted.algorithm, "algorithm", "", "choose among the trials of this `algorithm`, or of the variant with this label")
-	force := flags.Bool("force", false, "write the controller even if it is of no use")
+	force := flags.Bool("force", false, "write the controller even if it is of no use, or worse or unchecked in float32")
 	trialText := flags.String("trial", "", "choose among the trials with this `number`")
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		wanted.number, err = settings.ParseCount(*trialText)
@@ -74,8 +74,13 @@ no links, or is worse than your baseline or than doing nothing, is refused.`,
 			}
 		}
 		if options.Float32 {
-			if err := a.checkFloat32(cmd.Context(), c); err != nil {
-				return err
+			switch err := a.checkFloat32(cmd.Context(), c); {
+			case cmd.Context().Err() != nil:
+				return context.Cause(cmd.Context())
+			case err != nil && !*force:
+				return fmt.Errorf("%w. Nothing was written: --precision float64 or --force would export it", err)
+			case err != nil:
+				a.warn(err.Error())
 			}
 		}
 		if err := a.writeExport(c.Controller, string(*format), options, *out); err != nil {

@@ -16,8 +16,7 @@ import (
 	"github.com/evolane/evolane/rollout"
 )
 
-// checkFloat32 says how a controller does in float32, and refuses it if that is clearly worse.
-// The export stands if that cannot be found out.
+// checkFloat32 says how a controller does in float32. It fails if that is clearly worse, or cannot be found out.
 func (a *app) checkFloat32(ctx context.Context, c chosen) error {
 	policy, err := export.NewFloat32Policy(c.Controller)
 	if err != nil {
@@ -27,15 +26,12 @@ func (a *app) checkFloat32(ctx context.Context, c chosen) error {
 		a.warn("the export takes its observations in float64, because one lies so far from 0 that float32 would hide how it varies")
 	}
 	p, err := a.playBothPrecisions(ctx, c)
-	if ctx.Err() != nil {
-		return context.Cause(ctx)
-	} else if err != nil {
-		a.warn("the export has no score in float32: " + err.Error())
-		return nil
+	if err != nil {
+		return fmt.Errorf("the controller has no score in float32: %w", err)
 	}
 	scores := fmt.Sprintf("%s in %s, against %s in float64", describeResults(p.narrow), plural.Count(len(p.wide), "held-out episode"), describeResults(p.wide))
 	if p.clearlyWorse() {
-		return fmt.Errorf("in float32 the controller is clearly worse, so nothing was written: it has %s. Export it with --precision float64", scores)
+		return fmt.Errorf("in float32 the controller is clearly worse: it has %s", scores)
 	}
 	fmt.Fprintln(a.stderr, "In float32 it has "+scores)
 	return nil

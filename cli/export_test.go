@@ -75,11 +75,11 @@ func TestExportEvaluateAndStartAgain(t *testing.T) {
 	u.fails(2, "--out", "export", "first", "--format", "onnx")
 	u.fails(2, "policy.py: line 1", "evaluate", "policy.py", "cartpole-swingup")
 	u.fails(2, "the task gives 17", "evaluate", "best.json", "halfcheetah-v4")
-	champion.Spec.Actions.High = []float64{70}
-	if wider, err := champion.MarshalJSON(); err != nil || os.WriteFile(filepath.Join(u.dir, "wider.json"), wider, 0o600) != nil {
-		t.Fatal("wider.json was not written", err)
+	champion.Spec.Actions.Choices[0].Start = 69
+	if shifted, err := champion.MarshalJSON(); err != nil || os.WriteFile(filepath.Join(u.dir, "shifted.json"), shifted, 0o600) != nil {
+		t.Fatal("shifted.json was not written", err)
 	}
-	u.fails(2, "to 70 in the network", "evaluate", "wider.json", "cartpole-swingup")
+	u.fails(2, "to 70 in the network", "evaluate", "shifted.json", "cartpole-swingup")
 	u.fails(2, "--episodes", "evaluate", "best.json", "cartpole-swingup", "--episodes", "0")
 	u.fails(2, "--stage", "evaluate", "best.json", "cartpole-swingup", "--stage", "5")
 }
@@ -95,6 +95,10 @@ func TestExportInFloat32GivesItsScore(t *testing.T) {
 	u.fails(2, "c and onnx, not json", "export", "first", "--precision", "float32")
 	u.fails(2, `"half"`, "export", "first", "--precision", "half")
 	u.fails(2, `"a-b"`, "export", "first", "--format", "c", "--prefix", "a-b")
+
+	u.ok("run", "cartpole-swingup", "--name", "untested", "--algorithm", "mbeann", "--trials", "1", "--evaluations", "20", "--set", "population=20", "--held-out", "0")
+	u.fails(1, "no score in float32", "export", "untested", "--format", "c", "--precision", "float32")
+	u.expect(u.start("export", "untested", "--format", "c", "--precision", "float32", "--force"), 0, "warning: the controller has no score in float32")
 }
 
 func TestExportWhileTheBatchRuns(t *testing.T) {

@@ -263,10 +263,10 @@ func TestTheAnimationIsTheMedianHeldOutEpisode(t *testing.T) {
 }
 
 func TestAStoredCommandIsNeverRun(t *testing.T) {
-	b, witness := finish(t, "cartpole-swingup", ""), filepath.Join(t.TempDir(), "ran")
-	b.Experiment.Task.Name, b.Experiment.Task.Options = "program", fmt.Appendf(nil, `{"command": ["touch", %q]}`, witness)
+	b, marker := finish(t, "cartpole-swingup", ""), filepath.Join(t.TempDir(), "ran")
+	b.Experiment.Task.Name, b.Experiment.Task.Options = "program", fmt.Appendf(nil, `{"command": ["touch", %q]}`, marker)
 	files := contents(t, build(t, b))
-	if _, err := os.Stat(witness); err == nil || files["champion.svg"] != "" {
+	if _, err := os.Stat(marker); err == nil || files["champion.svg"] != "" {
 		t.Error("the report opened the task")
 	}
 }
