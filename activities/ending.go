@@ -63,7 +63,7 @@ func (s *Session) testController(ctx context.Context, p *position) error {
 		return err
 	}
 	own, played := b.HeldOutRequests(p.id, controller, at.Stage, b.HeldOutEpisodes(s.plan, p.head)), 0
-	// The last spot check takes one or two episodes.
+	// The last spot check takes two episodes.
 	last := p.id.Number == s.plan.Trials && at.Usage.Checks+2 <= s.rules.Quota().SpotChecks
 	test, err := heldout.Play(s.rules, len(own), at.Evaluations, func(policy evolve.FixedPolicy, from, to int) ([]evolve.Result, error) {
 		return e.played.Answer(b.TestRequests(policy, own[:to])[from:], func(open []evolve.Request) ([]evolve.Result, error) {

@@ -109,9 +109,10 @@ func (m *mismatch) String() string { return m.outcome.Difference(m.got) }
 func compare(ctx context.Context, runner *rollout.Runner, references []reference) (confirmed int, _ *mismatch, _ error) {
 	fresh, began := runner.Afresh(), time.Now()
 	defer fresh.Close()
-	// Groups grow, so that a fast simulator fills its lanes and a slow one is not waited for.
+	// The first few follow each other in one lane. Then groups grow, so that
+	// a fast simulator fills its lanes and a slow one is not waited for.
 	for len(references) > 0 && (confirmed < fewest || time.Since(began) < patience) {
-		group := references[:min(len(references), max(fewest, confirmed/2))]
+		group := references[:min(len(references), max(1, confirmed/2))]
 		requests := make([]evolve.Request, len(group))
 		for i, r := range group {
 			requests[i] = r.request

@@ -1,9 +1,11 @@
 package monitor
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math/rand/v2"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -94,14 +96,8 @@ func (w *Watch) Vet(ctx context.Context, requests []evolve.Request, results []ev
 	if spots == 0 && !probed {
 		return nil
 	}
-	var sample []reference
-	for _, i := range rand.Perm(len(requests)) {
-		if len(sample) < spots && !results[i].Failed {
-			sample = append(sample, reference{request: requests[i], outcome: artifacts.OutcomeOf(results[i])})
-		}
-	}
 	began := time.Now()
-	err := w.spotCheck(ctx, sample, probed)
+	err := w.spotCheck(ctx, pickSpots(requests, results, spots, last), probed)
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	w.spots.cost = time.Since(began)
@@ -111,6 +107,22 @@ func (w *Watch) Vet(ctx context.Context, requests []evolve.Request, results []ev
 		return nil
 	}
 	return err
+}
+
+// pickSpots takes results at random. The last check opens with the best one twice, which
+// shows state that only good episodes leave behind: no earlier check could play one.
+func pickSpots(requests []evolve.Request, results []evolve.Result, spots int, last bool) []reference {
+	var sample []reference
+	for _, i := range rand.Perm(len(requests)) {
+		if !results[i].Failed {
+			sample = append(sample, reference{request: requests[i], outcome: artifacts.OutcomeOf(results[i])})
+		}
+	}
+	if last && sample != nil {
+		best := slices.MaxFunc(sample, func(a, b reference) int { return cmp.Compare(a.outcome.Fitness, b.outcome.Fitness) })
+		sample = slices.Insert(sample, 0, best, best)
+	}
+	return sample[:min(spots, len(sample))]
 }
 
 func (w *Watch) spotCheck(ctx context.Context, sample []reference, probed bool) error {
@@ -173,13 +185,13 @@ func (s *spotSchedule) due(evaluations int, busy time.Duration, last bool) (spot
 	s.rested += busy
 	spots = min(int(SpotShare*float64(s.evaluated))-s.repeated, evaluations, mostSpots)
 	if last {
-		spots = max(spots, 1)
+		spots = max(spots, 2)
 	} else if spots <= 0 || s.rested < spotRest*s.cost && s.evaluated < 3*s.checked {
 		return 0, false
 	}
-	probed = (s.repeated+spots)/probeEvery > s.repeated/probeEvery
+	probed = (s.repeated+spots)/probeEvery > s.repeated/probeEvery && (spots > 2 || !last)
 	s.repeated, s.checked, s.rested = s.repeated+spots, s.evaluated, 0
-	if probed && (spots > 1 || !last) {
+	if probed {
 		spots--
 	}
 	return spots, probed

@@ -1,6 +1,7 @@
 package monitor_test
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -259,6 +261,31 @@ func TestLateNoiseIsRecorded(t *testing.T) {
 	if err := must(audit.Verify(t.Context(), l.batch())).Err(); err == nil || !strings.Contains(err.Error(), "simulator/000002 is missing") {
 		t.Errorf("without the note, the audit says: %v", err)
 	}
+}
+
+// The state is gone after one episode, so that most results of the batch are right.
+func TestStateThatOnlyTheControllerLeavesIsFound(t *testing.T) {
+	settings := []string{"evaluations=100", "held_out=20"}
+	clean := newLab(t, settings...).create(nil)
+	clean.run.Finish(t, clean.store)
+	b := clean.batch()
+	id := artifacts.TrialID{Number: 1}
+	head := must(b.Heads(id).Last(t.Context())).Value
+	episodes := must(head.HeldOut.Results.Get(t.Context(), b))
+	best := slices.MaxFunc(episodes, func(a, b artifacts.Entry) int { return cmp.Compare(a.Fitness, b.Fitness) })
+	good := map[any]bool{}
+	for i, request := range b.HeldOutRequests(id, must(b.Controller(t.Context(), head)), 0, len(episodes)) {
+		good[request.Seed] = episodes[i].Fitness == best.Fitness
+	}
+
+	l := newLab(t, settings...)
+	var left sync.Map
+	l.quirk = func(c *cart) float64 {
+		before, _ := left.Swap(c, c.seed)
+		return -indicator(good[before])
+	}
+	l.create(nil).run.Finish(t, l.store)
+	l.mustPassAudit(true)
 }
 
 func TestNoiseIsNotTakenForAChange(t *testing.T) {

@@ -159,7 +159,7 @@ func (f *Forecaster) ending(search *trial.Trial, evaluations int, seconds float6
 	if f.survey != nil {
 		add("first checks", experiment.OpeningChecks, 1, true)
 		if f.survey.Difference == "" {
-			add("spot checks", min(max(1, int(monitor.SpotShare*float64(total))), e.Quota().SpotChecks), 1, false)
+			add("spot checks", min(max(2, int(monitor.SpotShare*float64(total))), e.Quota().SpotChecks), 1, false)
 		}
 	}
 	return all
