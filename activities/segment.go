@@ -75,7 +75,14 @@ func (s *Session) commit(ctx context.Context, p *position, g *segment) (*segment
 	putAny(ctx, &writes, s.batch, g.log, &h.Log)
 	putAny(ctx, &writes, s.batch, g.curve, &h.Curve)
 	putAny(ctx, &writes, s.batch, g.champions, &h.Champions)
-	putAny(ctx, &writes, s.batch, g.snapshot, &h.Snapshot)
+	if g.snapshot != nil && h.Backlog.Spared > 0 {
+		writes.Go(func() (err error) {
+			h.Spare, err = s.batch.PutSpare(ctx, p.id, p.link.Number+1, g.snapshot)
+			return err
+		})
+	} else {
+		putAny(ctx, &writes, s.batch, g.snapshot, &h.Snapshot)
+	}
 	if err := writes.Wait(); err != nil {
 		return nil, err
 	}
@@ -98,6 +105,9 @@ func (s *Session) commit(ctx context.Context, p *position, g *segment) (*segment
 	meter.Steps.Add(int64(h.Progress.Steps - p.head.Progress.Steps))
 	if g.journaled {
 		s.clear(ctx, s.batch.Journal(p.id, p.link.Number))
+	}
+	if old := p.head.Backlog; old.Spared > 0 && old.Base != h.Backlog.Base {
+		_ = s.batch.DropSpare(ctx, p.id, old.Base) // One that is left does no harm.
 	}
 	if p.checkpoint != nil && p.checkpoint.At == p.link {
 		p.checkpoint.At = record.Link

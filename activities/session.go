@@ -48,6 +48,8 @@ type Pacing struct {
 	Activity time.Duration
 	// Snapshot is how long a replay from the last snapshot may take.
 	Snapshot time.Duration
+	// Replay, if set, replaces the time after which even the largest snapshot is taken.
+	Replay time.Duration
 	// Tidy is how long the removal of a journal is put off, so that other workers need not wait for it.
 	Tidy time.Duration
 	// Cores, if set, lets slow evaluations go to other workers, and says how many cores a trial can expect.

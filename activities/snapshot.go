@@ -1,9 +1,11 @@
 package activities
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"time"
 
 	"github.com/evolane/evolane/algorithms/strategy"
 	"github.com/evolane/evolane/artifacts"
@@ -12,8 +14,10 @@ import (
 const (
 	// snapshotBytes is the most that snapshots may add to the store for each evaluation, chunks aside.
 	snapshotBytes = 3000
-	// longestReplay is the seconds of replay that call for a snapshot of any size.
-	longestReplay = 7
+	// keptBytes is the most that they may add for each second of replay instead. A larger snapshot is a spare.
+	keptBytes = 100_000
+	// longestReplay calls for a snapshot of any size.
+	longestReplay = 7 * time.Second
 	// longestBacklog is the number of heads after which reading them is the cost of a replay.
 	longestBacklog = 32
 )
@@ -23,7 +27,7 @@ const (
 func (s *Session) addSnapshot(p *position, g *segment) error {
 	backlog, number := g.head.Backlog, p.link.Number+1
 	affordable := func(size int) bool {
-		return size <= backlog.Evaluations*snapshotBytes || backlog.Seconds >= longestReplay
+		return size <= backlog.Evaluations*snapshotBytes || backlog.Seconds >= cmp.Or(s.pacing.Replay, longestReplay).Seconds()
 	}
 	wanted := backlog.Seconds >= s.pacing.Snapshot.Seconds() || number-backlog.Base >= longestBacklog
 	if !wanted || !affordable(p.snapshotSize) {
@@ -35,6 +39,9 @@ func (s *Session) addSnapshot(p *position, g *segment) error {
 	}
 	if affordable(len(snapshot)) {
 		g.snapshot, g.chunks, g.head.Backlog = snapshot, chunks, artifacts.Backlog{Base: number}
+		if replay := backlog.Spared + backlog.Seconds; len(snapshot) > max(backlog.Evaluations*snapshotBytes, int(replay*keptBytes)) {
+			g.head.Backlog.Spared = replay
+		}
 	}
 	// The margin is for growth, so that few snapshots are encoded in vain.
 	p.snapshotSize = len(snapshot) + len(snapshot)/8

@@ -29,11 +29,13 @@ type hoarder struct {
 	state    struct {
 		Thinking bool
 		Hoard    []*strategy.Chunk[float32]
+		Bulk     []byte
 	}
 }
 
 type hoardSettings struct {
 	Think time.Duration `json:"think" help:"time that a thought takes"`
+	Bulk  int           `json:"bulk" help:"bytes of state that are no chunk"`
 }
 
 const chunkValues = 10_000
@@ -78,6 +80,7 @@ func (h *hoarder) Ask(at strategy.Position) []evolve.Request {
 func (h *hoarder) Tell(_ context.Context, told strategy.Told) (outcome strategy.Outcome, _ error) {
 	if h.state.Thinking = !h.state.Thinking; !h.state.Thinking {
 		time.Sleep(h.settings.Think)
+		h.state.Bulk = make([]byte, h.settings.Bulk)
 		return outcome, nil
 	}
 	outcome = told.Generation(told.Score(h.members()))
@@ -128,6 +131,27 @@ func TestChunksAreWrittenOnceAndALostOneIsRebuilt(t *testing.T) {
 	}
 	if err := must(audit.Verify(t.Context(), batchtest.Open(t, s))).Err(); err == nil || !strings.Contains(err.Error(), key) {
 		t.Errorf("on a damaged chunk the audit says %v", err)
+	}
+}
+
+func TestOnlyTheNewestOfSnapshotsTooLargeToKeepStays(t *testing.T) {
+	whole := batchtest.Run{Experiment: batchtest.Experiment(t, "cartpole-swingup", "algorithm=hoarder", "hoard.bulk=1000000")}
+	want := whole.Finish(t, &storetest.Memory{})
+	whole.Pacing.Replay = time.Nanosecond
+	half, s := whole, &storetest.Memory{}
+	half.Experiment.Stop.Evaluations = 60
+	half.Finish(t, s)
+	for _, lost := range []bool{false, true} {
+		resumed := s.Clone()
+		b := batchtest.Open(t, resumed)
+		spares := b.Folder() + "spares/"
+		if lost && resumed.Delete(t.Context(), spares) != nil {
+			t.Fatal("the spares are still there")
+		}
+		got := whole.Finish(t, resumed)
+		if kept := must(resumed.List(t.Context(), spares+"0-1/")); got != want || len(kept) != 1 || batchtest.Audit(t, b, 5).Err() != nil {
+			t.Errorf("the digest is %s, want %s, with the spares %q", got, want, kept)
+		}
 	}
 }
 

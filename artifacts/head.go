@@ -55,6 +55,8 @@ type Head struct {
 	Champions Ref[[]logbook.Champion] `json:"champions,omitempty"`
 	// Snapshot, where set, is the trial's whole state after the segment.
 	Snapshot Ref[[]byte] `json:"snapshot,omitempty"`
+	// Spare takes the place of a snapshot that is too large to keep.
+	Spare Ref[[]byte] `json:"spare,omitempty"`
 	// Chunks lists those of the snapshot that the one before it lacked.
 	Chunks []Hash `json:"chunks,omitempty"`
 
@@ -103,6 +105,8 @@ type Backlog struct {
 	Evaluations int `json:"evaluations"`
 	// Seconds is how long they would take to replay.
 	Seconds float64 `json:"seconds"`
+	// Spared is how much longer that would take without spare snapshots.
+	Spared float64 `json:"spared,omitempty"`
 }
 
 // Begun returns the trials that have a folder of heads, by [TrialID.String].

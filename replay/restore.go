@@ -113,14 +113,14 @@ func (r Restorer) base(ctx context.Context, id artifacts.TrialID, number int, ea
 		if err != nil {
 			return nil, err
 		}
-		if head.Value.Snapshot == "" {
+		if head.Value.Snapshot == "" && head.Value.Spare == "" {
 			number = min(number-1, head.Value.Backlog.Base)
 			continue
 		}
-		switch c, err := r.fromSnapshot(ctx, config, head); {
+		switch c, err := r.fromSnapshot(ctx, id, config, head); {
 		case errors.Is(err, errUnreadable):
 			r.Skipped(err)
-		case !errors.Is(err, trial.ErrOtherSnapshot):
+		case !errors.Is(err, trial.ErrOtherSnapshot) && !errors.Is(err, errDropped):
 			return c, err
 		}
 		number--
@@ -132,13 +132,18 @@ func (r Restorer) base(ctx context.Context, id artifacts.TrialID, number int, ea
 	return &Checkpoint{Trial: t, At: heads.Start()}, err
 }
 
-var errUnreadable = errors.New("a snapshot is damaged")
+var (
+	errUnreadable = errors.New("a snapshot is damaged")
+	errDropped    = errors.New("a spare snapshot is gone")
+)
 
-func (r Restorer) fromSnapshot(ctx context.Context, config trial.Config, head artifacts.Record[artifacts.Head]) (*Checkpoint, error) {
+func (r Restorer) fromSnapshot(ctx context.Context, id artifacts.TrialID, config trial.Config, head artifacts.Record[artifacts.Head]) (*Checkpoint, error) {
 	c := &Checkpoint{At: head.Link, Stored: map[[sha256.Size]byte]bool{}}
-	snapshot, unread := head.Value.Snapshot.Get(ctx, r.Batch)
+	snapshot, key, unread := r.Batch.Snapshot(ctx, id, head)
 	var err error
-	if unread == nil {
+	if unread == nil && snapshot == nil {
+		return nil, errDropped
+	} else if unread == nil {
 		c.Trial, err = trial.RestoreApart(config, r.Pool, snapshot, func(hash [sha256.Size]byte) (data []byte, _ error) {
 			c.Stored[hash] = true
 			data, unread = r.Batch.Chunk(ctx, artifacts.Hash(hex.EncodeToString(hash[:])))
@@ -151,7 +156,7 @@ func (r Restorer) fromSnapshot(ctx context.Context, config trial.Config, head ar
 	case unread != nil || errors.Is(err, trial.ErrOtherSnapshot):
 		return nil, cmp.Or(unread, err)
 	case err != nil || c.Trial.Progress() != head.Value.Progress:
-		return nil, errors.Join(&artifacts.DamageError{Key: head.Value.Snapshot.Key(r.Batch), Problem: "is not its head's snapshot"}, err)
+		return nil, errors.Join(&artifacts.DamageError{Key: key, Problem: "is not its head's snapshot"}, err)
 	}
 	return c, nil
 }
