@@ -52,7 +52,7 @@ func (a *app) dryRun(ctx context.Context, e experiment.Experiment, task envs.Tas
 		return err
 	}
 	_, err = fmt.Fprintf(a.stdout, "\nThe batch of %s simulates about %.0f episodes. It needs about %v on one core, and at best %v on %d.\n",
-		plural.Count(int(trials), "trial"), episodes, seconds(total), seconds(max(total/cores, longest)), a.pool.Size())
+		plural.Count(int(trials), "trial"), episodes, seconds(forecast.StartSeconds+total), seconds(forecast.StartSeconds+max(total/cores, longest)), a.pool.Size())
 	return err
 }
 

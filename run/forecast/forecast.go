@@ -22,6 +22,9 @@ import (
 // From slowEpisode seconds on, a simulator is too slow to try a trial on.
 const slowEpisode = 0.02
 
+// A run needs about StartSeconds before its first step, and storingSeconds to schedule and store a step of a slow simulator.
+const StartSeconds, storingSeconds = 1.5, 0.02
+
 // Forecaster tries the variants of an experiment on one core.
 type Forecaster struct {
 	experiment experiment.Experiment
@@ -100,12 +103,14 @@ func (f *Forecaster) try(ctx context.Context, variant int, limit time.Duration) 
 		// This starts the simulator, which a trial does once.
 		_, err = f.runner.Results(ctx, t.Search.Plan()[:min(1, len(t.Search.Plan()))])
 	}
-	marks, began := trend{{}}, time.Now()
+	marks, began, storing := trend{{}}, time.Now(), 0.0
 	for spent := false; err == nil && !spent && (time.Since(began) < limit || !marks.shows()); {
-		_, err = t.Step(ctx)
+		if _, err = t.Step(ctx); f.stepSeconds > 0 {
+			storing += storingSeconds
+		}
 		at := t.At
 		if spent = f.experiment.Spent(at); (at.AtRow || spent) && float64(at.Evaluations) > marks.last().evaluations {
-			marks = append(marks, mark{float64(at.Evaluations), float64(at.Usage.Search), float64(at.Steps), time.Since(began).Seconds(), simulating.Seconds()})
+			marks = append(marks, mark{float64(at.Evaluations), float64(at.Usage.Search), float64(at.Steps), time.Since(began).Seconds() + storing, simulating.Seconds()})
 		}
 	}
 	return t, marks, err
