@@ -77,3 +77,16 @@ func TestVerdictAndTheDataBehindIt(t *testing.T) {
 		t.Errorf("the held-out curve is %v, and half way the score was %v", curve, then)
 	}
 }
+
+func TestAUselessControllerIsNotHandedOver(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	args := []string{"run", "cartpole-swingup", "--name", "b", "--algorithm", "sa-dneat", "--trials", "1", "--evaluations", "1", "--held-out", "3"}
+	u.fails(2, "too small", args...)
+	var s summary
+	if u.decode(&s, append(args, "--set", "strict=false")...); !s.Verdict.Useless || !strings.Contains(s.Next, "resume") {
+		t.Errorf("the verdict is %+v, and next comes %q", s.Verdict, s.Next)
+	}
+	u.fails(1, "no links", "export", "b")
+	u.ok("export", "b", "--force")
+}

@@ -148,7 +148,7 @@ func TestEveryAlgorithmsRecordTellsAChangeFromNone(t *testing.T) {
 	for _, algorithm := range registry.Algorithms() {
 		for _, heldOut := range []string{"held_out=0", "held_out=2"} {
 			// Without a probe the log alone must tell, but sa-dneat is younger than format 1.
-			l := newLab(t, "algorithm="+algorithm.Name, heldOut, "evaluations=30").create(func(survey *artifacts.Survey) {
+			l := newLab(t, "algorithm="+algorithm.Name, heldOut, "evaluations=30", "strict=false").create(func(survey *artifacts.Survey) {
 				if algorithm.Name != "sa-dneat" {
 					survey.Probe = nil
 				}

@@ -54,7 +54,7 @@ type constants struct {
 	haste, mutantsWait int
 }
 
-func constantsFor(p evolve.Problem, s Settings) constants {
+func constantsFor(p evolve.Problem, s Settings, imitates bool) constants {
 	d := size(p)
 	c := constants{
 		pace:        pace(p),
@@ -82,6 +82,9 @@ func constantsFor(p evolve.Problem, s Settings) constants {
 	}
 	if s.Robust {
 		c.longestStudy = min(c.longestStudy, 200_000/float64(d)) // A trial can be saved only between its steps.
+	}
+	if s.Robust && !imitates {
+		c.warmUpSteps = min(c.warmUpSteps, max(d*d*d/3, 100, 8*stepLimit(p))) // Short episodes may be dear all the same.
 	}
 	// Effort goes half to more updates and half to wider critics, whose cost is the square of their width.
 	c.criticWidth = 16 * max(2, int(math.Round(float64(c.actorWidth)/16*math.Sqrt(math.Sqrt(s.Effort)))))

@@ -91,7 +91,7 @@ func begin(setup strategy.Setup) (strategy.Strategy, error) {
 	if err := settings.Validate(); err != nil {
 		return nil, err
 	}
-	s := &Search{constants: constantsFor(p, settings), setup: setup, settings: settings, traits: lineage(p, settings)}
+	s := &Search{constants: constantsFor(p, settings, setup.Start != nil || p.Baseline), setup: setup, settings: settings, traits: lineage(p, settings)}
 	layout := &s.state.Buffer.Layout
 	if *layout = (experience.Layout{Observations: p.Inputs, Actions: actionsOf(p), Robust: settings.Robust}); size(p) <= mostRemembered {
 		layout.Memory = memory.Fading(p.Inputs, layout.Actions.Continuous, 0, 0.6, 0.9)
