@@ -129,7 +129,7 @@ func (o evaluateOptions) requests(e experiment.Experiment, controller export.Con
 	case o.trace != "" && float64(episodes)*float64(e.Spec.MaxSteps)*float64(e.Spec.Observations+e.Spec.Actions.Size()) > mostTraced:
 		return nil, fmt.Errorf("--trace holds up to %d observed values and actions, and these episodes may have more: lower --episodes or the step limit", int(mostTraced))
 	}
-	requests := e.Config(0, origin.Trial).HeldOut(controller.Genome, stage, episodes)
+	requests := e.HeldOutRequests(origin.Trial, controller.Genome, stage, episodes)
 	for i := range requests {
 		if requests[i].Trace = o.trace != ""; o.baseline {
 			requests[i].Policy = evolve.Baseline
@@ -146,7 +146,7 @@ func (o evaluateOptions) count(e experiment.Experiment, origin *export.Origin) i
 	case o.trace != "":
 		return 1
 	case e.HeldOutShare > 0:
-		return min(max(1, e.HeldOut, origin.HeldOut), experiment.MaxHeldOut)
+		return min(max(1, cmp.Or(origin.HeldOut, e.HeldOut)), experiment.MaxHeldOut)
 	}
 	return max(1, e.HeldOut)
 }
