@@ -31,6 +31,7 @@ type point struct {
 	mutex sync.Mutex
 	// played goes by an episode's seed and all of its actions.
 	played map[string]int
+	pause  time.Duration
 }
 
 const pointSteps = 20
@@ -69,6 +70,7 @@ func (s *pointSimulator) Step(context.Context) error {
 	f.Observation[0] += f.Action[0] / 5
 	f.Reward[0] = -math.Abs(f.Observation[0])
 	if s.actions = append(s.actions, f.Action[0]); len(s.actions) == pointSteps {
+		time.Sleep(counted.pause)
 		counted.mutex.Lock()
 		defer counted.mutex.Unlock()
 		counted.played[fmt.Sprint(s.seed, s.actions)]++
@@ -149,6 +151,23 @@ func TestOnlyChecksPlayAnEpisodeTwice(t *testing.T) {
 			t.Errorf("%d episodes were repeated, with the costs %+v and then %+v", repeated, first, cost)
 		}
 		checkAudit(t, b)
+	}
+}
+
+func TestOtherWorkersPlayASlowBaselineOnceForAllTrials(t *testing.T) {
+	const set = "algorithm=mbeann population=4 scale_inputs=false evaluations=4 held_out=4 final=0"
+	want := finish(t, onPoint(t, set+" trials=2"), &storetest.Memory{}).Digest()
+	counted.pause = 30 * time.Millisecond
+	defer func() { counted.pause = 0 }()
+	run, s := onPoint(t, set), &storetest.Memory{}
+	run.Pacing.Cores = func(context.Context) int { return 4 }
+	finish(t, run, s)
+	run.Experiment.Trials = 2
+	b := finish(t, run, s)
+	// Beside the results of 4 + 3 + 3 episodes, the folder holds the requests that were sent out.
+	shared := must(s.List(t.Context(), b.Stored.Folder()+"episodes/rivals/"))
+	if simulated, _ := counted.count(); b.Digest() != want || simulated != b.Cost().Total || len(shared) != 11 {
+		t.Errorf("the digest is %s, want %s, after %d episodes for %+v, with %d shared keys", b.Digest(), want, simulated, b.Cost(), len(shared))
 	}
 }
 
