@@ -9,8 +9,8 @@ import (
 	"github.com/evolane/evolane/exact/rng"
 )
 
-func drawn(n int, draw func() evolve.Result) []evolve.Result {
-	results := make([]evolve.Result, n)
+func tenOf(draw func() evolve.Result) []evolve.Result {
+	results := make([]evolve.Result, 10)
 	for i := range results {
 		results[i] = draw()
 	}
@@ -37,13 +37,13 @@ func TestLuckRarelyPassesForSkill(t *testing.T) {
 		for _, trials := range []int{1, 15, 100} {
 			beats, solved := 0, 0
 			for range batches {
-				best := drawn(10, c.draw)
+				best := tenOf(c.draw)
 				for range trials - 1 {
-					if other := drawn(10, c.draw); evolve.ScoreOf(other).Compare(evolve.ScoreOf(best)) > 0 {
+					if other := tenOf(c.draw); evolve.ScoreOf(other).Compare(evolve.ScoreOf(best)) > 0 {
 						best = other
 					}
 				}
-				test, risk := against(best, drawn(10, c.draw)), Risk(trials, 0)
+				test, risk := against(best, tenOf(c.draw)), Risk(trials, 0)
 				if test.Standing(risk).Rival(evolve.Baseline).Outcome == Better {
 					beats++
 				}
@@ -71,7 +71,7 @@ func TestAllLooksTogetherRiskNoMoreThanOneTest(t *testing.T) {
 func TestFailuresComeFirstAndSkillShows(t *testing.T) {
 	random := rng.Key(2).Stream()
 	around := func(mean float64) []evolve.Result {
-		return drawn(10, func() evolve.Result { return evolve.Result{Fitness: mean + random.Normal()} })
+		return tenOf(func() evolve.Result { return evolve.Result{Fitness: mean + random.Normal()} })
 	}
 	risky := around(100)
 	risky[3].Failed = true

@@ -100,7 +100,8 @@ class Package(unittest.TestCase):
         self.assertEqual([rival["controller"] for rival in batch.verdict()["rivals"]], ["baseline", "random", "do-nothing"])
         self.assertEqual(batch.evaluations().fitness.max(), row.best)
 
-        policy, seen = pickle.loads(pickle.dumps(batch.policy())), np.array([[0.5, 0.1], [-0.5, 0.2]])
+        self.assertRaisesRegex(evolane.Error, "worse than your baseline", batch.policy)
+        policy, seen = pickle.loads(pickle.dumps(batch.policy(force=True))), np.array([[0.5, 0.1], [-0.5, 0.2]])
         actions, _ = policy.predict({"at": seen}, episode_start=np.ones(2, bool))
         for at, action in zip(seen, actions):
             policy.reset()

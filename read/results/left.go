@@ -67,7 +67,9 @@ func duration(seconds float64) time.Duration {
 	return time.Duration(min(max(seconds, 0), 1e9) * float64(time.Second))
 }
 
-func (t Trial) isEnding() bool { return t.next == artifacts.PhaseFinal || t.next == artifacts.PhaseHeldOut }
+func (t Trial) isEnding() bool {
+	return t.next == artifacts.PhaseFinal || t.next == artifacts.PhaseHeldOut
+}
 
 // workLeft also returns the most seconds that one trial needs. One that has
 // not begun counts as the mean of its variant's that have, or else of all.
