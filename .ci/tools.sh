@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Installs the programs that CI needs, once for each list, and puts them on the PATH.
 
-from_debian=(chromium firefox-esr g++ gcc gcc-arm-none-eabi iproute2 qemu-user texlive-latex-recommended zip)
+from_debian=(binutils-mingw-w64-x86-64 chromium firefox-esr g++ gcc gcc-arm-none-eabi iproute2 qemu-user texlive-latex-recommended wine wine64 zip)
 from_conda=(docker-compose etcd go-task golangci-lint kubernetes-client kubernetes-server minio-server mypy openssh ruff shellcheck temporalio-cli)
 # Ant follows MuJoCo 3.3.2, which conda-forge pairs with Gymnasium 1 only for this Python.
 for_python=(python=3.11 'gymnasium>=1' imageio mujoco-python=3.3.2 onnx onnxruntime)
