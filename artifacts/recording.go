@@ -8,16 +8,19 @@ import (
 )
 
 // Recording is how a rival did on the first seeds of a trial's held-out episodes.
-// That of the trial's own controller has no policy, and only the first episode.
+// That of the trial's own controller has no policy, and ends with the traced episode.
 type Recording struct {
 	Policy  evolve.FixedPolicy `cbor:"Pilot"`
 	Entries []Entry
-	// Trace is the first episode. It is nil for a built-in task, which any reader can simulate.
-	Trace *evolve.Trace `cbor:",omitempty"`
+	// Trace is the episode with the index Traced. It is nil for a built-in task, which any reader can simulate.
+	Trace  *evolve.Trace `cbor:",omitempty"`
+	Traced int           `cbor:",omitempty"`
 }
 
 const (
-	// mostTraced bounds the numbers in the trace of an episode, and mostSeries the stored series of each kind.
+	// tracedEpisodes are traced, so that a typical one can be kept without playing it again.
+	tracedEpisodes = 9
+	// mostTraced bounds the numbers in those traces, and mostSeries the stored series of each kind.
 	mostTraced = 4 << 20
 	mostSeries = 32
 )
@@ -25,17 +28,20 @@ const (
 // TestRequests returns a trial's first held-out episodes for a rival, or for the controller if the policy is empty.
 func (b *Batch) TestRequests(policy evolve.FixedPolicy, heldOut []evolve.Request) []evolve.Request {
 	requests, spec := heldout.Requests(b.Experiment.Problem, policy, heldOut), b.Experiment.Spec
-	if len(requests) > 0 {
-		requests[0].Trace = b.HasOutsideSimulator() && b.Experiment.Problem.StepRewards && (policy == "" || policy == evolve.Baseline) &&
-			spec.MaxSteps <= mostTraced/(spec.Observations+spec.Actions.Size())
+	if b.HasOutsideSimulator() && b.Experiment.Problem.StepRewards && (policy == "" || policy == evolve.Baseline) {
+		for i := range min(len(requests), tracedEpisodes, mostTraced/(spec.Observations+spec.Actions.Size())/spec.MaxSteps) {
+			requests[i].Trace = true
+		}
 	}
 	return requests
 }
 
-// RecordingOf takes the results of [Batch.TestRequests], of which there is at least one.
-func RecordingOf(policy evolve.FixedPolicy, results []evolve.Result) Recording {
+// RecordingOf takes the results of [Batch.TestRequests], and keeps the trace of one if it has any.
+func RecordingOf(policy evolve.FixedPolicy, results []evolve.Result, traced int) Recording {
 	r := Recording{Policy: policy, Entries: Entries(results)}
-	if t := results[0].Trace; t != nil {
+	if traced < len(results) && results[traced].Trace != nil {
+		t := results[traced].Trace
+		r.Traced = traced
 		first := func(series []evolve.Series) []evolve.Series { return series[:min(len(series), mostSeries)] }
 		r.Trace = &evolve.Trace{Observations: first(t.Observations), Actions: first(t.Actions), Rewards: t.Rewards, Info: first(t.Info)}
 	}
@@ -48,10 +54,11 @@ func (b *Batch) PutTest(ctx context.Context, test heldout.Test) (h HeldOut, err 
 	if h.Results, err = Put(ctx, b, Entries(test.Own)); err != nil || len(test.Own) == 0 {
 		return h, err
 	}
-	recordings := []Recording{RecordingOf("", test.Own[:1])}
+	traced := test.Typical()
+	recordings := []Recording{RecordingOf("", test.Own[:traced+1], traced)}
 	for _, rival := range heldout.Rivals {
 		if results := test.Rivals[rival]; len(results) > 0 {
-			recordings = append(recordings, RecordingOf(rival, results))
+			recordings = append(recordings, RecordingOf(rival, results, traced))
 		}
 	}
 	h.Recordings, err = Put(ctx, b, recordings)
@@ -67,7 +74,7 @@ func (b *Batch) Test(ctx context.Context, h HeldOut) (heldout.Test, error) {
 	test := heldout.Test{Own: Results(own), Rivals: map[evolve.FixedPolicy][]evolve.Result{}}
 	recordings, err := h.Recordings.Get(ctx, b)
 	for _, r := range recordings {
-		if len(r.Entries) == 0 || len(r.Entries) > len(own) {
+		if r.Traced < 0 || r.Traced >= len(r.Entries) || len(r.Entries) > len(own) {
 			return test, &DamageError{h.Recordings.Key(b), "compares the controller on episodes that it did not play"}
 		}
 		results := test.Own
@@ -75,7 +82,7 @@ func (b *Batch) Test(ctx context.Context, h HeldOut) (heldout.Test, error) {
 			results = Results(r.Entries)
 			test.Rivals[r.Policy] = results
 		}
-		results[0].Trace = r.Trace
+		results[r.Traced].Trace = r.Trace
 	}
 	return test, err
 }

@@ -212,7 +212,7 @@ func (p *replayer) recordings(ctx context.Context, ref artifacts.Ref[[]artifacts
 		if err != nil {
 			return err
 		}
-		fresh := artifacts.RecordingOf(stored.Policy, results)
+		fresh := artifacts.RecordingOf(stored.Policy, results, stored.Traced)
 		if fresh.Trace != nil && stored.Trace != nil {
 			fresh.Trace.Info = stored.Trace.Info
 		}

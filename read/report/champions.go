@@ -16,6 +16,7 @@ import (
 // pick is the best controller of some groups.
 type pick struct {
 	*study.Trial
+	group  *study.Group
 	genome *genome.Genome
 	// whose names it, at the start of a sentence.
 	whose string
@@ -26,10 +27,10 @@ type pick struct {
 // pick chooses as export does: from the longest finished runs if there are any. It is false if no trial has a champion.
 func (b *builder) pick(ctx context.Context, groups ...*study.Group) (pick, bool) {
 	var trials []*study.Trial
-	labels := map[*study.Trial]string{}
+	groupOf := map[*study.Trial]*study.Group{}
 	for _, g := range groups {
 		for _, t := range b.Furthest(g) {
-			trials, labels[t] = append(trials, t), g.Label
+			trials, groupOf[t] = append(trials, t), g
 		}
 	}
 	stored := study.Stored(trials)
@@ -43,8 +44,8 @@ func (b *builder) pick(ctx context.Context, groups ...*study.Group) (pick, bool)
 	if !t.Done {
 		what = "champion so far"
 	}
-	whose := fmt.Sprintf("The %s of %s, trial %d of %s, after %s", what, labels[t], t.ID.Number, t.Batch.Name, b.spent(b.Unit.Of(t.Head.Progress)))
-	return pick{t, controller, whose, len(trials)}, !b.failed(err)
+	whose := fmt.Sprintf("The %s of %s, trial %d of %s, after %s", what, groupOf[t].Label, t.ID.Number, t.Batch.Name, b.spent(b.Unit.Of(t.Head.Progress)))
+	return pick{t, groupOf[t], controller, whose, len(trials)}, !b.failed(err)
 }
 
 func (b *builder) networkPart(ctx context.Context) Part {
@@ -52,7 +53,7 @@ func (b *builder) networkPart(ctx context.Context) Part {
 		when(slices.ContainsFunc(b.featured, func(g *study.Group) bool { return algorithmOf(g).Exams }), "One that sits an exam may be much smaller than one that is learning."))
 	p := Part{Title: "Networks"}
 	b.drawCurves(&p, quantity{
-		name: "champion-links", subject: "The champion's links", axis: "links of the champion", stepwise: true,
+		name: "champion-links", subject: "The champion's links", axis: "links of the champion",
 		of: func(r *logbook.Row) float64 { return float64(r.Links) },
 	}, b.featured)
 	b.drawCurves(&p, quantity{

@@ -60,7 +60,7 @@ func TestALongerRunShowsItsGain(t *testing.T) {
 
 func TestSeedsArePooledAndNeverRivals(t *testing.T) {
 	files := contents(t, build(t, start(t, "seed2", "algorithm=mbeann seed=2").Finish(), start(t, "long", "algorithm=mbeann evaluations=200").Finish()))
-	expect(t, files, "6 finished trials of 1 variant", "the seeds 2, 1, and are pooled", "--at-evaluations 40", "!beats", "!leads")
+	expect(t, files, "6 finished trials of 1 variant", "the seeds 2, 1, and are pooled", "--at-evaluations 40", "!is better than", "!leads")
 	if best, heldOut := rowsOf(t, files["summary-best.csv"]), rowsOf(t, files["summary-held-out.csv"]); best[0]["trials"] != "6" || heldOut[0]["trials"] != "3" {
 		t.Errorf("a held-out score from a longer run counts at the common budget: %v", heldOut)
 	}

@@ -39,8 +39,8 @@ var offered = []struct{ name, format, extension string }{
 func (b *builder) controllerPart(ctx context.Context) Part {
 	p := Part{Title: "The best controller"}
 	if best, found := b.pick(ctx, b.Groups...); found {
-		standing, err := best.Batch.StandingAmong(ctx, best.Trial.Trial, best.among)
-		if p.Handover = b.handOver(best, standing); !b.failed(err) && len(standing.Rivals) > 0 {
+		standing := b.standingOf(ctx, best)
+		if p.Handover = b.handOver(best, standing); len(standing.Rivals) > 0 {
 			b.tabulate(&p, rivalsTable(standing))
 		}
 		b.drawEpisode(ctx, &p, best)
@@ -48,9 +48,15 @@ func (b *builder) controllerPart(ctx context.Context) Part {
 	return p
 }
 
+func (b *builder) standingOf(ctx context.Context, best pick) heldout.Standing {
+	standing, err := best.Batch.StandingAmong(ctx, best.Trial.Trial, best.among)
+	b.failed(err)
+	return standing
+}
+
 func (b *builder) handOver(best pick, standing heldout.Standing) *Handover {
 	_, links := best.genome.Shape.Size()
-	h := &Handover{Summary: sentences(standing.Warning(links), best.whose+".", b.testOf(best.Trial), baselineFinding(standing))}
+	h := &Handover{Summary: sentences(standing.Warning(links), best.whose+".", b.testOf(best.Trial))}
 	if standing.Flaw(links) != "" {
 		return h
 	}
@@ -94,6 +100,7 @@ func (b *builder) drawEpisode(ctx context.Context, p *Part, best pick) {
 		p.Note = "The controller cannot be shown: " + err.Error() + "."
 		return
 	}
+	b.film = film
 	which := "An episode that it never trained on."
 	if best.HeldOut() != nil {
 		which = fmt.Sprintf("The median one of its %s, whose mean is %s.", plural.Count(best.Head.HeldOut.Episodes, "held-out episode"), chart.Number(*best.HeldOut(), 4))

@@ -26,8 +26,6 @@ type quantity struct {
 	of                        func(*logbook.Row) float64
 	// logarithmic quantities show their median and quartiles, since mean − sd may be negative.
 	logarithmic bool
-	// stepwise quantities jump from row to row.
-	stepwise bool
 }
 
 // legend names a group with its number of trials.
@@ -96,23 +94,37 @@ func (q quantity) caption(finished int, unfinished bool) string {
 	return sentences(summary, when(unfinished, "A thin line is an unfinished trial, so far."), q.note)
 }
 
-// summary aligns trials on what they had spent, from where all have begun to where the first is cut off.
-func (q quantity) summary(u study.Unit, trials []*study.Trial) (line chart.Line) {
-	first, last, cut, points := 0, 0, math.MaxInt, 0
+// stops returns where some trials are compared: from where all have begun to where the first
+// is cut off, at the rows of the trial that has the most.
+func stops(u study.Unit, trials []*study.Trial) []int {
+	first, last, cut := 0, 0, math.MaxInt
+	var rows []logbook.Row
 	for _, t := range trials {
 		end := u.Of(t.Curve[len(t.Curve)-1].Progress)
-		first, last, points = max(first, u.Of(t.Curve[0].Progress)), max(last, end), max(points, len(t.Curve))
+		if first, last = max(first, u.Of(t.Curve[0].Progress)), max(last, end); len(t.Curve) > len(rows) {
+			rows = t.Curve
+		}
 		if !t.OnTarget() {
 			cut = min(cut, end)
 		}
 	}
-	if last = min(last, cut); first >= last {
-		first, points = last, min(points, 1)
+	last = min(last, cut)
+	all := []int{min(first, last)}
+	for _, row := range study.Spread(rows, curvePoints) {
+		if spent := u.Of(row.Progress); first < spent && spent < last {
+			all = append(all, spent)
+		}
 	}
-	points = min(points, curvePoints)
+	return slices.Compact(append(all, last))
+}
+
+// summary aligns trials on what they had spent.
+func (q quantity) summary(u study.Unit, trials []*study.Trial) (line chart.Line) {
+	if len(trials) == 0 {
+		return line
+	}
 	values := make([]float64, len(trials))
-	for k := range points {
-		x := float64(first) + float64(last-first)*float64(k)/float64(max(1, points-1))
+	for _, x := range stops(u, trials) {
 		for i, t := range trials {
 			values[i] = q.at(u, t.Curve, x)
 		}
@@ -122,7 +134,7 @@ func (q quantity) summary(u study.Unit, trials []*study.Trial) (line chart.Line)
 			slices.Sort(values)
 			low, middle, high = stats.Quantile(values, 0.25), stats.Quantile(values, 0.5), stats.Quantile(values, 0.75)
 		}
-		line.X, line.Y = append(line.X, x), append(line.Y, middle)
+		line.X, line.Y = append(line.X, float64(x)), append(line.Y, middle)
 		if len(trials) > 1 {
 			line.Low, line.High = append(line.Low, low), append(line.High, high)
 		}
@@ -130,16 +142,29 @@ func (q quantity) summary(u study.Unit, trials []*study.Trial) (line chart.Line)
 	return line
 }
 
-// at interpolates between rows. A trial that has ended keeps its last value.
-func (q quantity) at(u study.Unit, rows []logbook.Row, x float64) float64 {
-	spent := func(i int) float64 { return float64(u.Of(rows[i].Progress)) }
-	next := sort.Search(len(rows), func(i int) bool { return spent(i) > x })
-	before := &rows[max(0, next-1)]
-	if next == 0 || next == len(rows) || q.stepwise {
-		return q.of(before)
+// at returns the value of the last row that had ended by then.
+func (q quantity) at(u study.Unit, rows []logbook.Row, spent int) float64 {
+	next := sort.Search(len(rows), func(i int) bool { return u.Of(rows[i].Progress) > spent })
+	return q.of(&rows[max(0, next-1)])
+}
+
+// strandsWith returns the featured groups with only the rows that pass a test, and the trials that have such rows.
+func (b *builder) strandsWith(test func(logbook.Row) bool) (strands []strand) {
+	narrow := func(trials []*study.Trial) (copies []*study.Trial) {
+		for _, t := range trials {
+			narrowed := *t
+			if narrowed.Curve = slices.DeleteFunc(slices.Clone(t.Curve), func(r logbook.Row) bool { return !test(r) }); len(narrowed.Curve) > 0 {
+				copies = append(copies, &narrowed)
+			}
+		}
+		return copies
 	}
-	share := (x - spent(next-1)) / (spent(next) - spent(next-1))
-	return q.of(before) + share*(q.of(&rows[next])-q.of(before))
+	for _, g := range b.featured {
+		if finished, unfinished := narrow(g.Finished), narrow(g.Unfinished); len(finished)+len(unfinished) > 0 {
+			strands = append(strands, strand{legendOf(g, len(finished)), b.style(g), finished, unfinished})
+		}
+	}
+	return strands
 }
 
 // having returns the featured groups in which some row passes a test.

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/evolane/evolane/internal/numeric/stats"
 	"github.com/evolane/evolane/internal/text/plural"
 	"github.com/evolane/evolane/read/report/study"
 )
@@ -20,21 +19,19 @@ func (b *builder) findings() []string {
 		return []string{"No trial has finished with a score, so there is nothing to compare."}
 	}
 	all := []string{sentences(
-		fmt.Sprintf("This covers %s of %s. A trial's y_max is its best fitness within %s%s.", plural.Count(done, "finished trial"), plural.Count(len(b.Groups), "variant"),
+		fmt.Sprintf("This covers %s of %s. A trial's y_max is its champion's fitness within %s%s.", plural.Count(done, "finished trial"), plural.Count(len(b.Groups), "variant"),
 			b.spent(b.Span()), when(len(b.Extensions) > 0, ", which is as far as all of them got")),
 		b.pooling())}
-	for _, c := range b.comparisons {
+	for _, c := range b.mainFirst() {
 		switch {
 		case len(c.Distinct()) == 0:
 		case c.Key == study.Arrival:
 			all = append(all, b.targetVerdict(c))
 		case c.Key == study.Stage:
 			all = append(all, b.stageVerdict(c))
+		case c.Key == b.fresh().Key && len(c.Pairs) == 1: // The answer has said it all.
 		case c.Caveat == "":
-			all = append(all, verdict(c))
-		}
-		if c.Key == study.HeldOut && len(c.Samples) > 0 {
-			all = append(all, luck(c))
+			all = append(all, sentences(verdict(c), when(c.Key == study.Best, b.advice(c))))
 		}
 	}
 	return append(all, b.gains()...)
@@ -54,28 +51,13 @@ func (b *builder) pooling() string {
 	return when(len(pooled) > 0, fmt.Sprintf("The trials of %s come from the seeds %s, and are pooled.", listOf(pooled), strings.Join(seeds, ", ")))
 }
 
-// luck holds the held-out scores against the fitness that made the champions.
-func luck(heldOut study.Comparison) string {
-	var best, fresh []float64
-	for _, s := range heldOut.Samples {
-		for _, t := range s.Group.Finished {
-			if score := t.AtCut.HeldOut(); score != nil {
-				best, fresh = append(best, t.AtCut.Head.Progress.Best), append(fresh, *score)
-			}
-		}
-	}
-	spell := spelling(heldOut)
-	crowned, _ := stats.MeanSD(best)
-	tested, _ := stats.MeanSD(fresh)
-	return fmt.Sprintf("On average, a trial's best fitness was %s, and the controller that it handed over scored %s on fresh episodes.", spell(crowned), spell(tested))
-}
-
 func verdict(c study.Comparison) string {
 	ranked, spell := c.Ranked(), spelling(c)
 	top := ranked[0]
 	figure := spell(top.IQM.Value) + " in its one trial"
 	if len(top.Scores) > 1 {
-		figure = fmt.Sprintf("an interquartile mean of %s (95%% interval %s to %s)", spell(top.IQM.Value), spell(top.IQM.Low), spell(top.IQM.High))
+		figure = fmt.Sprintf("an interquartile mean of %s over %s (95%% interval %s to %s)",
+			spell(top.IQM.Value), plural.Count(len(top.Scores), "trial"), spell(top.IQM.Low), spell(top.IQM.High))
 	}
 	if len(ranked) == 1 {
 		return fmt.Sprintf("%s: %s has %s.", capital(c.Name), top.Group.Label, figure)
@@ -102,7 +84,7 @@ func significance(c study.Comparison) string {
 	if c.P >= study.Level {
 		return fmt.Sprintf("Chance could explain the differences between the variants (Kruskal-Wallis %s).", pIs(c.P))
 	}
-	return fmt.Sprintf("The variants differ (Kruskal-Wallis %s). %s", pIs(c.P), standing(c, c.Ranked()[0].Group))
+	return fmt.Sprintf("%s (Kruskal-Wallis %s).", standing(c, c.Ranked()[0].Group), pIs(c.P))
 }
 
 // standing says how a group fared in the pairwise tests.
@@ -125,5 +107,5 @@ func standing(c study.Comparison, g *study.Group) string {
 			clauses = append(clauses, []string{"beats ", "ranks below ", "cannot be told from "}[i]+listOf(labels))
 		}
 	}
-	return fmt.Sprintf("In corrected pairwise tests, %s %s.", g.Label, strings.Join(clauses, "; it "))
+	return fmt.Sprintf("In corrected pairwise tests, %s %s", g.Label, strings.Join(clauses, "; it "))
 }

@@ -19,8 +19,9 @@ func (b *builder) fitnessPart() Part {
 	}
 	if !b.MixesStages() {
 		b.drawCurves(&p, b.bestQuantity(), b.featured)
+		b.drawStrands(&p, training, b.strandsWith(func(r logbook.Row) bool { return drawable(r.MeanFitness) }))
 	}
-	for _, c := range b.comparisons {
+	for _, c := range b.mainFirst() {
 		if !c.Incomparable && c.Key != study.Arrival {
 			b.drawBoxes(&p, c.Measure)
 		}
@@ -31,11 +32,20 @@ func (b *builder) fitnessPart() Part {
 	return p
 }
 
+var training = quantity{
+	name: "training", subject: "Training score", axis: "training score", of: func(r *logbook.Row) float64 { return r.MeanFitness },
+	note: "It is the mean fitness in each generation or round, with any noise that explores.",
+}
+
 func (b *builder) bestQuantity() quantity {
-	return quantity{
+	q := quantity{
 		name: "curves", subject: "y_max", axis: "best fitness so far, y_max", of: func(r *logbook.Row) float64 { return r.Best },
 		note: when(b.Staged(), "It starts again at each new stage of the curriculum."),
 	}
+	if slices.ContainsFunc(b.Groups, func(g *study.Group) bool { return algorithmOf(g).Exams }) {
+		q.axis, q.note = "champion fitness, y_max", sentences(q.note, "It can fall when a champion sits a new exam.")
+	}
+	return q
 }
 
 func (b *builder) drawBoxes(p *Part, m study.Measure) {
@@ -71,16 +81,17 @@ func (b *builder) drawLuck(p *Part) {
 	for _, panel := range panels(b.featured) {
 		var all []chart.Series
 		for _, g := range panel {
-			tested := slices.DeleteFunc(ended(g), func(t *study.Trial) bool { return t.AtCut.HeldOut() == nil })
+			tested := slices.DeleteFunc(ended(g), func(t *study.Trial) bool { return t.AtCut.HeldOut() == nil || t.Best == nil })
 			s := chart.Series{Label: legendOf(g, len(tested)), Style: b.style(g)}
 			for _, t := range study.Spread(tested, 1000/len(panel)) {
-				s.X, s.Y = append(s.X, t.AtCut.Head.Progress.Best), append(s.Y, *t.AtCut.HeldOut())
+				s.X, s.Y = append(s.X, *t.Best), append(s.Y, *t.AtCut.HeldOut())
 			}
 			if len(s.X) > 0 {
 				all = append(all, s)
 			}
 		}
-		if len(all) > 0 {
+		// One mark would set both ends of the axes, and sit in a corner whatever its luck.
+		if len(all) > 1 || len(all) == 1 && len(all[0].X) > 1 {
 			const caption = "Each mark is a trial, whose controller was scored on fresh episodes. The further below the line, the more of its y_max was luck."
 			b.draw(p, "held-out-against-best", "Held-out score beside y_max", caption, chart.Agreement(axes, all), seriesData(axes, all))
 		}

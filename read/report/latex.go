@@ -17,22 +17,28 @@ const (
 	pageLines   = 48
 	columnGap   = 6.0
 	widestLabel = 110.0
-	// A shortHeader stays on one line, however narrow its column.
-	shortHeader = 48.0
 )
 
 // latexWidth is a little more than text takes. Each letter counts as the widest of its kind.
 func latexWidth(text string) (points float64) {
 	for _, r := range text {
 		switch {
-		case strings.ContainsRune("iljt.,:;[]()' ", r):
+		case strings.ContainsRune("il,[]'", r):
+			points += 2.4
+		case strings.ContainsRune("fj.- ", r):
+			points += 2.9
+		case strings.ContainsRune("rst:;()", r):
 			points += 3.4
-		case strings.ContainsRune("mwMW@%", r):
+		case strings.ContainsRune("cez", r):
+			points += 3.8
+		case strings.ContainsRune("ago", r) || unicode.IsDigit(r):
+			points += 4.3
+		case strings.ContainsRune("mw", r):
+			points += 7.1
+		case strings.ContainsRune("MW@%", r):
 			points += 8.8
 		case unicode.IsLower(r) && r < utf8.RuneSelf:
 			points += 4.8
-		case unicode.IsDigit(r):
-			points += 4.3
 		case r >= utf8.RuneSelf && strings.Contains(latexLetter(r), `\Umathchar`):
 			points += 40
 		default:
@@ -58,14 +64,14 @@ type latexColumn struct {
 	cells     [][]string
 	width     float64
 	alignment string
+	tied      bool
 }
 
 func newLatexColumn(rows [][]Cell, i int) latexColumn {
-	c, header := latexColumn{alignment: "l"}, rows[0][i].Column
+	c, header := latexColumn{alignment: "l", tied: rows[0][i].tied}, rows[0][i].Column
 	if rows[0][i].Numeric {
 		c.alignment = "r"
 	}
-	c.width = min(latexWidth(header), shortHeader)
 	for word := range strings.FieldsSeq(header) {
 		c.width = max(c.width, latexWidth(word))
 	}
@@ -110,11 +116,15 @@ func splitColumns(columns []latexColumn, naming int) (parts [][]latexColumn) {
 		return width-columnGap <= pageWidth
 	}
 	part := columns[:naming:naming]
-	for _, c := range columns[naming:] {
-		if len(part) > naming && !fits(append(slices.Clip(part), c)) {
+	for rest := columns[naming:]; len(rest) > 0; {
+		n := 1
+		for n < len(rest) && rest[n].tied {
+			n++
+		}
+		if len(part) > naming && !fits(slices.Concat(part, rest[:n])) {
 			parts, part = append(parts, part), columns[:naming:naming]
 		}
-		part = append(part, c)
+		part, rest = append(part, rest[:n]...), rest[n:]
 	}
 	return append(parts, part)
 }

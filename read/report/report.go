@@ -11,6 +11,7 @@ import (
 
 	"github.com/evolane/evolane/internal/text/table"
 	"github.com/evolane/evolane/read/report/chart"
+	"github.com/evolane/evolane/read/report/motion"
 	"github.com/evolane/evolane/read/report/study"
 )
 
@@ -33,7 +34,9 @@ type File struct {
 
 // Section is about one task.
 type Section struct {
-	Title string
+	ID, Title string
+	// Answer says who is better on fresh episodes.
+	Answer string
 	// Findings say what the data shows, and Caveats what it does not.
 	Findings, Caveats []string
 	Parts             []Part
@@ -116,6 +119,8 @@ type builder struct {
 	main        study.Comparison
 	// featured are the groups that get curves and figures of their own.
 	featured []*study.Group
+	// film is the best controller's episode, once that has been drawn.
+	film *motion.Film
 
 	report *Report
 	prefix string
@@ -147,17 +152,30 @@ func newBuilder(task *study.Task, options Options) *builder {
 	return b
 }
 
-// mainComparison is the first one, unless that is of a y_max that holds more luck for some groups than for others.
+// rankedByYMax are the tasks of Komura et al., whose paper compares methods by y_max.
+var rankedByYMax = []string{"cartpole-swingup", "halfcheetah-v4", "ant-v4"}
+
+// mainComparison is the first one, but the held-out score takes the place of y_max. Only on
+// that paper's tasks does y_max stay, unless it holds more luck for some groups than for others.
 func (b *builder) mainComparison() study.Comparison {
-	i := slices.IndexFunc(b.comparisons, func(c study.Comparison) bool { return c.Key == study.HeldOut && len(c.Pairs) > 0 })
-	if i < 0 || b.comparisons[0].Key != study.Best || len(b.onlyExamined()) == 0 {
+	i := slices.IndexFunc(b.comparisons, func(c study.Comparison) bool {
+		return c.Key == study.HeldOut && (len(c.Pairs) > 0 || len(b.Groups) == 1)
+	})
+	if i < 0 || b.comparisons[0].Key != study.Best || slices.Contains(rankedByYMax, b.Name) && len(b.onlyExamined()) == 0 {
 		return b.comparisons[0]
 	}
 	return b.comparisons[i]
 }
 
+// mainFirst returns the comparisons in the order in which the page shows them.
+func (b *builder) mainFirst() []study.Comparison {
+	others := slices.DeleteFunc(slices.Clone(b.comparisons), func(c study.Comparison) bool { return c.Key == b.main.Key })
+	return append([]study.Comparison{b.main}, others...)
+}
+
 func (b *builder) section(ctx context.Context, s *study.Study) (Section, error) {
-	section := Section{Title: b.Name, Findings: b.findings(), Caveats: b.caveats()}
+	findings := append(b.answers(ctx), b.findings()...)
+	section := Section{ID: b.prefix + "task", Title: b.Name, Answer: findings[0], Findings: findings[1:], Caveats: b.caveats()}
 	if slices.ContainsFunc(s.Tasks, func(other *study.Task) bool { return other != b.Task && other.Name == b.Name }) {
 		section.Title += ", as in " + b.Groups[0].Batch.Name
 		section.Caveats = append(section.Caveats, "Other batches of this report ran the task with other options or versions, so they have a section of their own.")
@@ -170,7 +188,7 @@ func (b *builder) section(ctx context.Context, s *study.Study) (Section, error) 
 		b.fitnessPart(), b.controllerPart(ctx), b.tracePart(ctx), b.extensionPart(), b.sweepPart(), b.statisticsPart(), b.networkPart(ctx), b.searchPart(ctx),
 		b.reportedPart(ctx), b.trialsPart(),
 	} {
-		if len(part.Figures)+len(part.Tables)+len(part.Note)+len(part.Remarks) > 0 {
+		if part.Handover != nil || len(part.Figures)+len(part.Tables)+len(part.Note)+len(part.Remarks) > 0 {
 			part.ID = b.prefix + slug(part.Title)
 			section.Parts = append(section.Parts, part)
 		}

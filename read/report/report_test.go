@@ -144,8 +144,8 @@ var situations = []situation{
 	{"sweep", finishing("noise", "episodes=1,2,3 mutation.step=0.1,0.2,0.3"), "sweep-episodes-best.svg sweep-mutation-step-held-out.svg curves-2.svg",
 		[]string{"against the baseline only", "Tables and box plots have all 18"}},
 	{"a setting of one algorithm", finishing("noise", "mbeann.tournament=2,3"), "sweep-mbeann-tournament-best.svg", []string{"of 3 variants", "neat (n = 3)"}},
-	{"one trial each", finishing("noise", "trials=1 held_out=0"), "curves.svg tests-best.csv", []string{"in its one trial", "no held-out episodes"}},
-	{"all ties", finishing("flat", ""), "curves.svg box-best.svg reach.csv", []string{"y_max: all trials tie at 1.00"}},
+	{"one trial each", finishing("noise", "trials=1 held_out=0"), "curves.svg tests-best.csv controller.py", []string{"The best controller", "Fresh episodes cannot rank mbeann and neat", "in its one trial", "no held-out episodes"}},
+	{"all ties", finishing("flat", ""), "curves.svg box-best.svg reach.csv", []string{"y_max: all trials tie at 1.00", "mbeann ties with neat"}},
 	{"target", finishing("noise", "target=9 strict=false"), "tests-to-target.csv target.csv arrivals.svg", []string{"reached the target of 9", "The target ended"}},
 	{"a target in a sweep", finishing("noise", "target=10.5 mutation.step=0.1,0.2"), "target.csv", []string{"never"}},
 	{"steps", finishing("cartpole-swingup", "evaluations=9000 steps=9000 scale_inputs=true"), "curves.svg tests-held-out.csv reach.csv phases.csv",
@@ -212,7 +212,7 @@ func TestLabelsStayText(t *testing.T) {
 	if rows[0]["variant"] != `<b>=1+1` || rows[1]["variant"] != `'=cmd|"x",y` || rows[6]["episodes"] != "7" {
 		t.Errorf("CSV: %v", rows)
 	}
-	for _, want := range []string{`\textless{}b\textgreater{}=1+1 &`, `{[}1{]}\textbackslash{}input\{x\}\$\&\%\#\_\textasciicircum{}\textasciitilde{} &`, `$\sigma$=0.1`} {
+	for _, want := range []string{`\textless{}b\textgreater{}=1+1 &`, `{[}1{]}\textbackslash{}input\{x\}\$\&\%\#\_\textasciicircum{}\textasciitilde{}{-} &`, `$\sigma$=0.1`} {
 		if !strings.Contains(files["summary-best.tex"], "\n"+want) {
 			t.Errorf("LaTeX lacks %s:\n%s", want, files["summary-best.tex"])
 		}

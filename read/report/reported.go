@@ -53,28 +53,14 @@ func (b *builder) drawReportedFigure(p *Part, name string) {
 	words := strings.ReplaceAll(name, "_", " ")
 	q := quantity{name: "reported-" + name, subject: capital(words), axis: words, of: func(r *logbook.Row) float64 { return r.Report.Figures[name] }}
 	low, high := math.Inf(1), math.Inf(-1)
-	// reporting returns copies of the trials that have the figure, with only the rows that do.
-	reporting := func(trials []*study.Trial) (copies []*study.Trial) {
-		for _, t := range trials {
-			narrowed := *t
-			narrowed.Curve = nil
-			for _, row := range t.Curve {
-				if value := row.Report.Figure(name); value != nil && drawable(*value) {
-					narrowed.Curve, low, high = append(narrowed.Curve, row), min(low, *value), max(high, *value)
-				}
-			}
-			if narrowed.Curve != nil {
-				copies = append(copies, &narrowed)
-			}
+	strands := b.strandsWith(func(row logbook.Row) bool {
+		value := row.Report.Figure(name)
+		if value == nil || !drawable(*value) {
+			return false
 		}
-		return copies
-	}
-	var strands []strand
-	for _, g := range b.featured {
-		if finished, unfinished := reporting(g.Finished), reporting(g.Unfinished); len(finished)+len(unfinished) > 0 {
-			strands = append(strands, strand{legendOf(g, len(finished)), b.style(g), finished, unfinished})
-		}
-	}
+		low, high = min(low, *value), max(high, *value)
+		return true
+	})
 	q.logarithmic = low > 0 && high > wideRatio*low
 	b.drawStrands(p, q, strands)
 }

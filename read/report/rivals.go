@@ -1,12 +1,8 @@
 package report
 
 import (
-	"fmt"
-
-	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/experiment/heldout"
 	"github.com/evolane/evolane/internal/numeric/stats"
-	"github.com/evolane/evolane/internal/text/plural"
 	"github.com/evolane/evolane/read/report/chart"
 )
 
@@ -31,16 +27,4 @@ func rivalsTable(s heldout.Standing) Table {
 		})
 	}
 	return t
-}
-
-// baselineFinding says how the best controller compares with its user's own.
-func baselineFinding(s heldout.Standing) string {
-	r := s.Rival(evolve.Baseline)
-	if r.Episodes == 0 {
-		return ""
-	} else if r.Lead.Low == nil {
-		return r.Finding()
-	}
-	return fmt.Sprintf("%s On the same %s it leads by %s (95%% interval %s to %s).", r.Finding(), plural.Count(r.Lead.Episodes-r.Lead.Failures, "seed"),
-		chart.Number(*r.Lead.Value, 4), chart.Number(*r.Lead.Low, 4), chart.Number(*r.Lead.High, 4))
 }

@@ -22,7 +22,7 @@ func (b *builder) stageName(index int) string {
 
 func (b *builder) stageQuantity() quantity {
 	return quantity{
-		name: "stages", subject: "Stage", axis: b.axisOf(b.StageMeasure()), stepwise: true,
+		name: "stages", subject: "Stage", axis: b.axisOf(b.StageMeasure()),
 		of: func(r *logbook.Row) float64 { return b.StageFigure(r.Stage) },
 	}
 }
@@ -43,7 +43,7 @@ func (b *builder) stageVerdict(c study.Comparison) string {
 	}
 	ending += fmt.Sprintf(" reached %s, the last stage.", b.stageFigure(last))
 	top := ranked[0].Group
-	middle := b.stageName(median(study.Stages(top.Finished)))
+	middle := b.stageName(study.Stages(top.Finished)[len(top.Finished)/2])
 	if !b.MixesStages() {
 		return fmt.Sprintf("Every finished trial is at %s, and its scores are from there. %s", middle, ending)
 	}

@@ -21,13 +21,13 @@ type Comparison struct {
 func Compare(task *study.Task) Comparison {
 	b := newBuilder(task, Options{})
 	tables := []Table{b.summaryTable(b.main), b.testTable(b.main)}
-	return Comparison{slices.Concat(b.findings(), b.caveats()), slices.DeleteFunc(tables, func(t Table) bool { return len(t.Rows) == 0 })}
+	return Comparison{slices.Concat(present(b.variantsAnswer()), b.findings(), b.caveats()), slices.DeleteFunc(tables, func(t Table) bool { return len(t.Rows) == 0 })}
 }
 
 func (b *builder) statisticsPart() Part {
 	p := Part{Title: "Statistics"}
 	b.tabulate(&p, b.stageTable(), b.akaikeTable())
-	for _, c := range b.comparisons {
+	for _, c := range b.mainFirst() {
 		b.tabulate(&p, b.summaryTable(c), b.testTable(c))
 	}
 	b.tabulate(&p, b.reachTable(), b.costTable(), b.omnibusTable())
@@ -100,15 +100,16 @@ func (b *builder) testTable(c study.Comparison) Table {
 		trials := countCell("Trials", "trials_a", nA)
 		trials.Text += ", " + whole(float64(nB))
 		differ := truthCell("Differ at 5%", "differ", pair.Differ)
-		differ.Strong = pair.Differ
+		corrected := numberCell("Corrected p", "p_bonferroni", &pair.Corrected, spellP)
+		differ.Strong, differ.tied, corrected.tied = pair.Differ, true, true
 		t.Rows = append(t.Rows, []Cell{
 			textCell("A", "a", pair.A.Group.Label), textCell("B", "b", pair.B.Group.Label), trials, countCell("", "trials_b", nB),
 			estimateCell("P(A beats B)", "a_beats_b", pair.Beats, min(nA, nB), chart.Fixed(2)),
-			numberCell("U", "u", &pair.U, inFull),
+			numberCell("", "u", &pair.U, inFull),
 			numberCell("p", "p", &pair.P, spellP),
 			truthCell("", "p_is_exact", pair.Exact),
 			numberCell("", "p_normal", &pair.Normal, spellP),
-			numberCell("Corrected p", "p_bonferroni", &pair.Corrected, spellP),
+			corrected,
 			differ,
 		})
 	}

@@ -18,8 +18,8 @@ const mostSweptKeys = 8
 func (b *builder) sweepPart() Part {
 	p := Part{Title: "Varied settings"}
 	for _, key := range b.Varied[:min(len(b.Varied), mostSweptKeys)] {
-		for i, c := range b.comparisons {
-			if (i == 0 || c.Key == study.HeldOut) && c.Caveat == "" {
+		for i, c := range b.mainFirst() {
+			if (i == 0 || c.Key == study.HeldOut || c.Key == study.Best) && c.Caveat == "" {
 				b.drawSweep(&p, key, c)
 			}
 		}
@@ -99,7 +99,7 @@ func (b *builder) drawSweep(p *Part, key string, c study.Comparison) {
 		slices.SortStableFunc(lines, func(x, y sweepLine) int { return c.Order(best(x.samples), best(y.samples)) })
 	}
 	caption := sentences(
-		"Each mark is the interquartile mean of the finished trials.",
+		"Each mark is the interquartile mean of the finished trials, and the figure's best one has a ring.",
 		when(slices.ContainsFunc(samples, func(s study.Sample) bool { return len(s.Scores) > 1 }), "Bars are 95% bootstrap intervals."),
 		when(missed, "Where too many trials missed the target there is no mark, or its bar ends at the budget."),
 		when(len(b.tiedTo(key)) > 0, "Its effect cannot be told from that of "+strings.Join(b.tiedTo(key), " and ")+", which changed with it."),
@@ -108,10 +108,17 @@ func (b *builder) drawSweep(p *Part, key string, c study.Comparison) {
 	for _, panel := range panels(lines[:min(len(lines), mostFeatured)]) {
 		var all []chart.Series
 		var drawn []study.Sample
+		for _, line := range panel {
+			drawn = append(drawn, line.samples...)
+		}
+		top, ringed := best(drawn), chart.Mark{}
 		data := table.Table{Columns: []string{"series", key, "iqm", "iqm_low", "iqm_high"}}
 		for n, line := range panel {
 			s := chart.Series{Label: line.name + " " + sizes(line.samples), Style: chart.Nth(n)}
-			for _, sample := range line.samples {
+			for i, sample := range line.samples {
+				if sample.Group == top.Group {
+					ringed = chart.Mark{Series: n, Point: i}
+				}
 				iqm := sample.IQM
 				data.Add(line.name, sample.Group.Settings[key], iqm.Value, exact(iqm.Low), exact(iqm.High))
 				if math.IsInf(iqm.High, 0) {
@@ -119,9 +126,9 @@ func (b *builder) drawSweep(p *Part, key string, c study.Comparison) {
 				}
 				s.X, s.Y, s.Low, s.High = append(s.X, float64(place(sample))), append(s.Y, iqm.Value), append(s.Low, iqm.Low), append(s.High, iqm.High)
 			}
-			all, drawn = append(all, s), append(drawn, line.samples...)
+			all = append(all, s)
 		}
-		b.draw(p, "sweep-"+key+"-"+c.Key, capital(c.Name)+" against "+key, caption, chart.Sweep(axes, ticks, place(best(drawn)), all), data)
+		b.draw(p, "sweep-"+key+"-"+c.Key, capital(c.Name)+" against "+key, caption, chart.Sweep(axes, ticks, ringed, all), data)
 	}
 }
 

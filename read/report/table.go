@@ -26,7 +26,9 @@ type Cell struct {
 	// Column is empty for a cell that only the CSV has.
 	Column, Text    string
 	Numeric, Strong bool
-	fields          []field
+	// tied says that a split must not part the column from the one before.
+	tied   bool
+	fields []field
 }
 
 // Long says that the cell has text for which a narrow page may lack room, and which may break anywhere.

@@ -13,8 +13,8 @@ import (
 // mostNamed variants fit in a sentence.
 const mostNamed = 5
 
-// median returns the middle one of sorted values, or the higher of two. Unlike their mean, it is one that a trial had.
-func median[T any](sorted []T) T { return sorted[len(sorted)/2] }
+// median is that of sorted values, which may be infinite.
+func median(sorted []float64) float64 { return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2 }
 
 func (b *builder) targetName() string { return "the target of " + inFull(*b.Target()) }
 
@@ -26,7 +26,7 @@ func (b *builder) targetVerdict(c study.Comparison) string {
 		arrived, all = arrived+n, all+len(s.Scores)
 		clause := fmt.Sprintf("%s in %d of %d", s.Group.Label, n, len(s.Scores))
 		if 2*n > len(s.Scores) {
-			clause += ", after a median of " + b.spent(int(median(slices.Sorted(slices.Values(s.Scores)))))
+			clause += ", after a median of " + whole(median(slices.Sorted(slices.Values(s.Scores)))) + " " + b.spentAxis()
 		}
 		clauses = append(clauses, clause)
 	}

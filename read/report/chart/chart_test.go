@@ -6,6 +6,7 @@ import (
 	"image/color"
 	"io"
 	"math"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/plot/vg/draw"
@@ -66,5 +67,22 @@ func TestAFaintColourKeepsItsHueInPDF(t *testing.T) {
 	}
 	if commands, _ := io.ReadAll(page); !bytes.Contains(commands, []byte("1.000 0.000 0.000 rg")) {
 		t.Errorf("no red in:\n%s", commands)
+	}
+}
+
+func TestSeriesOfOneFigureDifferWithoutColour(t *testing.T) {
+	for i := range Colours {
+		for j := range i {
+			if a, b := Nth(i), Nth(j); slices.Equal(a.dashes, b.dashes) || a.corners == b.corners && a.turn == b.turn {
+				t.Errorf("series %d and %d look alike", j, i)
+			}
+		}
+	}
+}
+
+func TestABoxPlotsFirstTickIsWhole(t *testing.T) {
+	svg, err := Boxes(Axes{}, []Box{{Scores: []float64{1075, 3000}}}).SVG()
+	if err != nil || !bytes.Contains(svg, []byte(">1,000<")) || bytes.Contains(svg, []byte(` x="-`)) {
+		t.Errorf("%v\n%s", err, svg)
 	}
 }

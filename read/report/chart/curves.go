@@ -114,15 +114,18 @@ func Agreement(axes Axes, all []Series) Figure {
 // mostUpright labels fit along an axis.
 const mostUpright = 24
 
+// Mark indexes a point of some series.
+type Mark struct{ Series, Point int }
+
 // Sweep draws estimates with their intervals. A point's x indexes the values.
-// Where not all of those can be named, the one at the index best is among those that are.
-func Sweep(axes Axes, values []string, best int, all []Series) Figure {
+// The best point gets a ring, and its value is named even where not all can be.
+func Sweep(axes Axes, values []string, best Mark, all []Series) Figure {
 	_, y := extents(all)
 	p := axes.plot(extent{low: -0.5, high: float64(len(values)) - 0.5}, y.padded(0.06))
 	var ticks plot.ConstantTicks
 	var widest, extra vg.Length
 	every := (len(values) + mostUpright - 1) / mostUpright
-	for i := best % every; i < len(values); i += every {
+	for i := int(all[best.Series].X[best.Point]) % every; i < len(values); i += every {
 		ticks, widest = append(ticks, plot.Tick{Value: float64(i), Label: values[i]}), max(widest, textStyle(7.5).Width(values[i]))
 	}
 	if p.X.Tick.Marker = ticks; (widest+3)*vg.Length(len(ticks)) > 0.78*width {
@@ -137,6 +140,9 @@ func Sweep(axes Axes, values []string, best int, all []Series) Figure {
 			for i, x := range s.X {
 				c.StrokeLines(solid(s.Style.Colour, 0.7), []vg.Point{shifted(x, s.Low[i]), shifted(x, s.High[i])})
 				s.Style.mark(c, shifted(x, s.Y[i]), 2, 1, false)
+				if best == (Mark{n, i}) {
+					Style{Colour: Ink}.mark(c, shifted(x, s.Y[i]), 5, 1, true)
+				}
 			}
 		}
 	}).figure(p, plotHeight+extra))

@@ -41,7 +41,7 @@ func Boxes(axes Axes, boxes []Box) Figure {
 	}
 	p := axes.plot(x.padded(0.04), extent{high: 1})
 	p.HideY()
-	return painter(func(c draw.Canvas, at place) {
+	boxed := painter(func(c draw.Canvas, at place) {
 		top := c.Max.Y
 		for i, b := range boxes {
 			writeLines(c, style, vg.Point{X: c.Min.X, Y: top}, labels[i])
@@ -51,6 +51,12 @@ func Boxes(axes Axes, boxes []Box) Figure {
 			})
 		}
 	}).figure(p, axisHeight+height)
+	// With no y axis, nothing else leaves room for the left half of the first tick's label.
+	var overhang vg.Length
+	if ticks := roundTicks(p.X.Min, p.X.Max); len(ticks) > 0 {
+		overhang = style.Width(ticks[0].Label) / 2
+	}
+	return Figure{boxed.height, func(c draw.Canvas) { boxed.draw(draw.Crop(c, overhang, 0, 0, 0)) }}
 }
 
 func (b Box) draw(c draw.Canvas, at func(score float64, rise vg.Length) vg.Point) {

@@ -33,6 +33,8 @@ type Style struct {
 	Colour  color.NRGBA
 	dashes  []vg.Length
 	corners int
+	// turn rotates the symbol, by that share of the angle between two corners.
+	turn float64
 }
 
 // Colours is the number of series that one figure can tell apart.
@@ -41,9 +43,10 @@ const Colours = 7
 // Nth returns the style of a figure's nth series.
 func Nth(n int) Style {
 	colours := [Colours]color.NRGBA{Blue, Vermilion, Green, Purple, Ink, Orange, Sky}
-	dashes := [][]vg.Length{nil, {5, 1.5}, {2, 1.2}, {6, 1.3, 1.3, 1.3}}
-	corners := []int{0, 3, 4, 5}
-	return Style{colours[n%len(colours)], dashes[n%len(dashes)], corners[n%len(corners)]}
+	dashes := [Colours][]vg.Length{nil, {5, 1.5}, {2.4, 1.2}, {6, 1.3, 1.3, 1.3}, {1, 2}, {10, 3}, {4, 1.2, 1, 1.2, 1, 1.2}}
+	corners, turns := [Colours]int{0, 3, 4, 5, 3, 4, 5}, [Colours]float64{4: 0.5, 0.5, 0.5}
+	n %= Colours
+	return Style{colours[n], dashes[n], corners[n], turns[n]}
 }
 
 func (s Style) line(width vg.Length) draw.LineStyle {
@@ -66,7 +69,7 @@ func (s Style) mark(c draw.Canvas, at vg.Point, radius vg.Length, opacity float6
 		path = circle(at, radius)
 	}
 	for i := range s.corners {
-		sin, cos := math.Sincos(2 * math.Pi * float64(i) / float64(s.corners))
+		sin, cos := math.Sincos(2 * math.Pi * (float64(i) + s.turn) / float64(s.corners))
 		corner := at.Add(vg.Point{X: vg.Length(sin), Y: vg.Length(cos)}.Scale(1.25 * radius))
 		if i == 0 {
 			path.Move(corner)

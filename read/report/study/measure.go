@@ -25,9 +25,11 @@ type Measure struct {
 
 // Keys of the measures that reports treat specially.
 const (
-	Best    = "best"
-	HeldOut = "held_out"
-	Stage   = "stage"
+	Best            = "best"
+	HeldOut         = "held_out"
+	Stage           = "stage"
+	Progress        = "progress"
+	HeldOutFailures = "held_out_failures"
 	// Arrival is what a trial spent to reach the target. It is infinite for one that did not.
 	Arrival = "to_target"
 )
@@ -52,12 +54,12 @@ func (t *Task) Measures() []Measure {
 		first = append(first, t.StageMeasure())
 	}
 	if t.Staged() && heldOut && t.Spec.Rate == "success_rate" {
-		first = append(first, Measure{Key: "progress", Name: "stages passed plus " + rate, Caveat: uneven, Of: (*Trial).progress})
+		first = append(first, Measure{Key: Progress, Name: "stages passed plus " + rate, Caveat: uneven, Of: (*Trial).progress})
 	}
 	// A mean leaves failures out, so it would flatter the controllers that fail.
 	if slices.ContainsFunc(trials, func(t *Trial) bool { return t.heldOutFailures() != nil && *t.heldOutFailures() > 0 }) {
 		flattering = "some controllers failed in held-out episodes, which their means leave out"
-		scores = append(scores, Measure{Key: "held_out_failures", Name: "failed held-out episodes", Lower: true, Caveat: cmp.Or(uneven, t.unevenTests()), Of: (*Trial).heldOutFailures})
+		scores = append(scores, Measure{Key: HeldOutFailures, Name: "failed held-out episodes", Lower: true, Caveat: cmp.Or(uneven, t.unevenTests()), Of: (*Trial).heldOutFailures})
 	}
 	scores = append(scores, BestMeasure(stopped))
 	if heldOut {
