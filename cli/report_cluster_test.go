@@ -28,3 +28,16 @@ func TestIntegrationTheDashboardFollowsAClusterOnS3(t *testing.T) {
 	}
 	browser.CheckPage(address)
 }
+
+func TestIntegrationTheDashboardShowsTheTimeLeftOnASlowSimulator(t *testing.T) {
+	u := newUser(t, slow, "EVOLANE_ALLOW_COMMAND=true")
+	run := u.start(sleepy(t, "b", "--evaluations", "72000", "--workers", "1")...)
+	u.awaitWork(run, "b")
+	address, token := u.awaitLink(&u.start("serve", "--port", "0").stdout)
+	browser := reporttest.NewBrowser(t)
+	browser.Open(token.Link(address+"/batches/b/"), 1200)
+	// The simulator sleeps for an hour in all. A busy machine can only add to that.
+	browser.Await(`/About ((5[5-9]|[6-9]\d|100) min|\d+\.\d h) left/.test(document.body.innerText)`)
+	browser.Await(`document.querySelector(".spark") != null && document.querySelector(".downloads") != null`)
+	browser.CheckPage(address)
+}

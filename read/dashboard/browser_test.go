@@ -8,6 +8,8 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/evolane/evolane/artifacts/store"
+	"github.com/evolane/evolane/internal/servertest"
 	"github.com/evolane/evolane/read/report/reporttest"
 )
 
@@ -144,4 +146,30 @@ func TestIntegrationAStalledServerDrawsAWarning(t *testing.T) {
 		browser.Await(`document.getElementById("trouble").innerText.includes("has not answered")`)
 	}()
 	browser.Await(`document.getElementById("trouble").innerText == ""`)
+}
+
+func TestIntegrationTheTabShowsTheState(t *testing.T) {
+	f, run, address := served(t)
+	browser := reporttest.NewBrowser(t)
+	browser.Open(address+"/batches/a/", 1200)
+	browser.Await(`document.title.startsWith("25% · a")`)
+	run.Finish()
+	f.wait(progressEvery)
+	browser.Await(`document.title.startsWith("finished · a")`)
+}
+
+func TestIntegrationABatchInS3IsFollowedToItsEnd(t *testing.T) {
+	s3 := servertest.MinIO(t)
+	servertest.UseAWS(t, "AWS_ACCESS_KEY_ID="+s3.AccessKey, "AWS_SECRET_ACCESS_KEY="+s3.SecretKey)
+	bucket, err := store.OpenS3(t.Context(), "s3://"+servertest.Bucket+"/runs", s3.URL())
+	reporttest.Check(t, err)
+	f := fixtureOn(t, bucket)
+	run := reporttest.Start(t, bucket, "a", "cartpole-swingup", small)
+	run.Advance(until(10))
+	f.expect("GET /", http.StatusOK, "s3://"+servertest.Bucket, "running", "25%")
+	f.expect("GET /batches/a/", http.StatusOK, "Unfinished trials: 4 of 4", "<polyline points=")
+	digest := string(run.Finish().Digest())
+	f.wait(progressEvery)
+	f.expect("GET /batches/a/", http.StatusOK, "a: finished", "On fresh episodes", digest)
+	f.expect("GET /batches/a/curves.csv", http.StatusOK, "neat (n = 2),40,")
 }

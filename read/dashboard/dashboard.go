@@ -110,11 +110,12 @@ func guard(next http.Handler) http.Handler {
 }
 
 func (s *server) compare(w http.ResponseWriter, r *http.Request) {
-	target := "/"
-	if names := r.URL.Query()["batch"]; len(names) > 0 {
-		target = "/batches/" + url.PathEscape(strings.Join(names, separator)) + "/"
+	names := r.URL.Query()["batch"]
+	if len(names) == 0 {
+		s.fail(w, r, errNoneTicked)
+		return
 	}
-	http.Redirect(w, r, s.link(target), http.StatusSeeOther)
+	http.Redirect(w, r, s.link("/batches/"+url.PathEscape(strings.Join(names, separator))+"/"), http.StatusSeeOther)
 }
 
 var example = strings.Fields("run cartpole-swingup --trials 3 --evaluations 5000 --name first")

@@ -9,7 +9,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/evolane/evolane/algorithms/logbook"
+	"github.com/evolane/evolane/algorithms/strategy"
 	"github.com/evolane/evolane/artifacts"
+	"github.com/evolane/evolane/artifacts/store"
 	"github.com/evolane/evolane/read/report/chart"
 	"github.com/evolane/evolane/read/report/reporttest"
 	"github.com/evolane/evolane/read/results"
@@ -26,8 +29,15 @@ type fixture struct {
 }
 
 func newFixture(t *testing.T) *fixture {
-	f, began := &fixture{t: t, memory: reporttest.NewMemory()}, time.Now()
-	f.Handler = newHandler(t.Context(), f.memory, Options{Data: t.TempDir()}, "", clock{
+	memory := reporttest.NewMemory()
+	f := fixtureOn(t, memory)
+	f.memory = memory
+	return f
+}
+
+func fixtureOn(t *testing.T, s store.Store) *fixture {
+	f, began := &fixture{t: t}, time.Now()
+	f.Handler = newHandler(t.Context(), s, Options{Data: t.TempDir()}, "", clock{
 		now:  func() time.Time { return began.Add(time.Duration(f.elapsed.Load())) },
 		used: func() time.Duration { return 0 },
 	})
@@ -87,7 +97,7 @@ func TestFollowsABatchToItsEnd(t *testing.T) {
 		t.Error("the store was read again at once")
 	}
 	f.wait(progressEvery)
-	f.expect("GET /batches/a/status", http.StatusOK, "50%", "The figures below are from")
+	f.expect("GET /batches/a/status", http.StatusOK, "50%", "The figures below are from", `data-title="50% · a · evolane"`, "<polyline points=")
 
 	digest := string(run.Finish().Digest())
 	f.wait(progressEvery)
@@ -107,6 +117,7 @@ func TestComparesBatchesAndListsADamagedOne(t *testing.T) {
 	reporttest.Start(t, f.memory, "b", "noise", small+" seed=2").Finish()
 	reporttest.Check(t, f.memory.Create(t.Context(), "names/c", []byte("?")))
 	f.expect("GET /", http.StatusOK, `href="/batches/b/"`, "damaged")
+	f.expect("GET /compare", http.StatusBadRequest, "no batch is ticked")
 	target := f.expect("GET /compare?batch=a&batch=b", http.StatusSeeOther).Header().Get("Location")
 	f.expect("GET "+target, http.StatusOK, "8 finished trials of 2 variants")
 }
@@ -125,15 +136,22 @@ func TestDamageBehindTheLastRecordsReachesTheList(t *testing.T) {
 	b := reporttest.Start(t, f.memory, "a", "noise", small).Finish()
 	heads, err := b.Heads(t.Context(), b.Trials[1])
 	reporttest.Check(t, err)
-	reporttest.Check(t, f.memory.Delete(t.Context(), heads[1].Value.Curve.Key(b.Stored)))
-	for tries := 0; strings.Contains(f.expect("GET /", http.StatusOK).Body.String(), "<strong>finished"); tries++ {
-		if f.wait(progressEvery); tries == 6000 {
-			t.Fatal("the batch stays finished")
+	key := heads[1].Value.Curve.Key(b.Stored)
+	backup, err := f.memory.Get(t.Context(), key)
+	reporttest.Check(t, err)
+	reporttest.Check(t, f.memory.Delete(t.Context(), key))
+	await := func(state string) {
+		for tries := 0; !strings.Contains(f.expect("GET /", http.StatusOK).Body.String(), "<strong>"+state); tries++ {
+			if f.wait(progressEvery); tries == 6000 {
+				t.Fatal("the batch is never " + state)
+			}
+			time.Sleep(10 * time.Millisecond)
 		}
-		time.Sleep(10 * time.Millisecond)
 	}
-	f.expect("GET /", http.StatusOK, "<strong>damaged")
+	await("damaged")
 	f.expect("GET /batches/a/", http.StatusInternalServerError, "evolane audit a", `<a href="/">All batches`)
+	reporttest.Check(t, f.memory.Create(t.Context(), key, backup))
+	await("finished")
 }
 
 func TestAStoppedBatchShowsHowToResumeIt(t *testing.T) {
@@ -192,7 +210,46 @@ func TestReadingTakesABoundedShareOfTheTime(t *testing.T) {
 		})
 		reporttest.Check(t, err)
 	}
-	if p.value != 18 {
-		t.Errorf("%d readings of a CPU-second each in an hour, want 0.5%% of it", p.value)
+	if p.value != 1+18 {
+		t.Errorf("%d readings of a CPU-second each in an hour, want the first and 0.5%% of it", p.value)
+	}
+}
+
+func TestAResumptionKeepsTheTimeThatWasUsed(t *testing.T) {
+	run := reporttest.Start(t, reporttest.NewMemory(), "a", "noise", small)
+	b := run.Load()
+	last, plan := b.Event, b.Event.Value.Plan
+	plan.Deadline = time.Now().Add(time.Hour).UTC()
+	var times []time.Time
+	for _, kind := range []artifacts.EventKind{artifacts.Started, artifacts.Interrupted, artifacts.Started} {
+		var err error
+		last, err = b.Stored.AddEvent(t.Context(), last, artifacts.Event{Kind: kind, Plan: plan})
+		reporttest.Check(t, err)
+		times = append(times, last.Value.Time)
+	}
+	e := entry{Batch: run.Load()}
+	reporttest.Check(t, e.follow(t.Context(), entry{}))
+	if used, want := times[2].Sub(e.began), times[1].Sub(times[0]); used != want {
+		t.Errorf("the second session starts with %v used, want %v", used, want)
+	}
+	killed, resumed := last.Value, last.Value
+	resumed.Time, resumed.Plan.Deadline = killed.Time.Add(24*time.Hour), killed.Plan.Deadline.Add(24*time.Hour-time.Minute)
+	if used := timeUsed(killed, resumed); used != time.Minute {
+		t.Errorf("a session that was killed after a minute used %v", used)
+	}
+}
+
+func TestATrialSaysWhetherItStillLearns(t *testing.T) {
+	for last, want := range map[int]string{30: "still rising", 12: "no gain since evaluation 120"} {
+		var rows []logbook.Row
+		for i := 1; i <= 30; i++ {
+			score := min(i, last)
+			rows = append(rows, logbook.Row{Progress: logbook.Progress{Evaluations: 10 * i, Champion: score, Best: float64(score)}, MeanFitness: float64(score)})
+		}
+		rows[20].Report = &strategy.Report{Figures: map[string]float64{"model_error": 0.25}}
+		l := learningOf(rows)
+		if l.Trend != want || l.Score != fmt.Sprint(last) || l.Figures != "model error 0.25" || !strings.HasPrefix(l.Spark, "0,100 ") || !strings.HasSuffix(l.Spark, " 100,0") {
+			t.Errorf("with gains up to row %d: %q, %q, %q, %q", last, l.Trend, l.Score, l.Figures, l.Spark)
+		}
 	}
 }

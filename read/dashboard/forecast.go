@@ -69,10 +69,28 @@ func (e *entry) follow(ctx context.Context, earlier entry) error {
 	e.began, e.first = event.Value.Time, e.Batch.Mark()
 	if event.Number == 1 {
 		e.first = results.Mark{Time: e.began}
-	} else if event.Number > 1 && event.Value.Kind != artifacts.Started && !event.Value.Plan.Deadline.IsZero() {
-		start, err := e.Batch.Stored.Events().Get(ctx, event.Number-1)
-		e.began = start.Value.Time
-		return err
 	}
-	return nil
+	if event.Number <= 1 || event.Value.Plan.Deadline.IsZero() {
+		return nil
+	}
+	// The time that earlier sessions had under a limit counts too, or a resumption would set the progress back.
+	sequence := e.Batch.Stored.Events()
+	events, err := sequence.Between(ctx, sequence.Start(), event.Number)
+	for i := 1; i < len(events); i++ {
+		e.began = e.began.Add(-timeUsed(events[i-1].Value, events[i].Value))
+	}
+	return err
+}
+
+// timeUsed returns how much of a time limit went between two events.
+func timeUsed(start, next artifacts.Event) time.Duration {
+	allowed := func(e artifacts.Event) time.Duration { return max(0, e.Plan.Deadline.Sub(e.Time)) }
+	switch {
+	case start.Kind != artifacts.Started:
+		return 0
+	case next.Kind == artifacts.Started:
+		// A kill leaves no event, but the resumption is given the time that was left.
+		return max(0, allowed(start)-allowed(next))
+	}
+	return min(allowed(start), next.Time.Sub(start.Time))
 }

@@ -34,6 +34,11 @@ async function renew(id) {
   });
 }
 
+/** Shows the state in the tab, which is all that is seen of a hidden page. */
+function entitle() {
+  document.title = byId("newest")?.dataset.title ?? document.title;
+}
+
 let updated = new Date();
 
 /** @param {string} reason is empty if all is well. */
@@ -47,12 +52,11 @@ function warn(reason) {
 async function poll() {
   const stalled = setTimeout(warn, patienceMilliseconds, "the dashboard has not answered yet.");
   try {
-    if (!document.hidden) {
-      await renew("status");
-      if (byId("newest")?.dataset.version !== byId("drawn")?.dataset.version) await renew("figures");
-      updated = new Date();
-      warn("");
-    }
+    await renew("status");
+    entitle();
+    if (!document.hidden && byId("newest")?.dataset.version !== byId("drawn")?.dataset.version) await renew("figures");
+    updated = new Date();
+    warn("");
   } catch (error) {
     const answered = error instanceof Error && error.name === "Error";
     warn(answered ? error.message : "the dashboard cannot be reached. Is evolane serve still running?");
@@ -61,4 +65,5 @@ async function poll() {
   setTimeout(poll, everyMilliseconds);
 }
 
+entitle();
 if (byId("status")) setTimeout(poll, everyMilliseconds);

@@ -31,10 +31,13 @@ func (p *paced[T]) get(c clock, least time.Duration, urgent func(T) bool, renew 
 	if c.now().Before(p.next) && (p.err != nil || urgent == nil || !urgent(p.value)) {
 		return p.value, p.err
 	}
-	before := c.used()
+	before, first := c.used(), p.next.IsZero()
 	value, err := renew(p.value)
 	if p.err, p.next = err, c.now().Add(least); err == nil {
-		p.value, p.next = value, c.now().Add(max(least, restFactor*(c.used()-before)))
+		// The first reading takes in a whole history, and says nothing of what the next will cost.
+		if p.value = value; !first {
+			p.next = c.now().Add(max(least, restFactor*(c.used()-before)))
+		}
 	}
 	return p.value, p.err
 }

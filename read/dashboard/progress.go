@@ -28,9 +28,19 @@ type entry struct {
 
 	pages runlock.Pages
 	shell report.Shell
-	// seen is when the batch was read, and began when its last session did.
+	// seen is when the batch was read. Its time limit counts from began.
 	seen, began time.Time
 	first       results.Mark
+	// learning is read only for a batch's own page.
+	learning map[artifacts.TrialID]learning
+}
+
+// readingOf returns a batch's entry, or a zero one. It goes by the ID, since a name may have passed to another batch.
+func readingOf(stored *artifacts.Batch, known []entry) entry {
+	if i := slices.IndexFunc(known, func(e entry) bool { return e.Batch != nil && e.Batch.Stored.Manifest.ID == stored.Manifest.ID }); i >= 0 {
+		return known[i]
+	}
+	return entry{}
 }
 
 // reread returns a batch as it stands, and reads little if it is among the known ones.
@@ -40,10 +50,8 @@ func (s *server) reread(ctx context.Context, name string, known []entry, read fu
 		return entry{}, err
 	}
 	var b *results.Batch
-	var earlier entry
-	// A name may have passed to another batch.
-	if i := slices.IndexFunc(known, func(e entry) bool { return e.Batch != nil && e.Batch.Stored.Manifest.ID == stored.Manifest.ID }); i >= 0 {
-		earlier = known[i]
+	earlier := readingOf(stored, known)
+	if earlier.Batch != nil {
 		b, err = earlier.Batch.Refresh(ctx)
 	} else {
 		b, err = read(ctx, stored)
@@ -67,7 +75,8 @@ func (s *server) readList(known []entry) ([]entry, error) {
 		if problem != nil && !errors.Is(problem, artifacts.ErrNoBatch) {
 			e = entry{Name: names[i], Problem: problem}
 		} else if problem == nil {
-			e.Problem = s.inspector.damage(e.Batch)
+			found, _ := s.inspector.finding(e.Batch)
+			e.Problem = found.damage
 		}
 		return e, ctx.Err()
 	})

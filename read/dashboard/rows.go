@@ -87,6 +87,7 @@ type trialRow struct {
 	ID                                                       artifacts.TrialID
 	Label, Phase, Evaluations, Steps, Best, HeldOut, History string
 	Percent                                                  int
+	Learning                                                 learning
 }
 
 // Trials returns those that have begun, in an order that holds still. Of too many, it prefers those under way.
@@ -108,6 +109,7 @@ func (e entry) rowOf(t results.Trial) trialRow {
 	row := trialRow{
 		ID: t.ID, Label: t.Variant.Label, Phase: string(t.Phase()), Percent: int(100 * max(e.Batch.Completion(t), e.timeShare())),
 		Evaluations: whole(float64(p.Evaluations)), Steps: whole(float64(p.Steps)), HeldOut: heldOutOf(t), History: e.historyLink(t),
+		Learning: e.learning[t.ID],
 	}
 	if p.Champion != 0 {
 		row.Best = chart.Number(p.Best, 4) + e.stageOf(t)

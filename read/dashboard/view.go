@@ -45,6 +45,19 @@ type page struct {
 	Behind bool
 }
 
+// Title is that of the browser's tab, which has room for little, so the states come first.
+func (p page) Title() string {
+	var states []string
+	for _, e := range p.Entries {
+		if e.State == results.Running {
+			states = append(states, fmt.Sprintf("%d%%", e.Percent()))
+		} else {
+			states = append(states, string(e.State))
+		}
+	}
+	return strings.Join(slices.Compact(states), ", ") + " · " + p.Figures.Report.Title + " · evolane"
+}
+
 func (s *server) view(names string) *view {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -72,7 +85,11 @@ func (s *server) read(joined string) (page, error) {
 	v := s.view(joined)
 	entries, err := v.progress.get(s.clock, progressEvery, nil, func(known []entry) ([]entry, error) {
 		return artifacts.Gather(s.ctx, len(names), func(ctx context.Context, i int) (entry, error) {
-			return s.reread(ctx, names[i], known, results.Read)
+			e, err := s.reread(ctx, names[i], known, results.Read)
+			if err == nil {
+				err = e.readLearning(ctx, readingOf(e.Batch.Stored, known))
+			}
+			return e, err
 		})
 	})
 	if err != nil {
@@ -87,7 +104,7 @@ func (s *server) read(joined string) (page, error) {
 		now := figures{Time: s.clock.now(), Version: version, milestone: milestone}
 		err := now.draw(s.ctx, entries, old.study, report.Options{Live: true, Data: s.Data, Shell: s.Shell})
 		if len(entries) == 1 && err != nil {
-			s.inspector.note(entries[0].Batch, err)
+			s.inspector.note(entries[0].Batch, err, now.Time)
 		}
 		return now, err
 	})

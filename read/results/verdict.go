@@ -47,7 +47,7 @@ func (b *Batch) Verdict(ctx context.Context) (*Verdict, error) {
 	_, links := t.Head.ControllerSize()
 	v := &Verdict{
 		Variant: t.Variant.Label, Number: t.ID.Number, Trial: t, Standing: standing, Warning: standing.Warning(links), Useless: standing.Flaw(links) != "",
-		Goal: cmp.Or(e.Stop.Target, e.Spec.Threshold), Rising: rising(curve),
+		Goal: cmp.Or(e.Stop.Target, e.Spec.Threshold), Rising: Rising(curve),
 	}
 	if v.Goal != nil && len(test.Own) > 0 {
 		v.Solved = new(test.Reaches(*v.Goal, risk) && t.Head.Progress.Stage >= len(e.Spec.Stages)-1)
@@ -55,9 +55,9 @@ func (b *Batch) Verdict(ctx context.Context) (*Verdict, error) {
 	return v, err
 }
 
-// rising goes by task steps where there are any.
-func rising(curve []logbook.Row) *bool {
-	curve = slices.DeleteFunc(curve, func(row logbook.Row) bool { return row.Champion == 0 || row.MeanFitness == evolve.FailedFitness })
+// Rising is [Verdict.Rising] for a trial's curve. It goes by task steps where there are any.
+func Rising(curve []logbook.Row) *bool {
+	curve = slices.DeleteFunc(slices.Clone(curve), func(row logbook.Row) bool { return row.Champion == 0 || row.MeanFitness == evolve.FailedFitness })
 	if len(curve) == 0 {
 		return nil
 	}
@@ -73,15 +73,33 @@ func rising(curve []logbook.Row) *bool {
 	} else if curve[late-1].Stage < last.Stage {
 		return new(true)
 	}
-	lowest, means := last.Best, make([]float64, len(curve))
+	means := make([]float64, len(curve))
 	for i, row := range curve {
-		if means[i] = row.MeanFitness; row.Stage == last.Stage {
+		means[i] = row.MeanFitness
+	}
+	// A champion that sits new exams moves by luck alone, so the best counts only if it is another's.
+	before, notable := curve[late-1], notableGain(curve)
+	return new(last.Champion != before.Champion && last.Best-before.Best > notable || exceeds(means[late:], means[middle:late], notable))
+}
+
+// notableGain is a small share of what the best fitness has gained at a curve's last stage.
+func notableGain(curve []logbook.Row) float64 {
+	last := curve[len(curve)-1]
+	lowest := last.Best
+	for _, row := range curve {
+		if row.Champion != 0 && row.Stage == last.Stage {
 			lowest = min(lowest, row.Best)
 		}
 	}
-	// A champion that sits new exams moves by luck alone, so the best counts only if it is another's.
-	before, notable := curve[late-1], (last.Best-lowest)/50
-	return new(last.Champion != before.Champion && last.Best-before.Best > notable || exceeds(means[late:], means[middle:late], notable))
+	return (last.Best - lowest) / 50
+}
+
+// LastGain returns the evaluations after which a curve that has a champion found none notably better.
+func LastGain(curve []logbook.Row) int {
+	last, notable := curve[len(curve)-1], notableGain(curve)
+	return curve[slices.IndexFunc(curve, func(row logbook.Row) bool {
+		return row.Champion != 0 && row.Stage == last.Stage && (row.Champion == last.Champion || last.Best-row.Best <= notable)
+	})].Evaluations
 }
 
 // exceeds says whether one mean is above another by a margin, and by twice their standard error.

@@ -16,8 +16,8 @@ func TestRising(t *testing.T) {
 			for i, best := range bests {
 				curve = append(curve, logbook.Row{Progress: logbook.Progress{Evaluations: i + 1, Steps: 10 * (i + 1), Champion: i + 1, Best: best}})
 			}
-			if *rising(curve) != want {
-				t.Errorf("rising(%v) is not %t", bests, want)
+			if *Rising(curve) != want {
+				t.Errorf("Rising(%v) is not %t", bests, want)
 			}
 		}
 	}
@@ -29,14 +29,14 @@ func TestARisingMeanCountsWhereLuckHidesItInTheBest(t *testing.T) {
 		for i := range 30 {
 			curve = append(curve, logbook.Row{Progress: logbook.Progress{Evaluations: i + 1, Champion: 1, Best: 50}, MeanFitness: slope*float64(i) + float64(i%4)})
 		}
-		if *rising(curve) != want {
+		if *Rising(curve) != want {
 			t.Errorf("with the slope %v, rising is not %t", slope, want)
 		}
 	}
 }
 
 func TestOneRowShowsNoTrend(t *testing.T) {
-	if got := rising([]logbook.Row{{Progress: logbook.Progress{Evaluations: 1, Steps: 10, Champion: 1}}}); got != nil {
+	if got := Rising([]logbook.Row{{Progress: logbook.Progress{Evaluations: 1, Steps: 10, Champion: 1}}}); got != nil {
 		t.Errorf("rising is %t", *got)
 	}
 }
