@@ -74,6 +74,8 @@ func plainLoss(s Shape, weights Vector, inputs, slope Matrix) (loss float64) {
 				switch {
 				case l == s.Layers()-1:
 					loss += z[j] * float64(slope.Row(j)[sample])
+				case s.Smooth:
+					z[j] /= 1 + math.Exp(-z[j])
 				case s.Norm:
 					z[j] = max(0, z[j]/math.Sqrt(squares/float64(len(z))+1e-6))
 				default:
@@ -87,14 +89,15 @@ func plainLoss(s Shape, weights Vector, inputs, slope Matrix) (loss float64) {
 }
 
 func TestGradientsMatchFiniteDifferences(t *testing.T) {
-	for _, norm := range []bool{false, true} {
-		s, random := Shape{Sizes: []int{5, 20, 8, 3}, Norm: norm}, rng.Key(2).Stream()
+	sizes := []int{5, 20, 8, 3}
+	for _, s := range []Shape{{Sizes: sizes}, {Sizes: sizes, Norm: true}, {Sizes: sizes, Smooth: true}} {
+		random := rng.Key(2).Stream()
 		weights, inputs, slope := s.Random(3, 1), randomMatrix(&random, 5, 16), randomMatrix(&random, 3, 16)
 		pass, byInputs := NewPass(s, 16), NewMatrix(2, 16)
 		pass.Forward(weights, inputs.Slice(0, 3), inputs.Slice(3, 2))
 		copy(pass.Slope().Data, slope.Data)
-		gradient := pass.ByWeights(weights)
-		pass.ByLastInputs(byInputs, weights)
+		gradient := pass.Back(weights).ByWeights()
+		pass.ByLastInputs(byInputs)
 
 		check := func(values, got []float32) {
 			for i, x := range values {
@@ -104,7 +107,7 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 				values[i] = low
 				want := (above - plainLoss(s, weights, inputs, slope)) / float64(high-low)
 				if values[i] = x; math.Abs(float64(got[i])-want) > 1e-4*(1+math.Abs(want)) {
-					t.Fatalf("norm %v: a gradient is %v, want %v", norm, got[i], want)
+					t.Fatalf("%+v: a gradient is %v, want %v", s, got[i], want)
 				}
 			}
 		}
@@ -150,7 +153,7 @@ func TestTrainingGivesTheSameBitsOnEachBackend(t *testing.T) {
 		optimiser := NewNetwork(s, weights)
 		for range 20 {
 			copy(pass.Slope().Data, pass.Forward(weights, randomMatrix(&random, 7, 32)).Data)
-			optimiser.Step(pass.ByWeights(weights), 0.01)
+			optimiser.Step(pass.Back(weights).ByWeights(), 0.01)
 			s.Rescale(weights)
 			mean.Approach(weights, 0.1)
 		}

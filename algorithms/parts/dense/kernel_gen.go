@@ -221,24 +221,6 @@ func scalePortable(width int, w []float32, factor float32) {
 	}
 }
 
-func columnSquaresPortable(width int, sums []float32, w []float32, rows int, stride int) {
-	for v3 := 0; v3 < width; v3 += 1 {
-		v5 := sums[v3:]
-		v7 := w[v3:]
-		var v8 float32
-		v8 = float32(0)
-		for v12 := 0; v12 < rows; v12 += 1 {
-			v13 := v12 * stride
-			v14 := v7[v13]
-			v15 := v8
-			v16 := lanes.FMA32(v14, v14, v15)
-			v8 = v16
-		}
-		v19 := v8
-		v5[0] = v19
-	}
-}
-
 func maskPortable(width int, w []float32, kept []float32) {
 	for v3 := 0; v3 < width; v3 += 1 {
 		v5 := w[v3:]
@@ -328,6 +310,127 @@ func subtractPortable(width int, difference []float32, a []float32, b []float32)
 		v10 := v9[0]
 		v11 := v7 - v10
 		v4[0] = v11
+	}
+}
+
+func siluPortable(width int, h []float32, z []float32) {
+	for v18 := 0; v18 < width; v18 += 1 {
+		v20 := h[v18:]
+		v22 := z[v18:]
+		v23 := v22[0]
+		v24 := v23
+		if float32(-15) > v23 {
+			v24 = float32(-15)
+		}
+		v25 := -v24
+		v26 := v25
+		if float32(-30) > v25 {
+			v26 = float32(-30)
+		}
+		v27 := v26
+		if float32(-87) > v26 {
+			v27 = float32(-87)
+		}
+		v28 := v27
+		if float32(87) < v27 {
+			v28 = float32(87)
+		}
+		v29 := lanes.FMA32(v28, float32(1.442695), float32(1.2583039e+07))
+		v30 := v29 - float32(1.2583039e+07)
+		v31 := lanes.FMA32(-v30, float32(0.6931472), v28)
+		v32 := lanes.FMA32(v30, float32(1.9046542e-09), v31)
+		v33 := float32(v32 * v32)
+		v34 := lanes.FMA32(v33, float32(0.0001984127), float32(0.008333334))
+		v35 := lanes.FMA32(v33, v34, float32(0.16666667))
+		v36 := lanes.FMA32(v33, float32(0.0013888889), float32(0.041666668))
+		v37 := lanes.FMA32(v33, v36, float32(0.5))
+		v38 := lanes.FMA32(v32, v35, v37)
+		v39 := lanes.FMA32(v33, v38, v32)
+		v40 := v39 + float32(1)
+		v41 := math.Float32frombits(math.Float32bits(v29) << 23)
+		v42 := float32(v40 * v41)
+		v43 := float32(1) + v42
+		v44 := float32(float32(1) / v43)
+		v45 := float32(v24 * v44)
+		v20[0] = v45
+		v47 := float32(1) - v44
+		v48 := lanes.FMA32(v45, v47, v44)
+		v22[0] = v48
+	}
+}
+
+func siluBackPortable(width int, d []float32, derivative []float32) {
+	for v2 := 0; v2 < width; v2 += 1 {
+		v4 := d[v2:]
+		v5 := v4[0]
+		v7 := derivative[v2:]
+		v8 := v7[0]
+		v9 := float32(v5 * v8)
+		v4[0] = v9
+	}
+}
+
+func addPortable(width int, sum []float32, x []float32) {
+	for v2 := 0; v2 < width; v2 += 1 {
+		v4 := sum[v2:]
+		v5 := v4[0]
+		v7 := x[v2:]
+		v8 := v7[0]
+		v9 := v5 + v8
+		v4[0] = v9
+	}
+}
+
+func clipPortable(width int, values []float32, limit float32) {
+	for v3 := 0; v3 < width; v3 += 1 {
+		v5 := values[v3:]
+		v7 := v5[0]
+		v8 := -limit
+		v9 := v8 < v7
+		v10 := v7 < limit
+		v11 := limit
+		if v10 {
+			v11 = v7
+		}
+		v12 := v8
+		if v9 {
+			v12 = v11
+		}
+		v5[0] = v12
+	}
+}
+
+func scaleColumnsPortable(width int, x []float32, factors []float32, rows int, stride int) {
+	for v2 := 0; v2 < width; v2 += 1 {
+		v4 := x[v2:]
+		v6 := factors[v2:]
+		v7 := v6[0]
+		for v10 := 0; v10 < rows; v10 += 1 {
+			v11 := v10 * stride
+			v12 := v4[v11]
+			v13 := float32(v7 * v12)
+			v4[v11] = v13
+		}
+	}
+}
+
+func columnDotsPortable(width int, dots []float32, a []float32, b []float32, rows int, stride int) {
+	for v3 := 0; v3 < width; v3 += 1 {
+		v5 := dots[v3:]
+		v7 := a[v3:]
+		v9 := b[v3:]
+		var v10 float32
+		v10 = float32(0)
+		for v14 := 0; v14 < rows; v14 += 1 {
+			v15 := v14 * stride
+			v16 := v7[v15]
+			v17 := v9[v15]
+			v18 := v10
+			v19 := lanes.FMA32(v16, v17, v18)
+			v10 = v19
+		}
+		v22 := v10
+		v5[0] = v22
 	}
 }
 

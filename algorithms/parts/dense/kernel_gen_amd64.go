@@ -124,23 +124,6 @@ func scale(width int, w []float32, factor float32) {
 }
 
 //go:noescape
-func columnSquaresAVX512(width int, sums []float32, w []float32, rows int, stride int)
-
-//go:noescape
-func columnSquaresAVX2(width int, sums []float32, w []float32, rows int, stride int)
-
-func columnSquares(width int, sums []float32, w []float32, rows int, stride int) {
-	switch lanes.Active() {
-	case lanes.AVX512:
-		columnSquaresAVX512(width, sums, w, rows, stride)
-	case lanes.AVX2:
-		columnSquaresAVX2(width, sums, w, rows, stride)
-	default:
-		columnSquaresPortable(width, sums, w, rows, stride)
-	}
-}
-
-//go:noescape
 func maskAVX512(width int, w []float32, kept []float32)
 
 //go:noescape
@@ -188,6 +171,108 @@ func subtract(width int, difference []float32, a []float32, b []float32) {
 		subtractAVX2(width, difference, a, b)
 	default:
 		subtractPortable(width, difference, a, b)
+	}
+}
+
+//go:noescape
+func siluAVX512(width int, h []float32, z []float32)
+
+//go:noescape
+func siluAVX2(width int, h []float32, z []float32)
+
+func silu(width int, h []float32, z []float32) {
+	switch lanes.Active() {
+	case lanes.AVX512:
+		siluAVX512(width, h, z)
+	case lanes.AVX2:
+		siluAVX2(width, h, z)
+	default:
+		siluPortable(width, h, z)
+	}
+}
+
+//go:noescape
+func siluBackAVX512(width int, d []float32, derivative []float32)
+
+//go:noescape
+func siluBackAVX2(width int, d []float32, derivative []float32)
+
+func siluBack(width int, d []float32, derivative []float32) {
+	switch lanes.Active() {
+	case lanes.AVX512:
+		siluBackAVX512(width, d, derivative)
+	case lanes.AVX2:
+		siluBackAVX2(width, d, derivative)
+	default:
+		siluBackPortable(width, d, derivative)
+	}
+}
+
+//go:noescape
+func addAVX512(width int, sum []float32, x []float32)
+
+//go:noescape
+func addAVX2(width int, sum []float32, x []float32)
+
+func add(width int, sum []float32, x []float32) {
+	switch lanes.Active() {
+	case lanes.AVX512:
+		addAVX512(width, sum, x)
+	case lanes.AVX2:
+		addAVX2(width, sum, x)
+	default:
+		addPortable(width, sum, x)
+	}
+}
+
+//go:noescape
+func clipAVX512(width int, values []float32, limit float32)
+
+//go:noescape
+func clipAVX2(width int, values []float32, limit float32)
+
+func clip(width int, values []float32, limit float32) {
+	switch lanes.Active() {
+	case lanes.AVX512:
+		clipAVX512(width, values, limit)
+	case lanes.AVX2:
+		clipAVX2(width, values, limit)
+	default:
+		clipPortable(width, values, limit)
+	}
+}
+
+//go:noescape
+func scaleColumnsAVX512(width int, x []float32, factors []float32, rows int, stride int)
+
+//go:noescape
+func scaleColumnsAVX2(width int, x []float32, factors []float32, rows int, stride int)
+
+func scaleColumns(width int, x []float32, factors []float32, rows int, stride int) {
+	switch lanes.Active() {
+	case lanes.AVX512:
+		scaleColumnsAVX512(width, x, factors, rows, stride)
+	case lanes.AVX2:
+		scaleColumnsAVX2(width, x, factors, rows, stride)
+	default:
+		scaleColumnsPortable(width, x, factors, rows, stride)
+	}
+}
+
+//go:noescape
+func columnDotsAVX512(width int, dots []float32, a []float32, b []float32, rows int, stride int)
+
+//go:noescape
+func columnDotsAVX2(width int, dots []float32, a []float32, b []float32, rows int, stride int)
+
+func columnDots(width int, dots []float32, a []float32, b []float32, rows int, stride int) {
+	switch lanes.Active() {
+	case lanes.AVX512:
+		columnDotsAVX512(width, dots, a, b, rows, stride)
+	case lanes.AVX2:
+		columnDotsAVX2(width, dots, a, b, rows, stride)
+	default:
+		columnDotsPortable(width, dots, a, b, rows, stride)
 	}
 }
 

@@ -89,18 +89,6 @@ func scale(width int, w []float32, factor float32) {
 }
 
 //go:noescape
-func columnSquaresNEON(width int, sums []float32, w []float32, rows int, stride int)
-
-func columnSquares(width int, sums []float32, w []float32, rows int, stride int) {
-	switch lanes.Active() {
-	case lanes.NEON:
-		columnSquaresNEON(width, sums, w, rows, stride)
-	default:
-		columnSquaresPortable(width, sums, w, rows, stride)
-	}
-}
-
-//go:noescape
 func maskNEON(width int, w []float32, kept []float32)
 
 func mask(width int, w []float32, kept []float32) {
@@ -133,6 +121,78 @@ func subtract(width int, difference []float32, a []float32, b []float32) {
 		subtractNEON(width, difference, a, b)
 	default:
 		subtractPortable(width, difference, a, b)
+	}
+}
+
+//go:noescape
+func siluNEON(width int, h []float32, z []float32)
+
+func silu(width int, h []float32, z []float32) {
+	switch lanes.Active() {
+	case lanes.NEON:
+		siluNEON(width, h, z)
+	default:
+		siluPortable(width, h, z)
+	}
+}
+
+//go:noescape
+func siluBackNEON(width int, d []float32, derivative []float32)
+
+func siluBack(width int, d []float32, derivative []float32) {
+	switch lanes.Active() {
+	case lanes.NEON:
+		siluBackNEON(width, d, derivative)
+	default:
+		siluBackPortable(width, d, derivative)
+	}
+}
+
+//go:noescape
+func addNEON(width int, sum []float32, x []float32)
+
+func add(width int, sum []float32, x []float32) {
+	switch lanes.Active() {
+	case lanes.NEON:
+		addNEON(width, sum, x)
+	default:
+		addPortable(width, sum, x)
+	}
+}
+
+//go:noescape
+func clipNEON(width int, values []float32, limit float32)
+
+func clip(width int, values []float32, limit float32) {
+	switch lanes.Active() {
+	case lanes.NEON:
+		clipNEON(width, values, limit)
+	default:
+		clipPortable(width, values, limit)
+	}
+}
+
+//go:noescape
+func scaleColumnsNEON(width int, x []float32, factors []float32, rows int, stride int)
+
+func scaleColumns(width int, x []float32, factors []float32, rows int, stride int) {
+	switch lanes.Active() {
+	case lanes.NEON:
+		scaleColumnsNEON(width, x, factors, rows, stride)
+	default:
+		scaleColumnsPortable(width, x, factors, rows, stride)
+	}
+}
+
+//go:noescape
+func columnDotsNEON(width int, dots []float32, a []float32, b []float32, rows int, stride int)
+
+func columnDots(width int, dots []float32, a []float32, b []float32, rows int, stride int) {
+	switch lanes.Active() {
+	case lanes.NEON:
+		columnDotsNEON(width, dots, a, b, rows, stride)
+	default:
+		columnDotsPortable(width, dots, a, b, rows, stride)
 	}
 }
 

@@ -382,46 +382,6 @@ loop2:
 end2:
 	RET
 
-DATA columnSquaresNEONPool<>+0(SB)/8, $0x0
-DATA columnSquaresNEONPool<>+8(SB)/8, $0x0
-GLOBL columnSquaresNEONPool<>(SB), RODATA|NOPTR, $16
-
-TEXT ·columnSquaresNEON(SB), $32-72
-	MOVD $columnSquaresNEONPool<>(SB), R20
-	ADD $16, RSP, R19
-	MOVD $0, R0
-	MOVD width+0(FP), R21
-	CMP R21, R0
-	BGE end3
-loop3:
-	MOVD sums_base+8(FP), R1
-	ADD R0<<2, R1, R1
-	MOVD w_base+32(FP), R2
-	ADD R0<<2, R2, R2
-	FMOVQ 0(R20), F0
-	MOVD $0, R3
-	MOVD stride+64(FP), R4
-	MOVD rows+56(FP), R21
-	CMP R21, R3
-	BGE end12
-loop12:
-	MUL R4, R3, R5
-	ADD R5<<2, R2, R21
-	FMOVQ 0(R21), F1
-	WORD $0x4e21cc20 // fmla
-	ADD $1, R3, R3
-	MOVD rows+56(FP), R21
-	CMP R21, R3
-	BLT loop12
-end12:
-	FMOVQ F0, 0(R1)
-	ADD $4, R0, R0
-	MOVD width+0(FP), R21
-	CMP R21, R0
-	BLT loop3
-end3:
-	RET
-
 DATA maskNEONPool<>+0(SB)/8, $0x0
 DATA maskNEONPool<>+8(SB)/8, $0x0
 GLOBL maskNEONPool<>(SB), RODATA|NOPTR, $16
@@ -623,6 +583,285 @@ loop2:
 	CMP R21, R0
 	BLT loop2
 end2:
+	RET
+
+DATA siluNEONPool<>+0(SB)/8, $0xc1700000c1700000
+DATA siluNEONPool<>+8(SB)/8, $0xc1700000c1700000
+DATA siluNEONPool<>+16(SB)/8, $0x8000000080000000
+DATA siluNEONPool<>+24(SB)/8, $0x8000000080000000
+DATA siluNEONPool<>+32(SB)/8, $0xc1f00000c1f00000
+DATA siluNEONPool<>+40(SB)/8, $0xc1f00000c1f00000
+DATA siluNEONPool<>+48(SB)/8, $0xc2ae0000c2ae0000
+DATA siluNEONPool<>+56(SB)/8, $0xc2ae0000c2ae0000
+DATA siluNEONPool<>+64(SB)/8, $0x42ae000042ae0000
+DATA siluNEONPool<>+72(SB)/8, $0x42ae000042ae0000
+DATA siluNEONPool<>+80(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA siluNEONPool<>+88(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA siluNEONPool<>+96(SB)/8, $0x4b40007f4b40007f
+DATA siluNEONPool<>+104(SB)/8, $0x4b40007f4b40007f
+DATA siluNEONPool<>+112(SB)/8, $0x3f3172183f317218
+DATA siluNEONPool<>+120(SB)/8, $0x3f3172183f317218
+DATA siluNEONPool<>+128(SB)/8, $0x3102e3083102e308
+DATA siluNEONPool<>+136(SB)/8, $0x3102e3083102e308
+DATA siluNEONPool<>+144(SB)/8, $0x39500d0139500d01
+DATA siluNEONPool<>+152(SB)/8, $0x39500d0139500d01
+DATA siluNEONPool<>+160(SB)/8, $0x3c0888893c088889
+DATA siluNEONPool<>+168(SB)/8, $0x3c0888893c088889
+DATA siluNEONPool<>+176(SB)/8, $0x3e2aaaab3e2aaaab
+DATA siluNEONPool<>+184(SB)/8, $0x3e2aaaab3e2aaaab
+DATA siluNEONPool<>+192(SB)/8, $0x3ab60b613ab60b61
+DATA siluNEONPool<>+200(SB)/8, $0x3ab60b613ab60b61
+DATA siluNEONPool<>+208(SB)/8, $0x3d2aaaab3d2aaaab
+DATA siluNEONPool<>+216(SB)/8, $0x3d2aaaab3d2aaaab
+DATA siluNEONPool<>+224(SB)/8, $0x3f0000003f000000
+DATA siluNEONPool<>+232(SB)/8, $0x3f0000003f000000
+DATA siluNEONPool<>+240(SB)/8, $0x3f8000003f800000
+DATA siluNEONPool<>+248(SB)/8, $0x3f8000003f800000
+GLOBL siluNEONPool<>(SB), RODATA|NOPTR, $256
+
+TEXT ·siluNEON(SB), $32-56
+	MOVD $siluNEONPool<>(SB), R20
+	ADD $16, RSP, R19
+	MOVD $0, R0
+	FMOVQ 0(R20), F0
+	FMOVQ 16(R20), F1
+	FMOVQ 32(R20), F2
+	FMOVQ 48(R20), F3
+	FMOVQ 64(R20), F4
+	FMOVQ 80(R20), F5
+	FMOVQ 96(R20), F6
+	FMOVQ 112(R20), F7
+	FMOVQ 128(R20), F8
+	FMOVQ 144(R20), F9
+	FMOVQ 160(R20), F10
+	FMOVQ 176(R20), F11
+	FMOVQ 192(R20), F12
+	FMOVQ 208(R20), F13
+	FMOVQ 224(R20), F14
+	FMOVQ 240(R20), F15
+	MOVD width+0(FP), R21
+	CMP R21, R0
+	BGE end18
+loop18:
+	MOVD h_base+8(FP), R1
+	ADD R0<<2, R1, R1
+	MOVD z_base+32(FP), R2
+	ADD R0<<2, R2, R2
+	FMOVQ 0(R2), F16
+	WORD $0x6eb0e41f // fcmgt
+	WORD $0x6e701c1f // bsl
+	VMOV V31.B16, V16.B16
+	WORD $0x6e211e11 // eor
+	WORD $0x6eb1e45f // fcmgt
+	WORD $0x6e711c5f // bsl
+	VMOV V31.B16, V17.B16
+	WORD $0x6eb1e47f // fcmgt
+	WORD $0x6e711c7f // bsl
+	VMOV V31.B16, V17.B16
+	WORD $0x6ea4e63f // fcmgt
+	WORD $0x6e711c9f // bsl
+	VMOV V31.B16, V17.B16
+	VMOV V6.B16, V18.B16
+	WORD $0x4e25ce32 // fmla
+	WORD $0x4ea6d653 // fsub
+	WORD $0x4ea7ce71 // fmls
+	WORD $0x4e28ce71 // fmla
+	WORD $0x6e31de33 // fmul
+	VMOV V10.B16, V20.B16
+	WORD $0x4e29ce74 // fmla
+	VMOV V11.B16, V31.B16
+	WORD $0x4e34ce7f // fmla
+	VMOV V31.B16, V20.B16
+	VMOV V13.B16, V21.B16
+	WORD $0x4e2cce75 // fmla
+	VMOV V14.B16, V31.B16
+	WORD $0x4e35ce7f // fmla
+	VMOV V31.B16, V21.B16
+	WORD $0x4e34ce35 // fmla
+	WORD $0x4e35ce71 // fmla
+	WORD $0x4e2fd631 // fadd
+	WORD $0x4f375652 // shl
+	WORD $0x6e32de32 // fmul
+	WORD $0x4e32d5f2 // fadd
+	WORD $0x6e32fdf2 // fdiv
+	WORD $0x6e32de10 // fmul
+	FMOVQ F16, 0(R1)
+	WORD $0x4eb2d5f1 // fsub
+	WORD $0x4e31ce12 // fmla
+	FMOVQ F18, 0(R2)
+	ADD $4, R0, R0
+	MOVD width+0(FP), R21
+	CMP R21, R0
+	BLT loop18
+end18:
+	RET
+
+GLOBL siluBackNEONPool<>(SB), RODATA|NOPTR, $16
+
+TEXT ·siluBackNEON(SB), $32-56
+	MOVD $siluBackNEONPool<>(SB), R20
+	ADD $16, RSP, R19
+	MOVD $0, R0
+	MOVD width+0(FP), R21
+	CMP R21, R0
+	BGE end2
+loop2:
+	MOVD d_base+8(FP), R1
+	ADD R0<<2, R1, R1
+	FMOVQ 0(R1), F0
+	MOVD derivative_base+32(FP), R2
+	ADD R0<<2, R2, R2
+	FMOVQ 0(R2), F1
+	WORD $0x6e21dc01 // fmul
+	FMOVQ F1, 0(R1)
+	ADD $4, R0, R0
+	MOVD width+0(FP), R21
+	CMP R21, R0
+	BLT loop2
+end2:
+	RET
+
+GLOBL addNEONPool<>(SB), RODATA|NOPTR, $16
+
+TEXT ·addNEON(SB), $32-56
+	MOVD $addNEONPool<>(SB), R20
+	ADD $16, RSP, R19
+	MOVD $0, R0
+	MOVD width+0(FP), R21
+	CMP R21, R0
+	BGE end2
+loop2:
+	MOVD sum_base+8(FP), R1
+	ADD R0<<2, R1, R1
+	FMOVQ 0(R1), F0
+	MOVD x_base+32(FP), R2
+	ADD R0<<2, R2, R2
+	FMOVQ 0(R2), F1
+	WORD $0x4e21d401 // fadd
+	FMOVQ F1, 0(R1)
+	ADD $4, R0, R0
+	MOVD width+0(FP), R21
+	CMP R21, R0
+	BLT loop2
+end2:
+	RET
+
+DATA clipNEONPool<>+0(SB)/8, $0x8000000080000000
+DATA clipNEONPool<>+8(SB)/8, $0x8000000080000000
+GLOBL clipNEONPool<>(SB), RODATA|NOPTR, $16
+
+TEXT ·clipNEON(SB), $32-36
+	MOVD $clipNEONPool<>(SB), R20
+	ADD $16, RSP, R19
+	MOVD $0, R0
+	FMOVQ 0(R20), F0
+	MOVD width+0(FP), R21
+	CMP R21, R0
+	BGE end3
+loop3:
+	MOVD values_base+8(FP), R1
+	ADD R0<<2, R1, R1
+	FMOVS limit+32(FP), F1
+	VDUP V1.S[0], V1.S4
+	FMOVQ 0(R1), F2
+	WORD $0x6e201c23 // eor
+	WORD $0x6ea3e444 // fcmgt
+	WORD $0x6ea2e425 // fcmgt
+	VMOV V5.B16, V31.B16
+	WORD $0x6e611c5f // bsl
+	VMOV V31.B16, V1.B16
+	VMOV V4.B16, V31.B16
+	WORD $0x6e631c3f // bsl
+	VMOV V31.B16, V3.B16
+	FMOVQ F3, 0(R1)
+	ADD $4, R0, R0
+	MOVD width+0(FP), R21
+	CMP R21, R0
+	BLT loop3
+end3:
+	RET
+
+GLOBL scaleColumnsNEONPool<>(SB), RODATA|NOPTR, $16
+
+TEXT ·scaleColumnsNEON(SB), $32-72
+	MOVD $scaleColumnsNEONPool<>(SB), R20
+	ADD $16, RSP, R19
+	MOVD $0, R0
+	MOVD width+0(FP), R21
+	CMP R21, R0
+	BGE end2
+loop2:
+	MOVD x_base+8(FP), R1
+	ADD R0<<2, R1, R1
+	MOVD factors_base+32(FP), R2
+	ADD R0<<2, R2, R2
+	FMOVQ 0(R2), F0
+	MOVD $0, R2
+	MOVD stride+64(FP), R3
+	MOVD rows+56(FP), R21
+	CMP R21, R2
+	BGE end10
+loop10:
+	MUL R3, R2, R4
+	ADD R4<<2, R1, R21
+	FMOVQ 0(R21), F1
+	WORD $0x6e21dc01 // fmul
+	ADD R4<<2, R1, R21
+	FMOVQ F1, 0(R21)
+	ADD $1, R2, R2
+	MOVD rows+56(FP), R21
+	CMP R21, R2
+	BLT loop10
+end10:
+	ADD $4, R0, R0
+	MOVD width+0(FP), R21
+	CMP R21, R0
+	BLT loop2
+end2:
+	RET
+
+DATA columnDotsNEONPool<>+0(SB)/8, $0x0
+DATA columnDotsNEONPool<>+8(SB)/8, $0x0
+GLOBL columnDotsNEONPool<>(SB), RODATA|NOPTR, $16
+
+TEXT ·columnDotsNEON(SB), $32-96
+	MOVD $columnDotsNEONPool<>(SB), R20
+	ADD $16, RSP, R19
+	MOVD $0, R0
+	MOVD width+0(FP), R21
+	CMP R21, R0
+	BGE end3
+loop3:
+	MOVD dots_base+8(FP), R1
+	ADD R0<<2, R1, R1
+	MOVD a_base+32(FP), R2
+	ADD R0<<2, R2, R2
+	MOVD b_base+56(FP), R3
+	ADD R0<<2, R3, R3
+	FMOVQ 0(R20), F0
+	MOVD $0, R4
+	MOVD stride+88(FP), R5
+	MOVD rows+80(FP), R21
+	CMP R21, R4
+	BGE end14
+loop14:
+	MUL R5, R4, R6
+	ADD R6<<2, R2, R21
+	FMOVQ 0(R21), F1
+	ADD R6<<2, R3, R21
+	FMOVQ 0(R21), F2
+	WORD $0x4e22cc20 // fmla
+	ADD $1, R4, R4
+	MOVD rows+80(FP), R21
+	CMP R21, R4
+	BLT loop14
+end14:
+	FMOVQ F0, 0(R1)
+	ADD $4, R0, R0
+	MOVD width+0(FP), R21
+	CMP R21, R0
+	BLT loop3
+end3:
 	RET
 
 DATA tile1x1NEONPool<>+0(SB)/8, $0x0

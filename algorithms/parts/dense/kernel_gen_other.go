@@ -26,16 +26,28 @@ func blend(width int, to []float32, from []float32, share float32) {
 
 func scale(width int, w []float32, factor float32) { scalePortable(width, w, factor) }
 
-func columnSquares(width int, sums []float32, w []float32, rows int, stride int) {
-	columnSquaresPortable(width, sums, w, rows, stride)
-}
-
 func mask(width int, w []float32, kept []float32) { maskPortable(width, w, kept) }
 
 func softmax(width int, x []float32, rows int, stride int) { softmaxPortable(width, x, rows, stride) }
 
 func subtract(width int, difference []float32, a []float32, b []float32) {
 	subtractPortable(width, difference, a, b)
+}
+
+func silu(width int, h []float32, z []float32) { siluPortable(width, h, z) }
+
+func siluBack(width int, d []float32, derivative []float32) { siluBackPortable(width, d, derivative) }
+
+func add(width int, sum []float32, x []float32) { addPortable(width, sum, x) }
+
+func clip(width int, values []float32, limit float32) { clipPortable(width, values, limit) }
+
+func scaleColumns(width int, x []float32, factors []float32, rows int, stride int) {
+	scaleColumnsPortable(width, x, factors, rows, stride)
+}
+
+func columnDots(width int, dots []float32, a []float32, b []float32, rows int, stride int) {
+	columnDotsPortable(width, dots, a, b, rows, stride)
 }
 
 func tile1x1(width int, c []float32, a []float32, b []float32, height int, depth int, cStride int, aStride int, aStep int, bStride int) {

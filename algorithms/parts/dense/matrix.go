@@ -3,7 +3,7 @@
 //
 // A layer, and a step of Adam (Kingma and Ba, 2015) with the gradient g, are
 //
-//	z = Wᵀx + b,   z ← z/rms(z) under [Shape.Norm],   h = max(0, z)
+//	z = Wᵀx + b,   z ← z/rms(z) under [Shape.Norm],   h = max(0, z),   or z·sigmoid(z) under [Shape.Smooth]
 //	m ← 0.9·m + 0.1·g,   v ← 0.999·v + 0.001·g²,   w ← w − rate·m̂/(√v̂ + 10⁻⁸)
 //
 // where m̂ and v̂ are m and v without the bias of their start at 0.
@@ -42,6 +42,29 @@ func (m Matrix) Slice(from, rows int) Matrix {
 
 // Softmax turns each column into probabilities. None is small enough to make subnormal products.
 func (m Matrix) Softmax() { softmax(m.Columns, m.Data, m.Rows, m.Stride) }
+
+// SetColumn sets column j, or its first rows.
+func (m Matrix) SetColumn(j int, values []float32) {
+	for i, x := range values {
+		m.Data[i*m.Stride+j] = x
+	}
+}
+
+// Add adds another matrix to m, or to its first rows.
+func (m Matrix) Add(other Matrix) { add(len(other.Data), m.Data, other.Data) }
+
+// Clip keeps each number within ±limit. NaN becomes −limit.
+func (m Matrix) Clip(limit float32) { clip(len(m.Data), m.Data, limit) }
+
+// ScaleColumns multiplies each column by its factor. The columns must fill whole vectors.
+func (m Matrix) ScaleColumns(factors []float32) {
+	scaleColumns(m.Columns, m.Data, factors[:m.Columns], m.Rows, m.Stride)
+}
+
+// ColumnDots sets dots to the product of each column of a with that of b. The columns must fill whole vectors.
+func ColumnDots(dots []float32, a, b Matrix) {
+	columnDots(a.Columns, dots[:a.Columns], a.Data, b.Data[:len(a.Data)], a.Rows, a.Stride)
+}
 
 // Subtract sets c to a − b.
 func Subtract(c, a, b Matrix) { subtract(len(b.Data), c.Data, a.Data, b.Data) }

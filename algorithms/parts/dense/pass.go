@@ -7,9 +7,9 @@ type Pass struct {
 	// For each layer: its sources with a row of ones, its sums, and the gradient by those.
 	sources, sums, slopes []Matrix
 	// bySample holds the slopes transposed, and inverse the factors of a layer's norm.
-	bySample []Matrix
-	inverse  [][]float32
-	gradient Vector
+	bySample          []Matrix
+	inverse           [][]float32
+	weights, gradient Vector
 }
 
 // NewPass returns the workspace for batches of a size, which is a multiple of 16.
@@ -20,7 +20,7 @@ func NewPass(s Shape, batch int) *Pass {
 		for j := range batch {
 			sources.Row(s.Sizes[l])[j] = 1
 		}
-		if l > 0 && !s.Norm {
+		if l > 0 && !s.Norm && !s.Smooth {
 			p.sums[l-1] = sources.Slice(0, s.Sizes[l])
 		}
 		p.sources = append(p.sources, sources)
@@ -43,6 +43,8 @@ func (p *Pass) Forward(weights Vector, inputs ...Matrix) Matrix {
 		MultiplyTransposed(z, p.shape.Layer(weights, l), p.sources[l])
 		switch {
 		case l == len(p.sums)-1:
+		case p.shape.Smooth:
+			silu(len(z.Data), p.sources[l+1].Data, z.Data)
 		case p.shape.Norm:
 			normRectify(z.Columns, p.sources[l+1].Data, z.Data, p.inverse[l], 1/float32(z.Rows), z.Rows, z.Stride)
 		default:
@@ -55,22 +57,26 @@ func (p *Pass) Forward(weights Vector, inputs ...Matrix) Matrix {
 // Slope is where the caller puts the gradient of a loss by the outputs, after Forward.
 func (p *Pass) Slope() Matrix { return p.slopes[len(p.slopes)-1] }
 
-// backward carries Slope down to the first layer's sums.
-func (p *Pass) backward(weights Vector) {
+// Back carries Slope down to the first layer's sums, for [Pass.ByWeights] and [Pass.ByLastInputs].
+func (p *Pass) Back(weights Vector) *Pass {
+	p.weights = weights
 	for l := len(p.slopes) - 1; l > 0; l-- {
 		d, z := p.slopes[l-1], p.sums[l-1]
 		Multiply(d, p.shape.Layer(weights, l).Slice(0, d.Rows), p.slopes[l])
-		if p.shape.Norm {
+		switch {
+		case p.shape.Smooth:
+			siluBack(len(d.Data), d.Data, z.Data)
+		case p.shape.Norm:
 			normRectifyBack(d.Columns, d.Data, p.sources[l].Data, z.Data, p.inverse[l-1], 1/float32(d.Rows), d.Rows, d.Stride)
-		} else {
+		default:
 			rectifyBack(len(d.Data), d.Data, z.Data)
 		}
 	}
+	return p
 }
 
 // ByWeights returns the loss's gradient by the weights, summed over the batch. It lasts until the next call.
-func (p *Pass) ByWeights(weights Vector) Vector {
-	p.backward(weights)
+func (p *Pass) ByWeights() Vector {
 	for l, d := range p.slopes {
 		transpose(p.bySample[l], d)
 		Multiply(p.shape.Layer(p.gradient, l), p.sources[l], p.bySample[l])
@@ -79,7 +85,6 @@ func (p *Pass) ByWeights(weights Vector) Vector {
 }
 
 // ByLastInputs sets gradient to that of the loss by the last few inputs, one for each of its rows.
-func (p *Pass) ByLastInputs(gradient Matrix, weights Vector) {
-	p.backward(weights)
-	Multiply(gradient, p.shape.Layer(weights, 0).Slice(p.shape.Sizes[0]-gradient.Rows, gradient.Rows), p.slopes[0])
+func (p *Pass) ByLastInputs(gradient Matrix) {
+	Multiply(gradient, p.shape.Layer(p.weights, 0).Slice(p.shape.Sizes[0]-gradient.Rows, gradient.Rows), p.slopes[0])
 }

@@ -35,6 +35,9 @@ func (v Vector) Finite() bool {
 // Approach moves v a share of the way to another vector. Both are laid out as a network's weights.
 func (v Vector) Approach(other Vector, share float32) { blend(len(v), v, other[:len(v)], share) }
 
+// Add adds another vector to v. Both are laid out as a network's weights.
+func (v Vector) Add(other Vector) { add(len(v), v, other[:len(v)]) }
+
 // Mask sets v to 0 wherever kept is 0. Both are laid out as a network's weights.
 func (v Vector) Mask(kept Vector) { mask(len(v), v, kept[:len(v)]) }
 
@@ -44,6 +47,8 @@ type Shape struct {
 	Sizes []int
 	// Norm divides a hidden layer's sums by their root mean square. Its size is then a multiple of 4.
 	Norm bool
+	// Smooth puts SiLU in place of the rectifier and any norm, for a network whose gradient is what counts.
+	Smooth bool `cbor:",omitempty"`
 }
 
 // Layers returns the number of layers of weights.
@@ -88,11 +93,29 @@ func (s Shape) Rescale(weights Vector) {
 	for l := range s.Layers() - 1 {
 		w := s.Layer(weights, l)
 		squares := make([]float32, w.Stride)
-		columnSquares(w.Stride, squares, w.Data, w.Rows, w.Stride)
+		columnDots(w.Stride, squares, w.Data, w.Data, w.Rows, w.Stride)
 		lengths := 0.0
 		for _, square := range squares {
 			lengths += math.Sqrt(float64(square))
 		}
 		scale(len(w.Data), w.Data, float32(float64(w.Columns)/lengths))
 	}
+}
+
+// ChangeInput keeps what a network computes when input i, which was gain·x + offset, becomes x.
+func (s Shape) ChangeInput(weights Vector, i int, gain, offset float32) {
+	w := s.Layer(weights, 0)
+	for j, weight := range w.Row(i) {
+		w.Row(w.Rows - 1)[j] += float32(weight * offset)
+		w.Row(i)[j] *= gain
+	}
+}
+
+// ChangeOutput makes output j gain·y + offset, where it was y.
+func (s Shape) ChangeOutput(weights Vector, j int, gain, offset float32) {
+	w := s.Layer(weights, s.Layers()-1)
+	for i := range w.Rows {
+		w.Row(i)[j] = float32(w.Row(i)[j] * gain)
+	}
+	w.Row(w.Rows - 1)[j] += offset
 }

@@ -31,6 +31,6 @@ func BenchmarkTrain(b *testing.B) {
 	optimiser := NewNetwork(s, weights)
 	perCPUSecond(b, 2*128*(3*len(weights)-24*128), func() {
 		pass.Forward(weights, x)
-		optimiser.Step(pass.ByWeights(weights), 1e-3)
+		optimiser.Step(pass.Back(weights).ByWeights(), 1e-3)
 	})
 }

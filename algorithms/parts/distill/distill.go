@@ -48,7 +48,7 @@ func (w *Workspace) Step(sampler experience.Sampler, key rng.Key, rate float64, 
 	for _, student := range students {
 		if student != nil {
 			w.actions.Imitate(w.student.Slope(), w.student.Forward(student.Weights, b.Now), b.Legal, w.wanted)
-			student.Step(w.student.ByWeights(student.Weights), rate)
+			student.Step(w.student.Back(student.Weights).ByWeights(), rate)
 		}
 	}
 }

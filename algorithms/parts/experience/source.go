@@ -64,8 +64,8 @@ func (s *Source) draw(b *Batch, random *rng.Stream) (rows [BatchSize]int) {
 	for j, i := range rows {
 		row := s.row(i)
 		s.scaleInputs(b.Now, j, row)
-		setColumn(b.Action, j, row[s.action:s.legal])
-		setColumn(b.Legal, j, row[s.legal:s.reward])
+		b.Action.SetColumn(j, row[s.action:s.legal])
+		b.Legal.SetColumn(j, row[s.legal:s.reward])
 	}
 	return rows
 }
@@ -85,7 +85,7 @@ func (s *Source) Transitions(b *Batch, random *rng.Stream) {
 			sum, discount = -Reach, 0
 		}
 		s.scaleInputs(b.Next, j, row)
-		setColumn(b.NextLegal, j, row[s.legal:s.reward])
+		b.NextLegal.SetColumn(j, row[s.legal:s.reward])
 		b.Reward[j], b.Discount[j] = float32(sum), float32(discount)
 	}
 }
@@ -98,12 +98,6 @@ func (s *Source) scaleInputs(m dense.Matrix, column int, row []float32) {
 		} else if x < -scaling.Clip {
 			x = -scaling.Clip
 		}
-		m.Data[i*m.Stride+column] = x
-	}
-}
-
-func setColumn(m dense.Matrix, column int, values []float32) {
-	for i, x := range values {
 		m.Data[i*m.Stride+column] = x
 	}
 }

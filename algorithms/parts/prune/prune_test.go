@@ -23,7 +23,7 @@ func TestPruningKeepsTheLinksThatMatterAndRegrowthFindsNewOnes(t *testing.T) {
 				}
 				pass.Slope().Row(0)[j] = y
 			}
-			n.Step(pass.ByWeights(n.Weights), 0.05)
+			n.Step(pass.Back(n.Weights).ByWeights(), 0.05)
 		}
 		left := links
 		for i := range 12 {

@@ -113,7 +113,7 @@ func (r *workspace) trainCritic(i int, batches []criticBatch, rate float64) {
 		p := pass.Forward(critic.Weights, l.Now, l.Action)
 		p.Softmax()
 		dense.Subtract(pass.Slope(), p, l.target)
-		critic.Step(pass.ByWeights(critic.Weights), rate)
+		critic.Step(pass.Back(critic.Weights).ByWeights(), rate)
 	}
 	if r.Rounds%4 == 0 {
 		critic.Shape.Rescale(critic.Weights)
@@ -142,7 +142,7 @@ func (r *workspace) differentiate(a *actorUpdate, round Round, random *rng.Strea
 			a.gap = r.compare(sums, random)
 		}
 	}
-	copy(a.gradient, r.actor.ByWeights(r.Actor.Weights))
+	copy(a.gradient, r.actor.Back(r.Actor.Weights).ByWeights())
 }
 
 // climb sets the actor's slope for its continuous actions, after evaluate has seen them, and returns their entropy.
@@ -150,7 +150,7 @@ func (r *workspace) climb(sums dense.Matrix) (entropy float64) {
 	r.weigh(1)
 	for i, byAction := range []dense.Matrix{r.byAction, r.byActionToo} {
 		expectBack(batch, r.critics[i].Slope().Data, r.p[i].Data, r.q[i], r.share[i], r.p[i].Stride)
-		r.critics[i].ByLastInputs(byAction, r.Critics[i].Weights)
+		r.critics[i].Back(r.Critics[i].Weights).ByLastInputs(byAction)
 	}
 	for i, x := range r.byActionToo.Data {
 		r.byAction.Data[i] += x

@@ -2,7 +2,7 @@ package main
 
 import "github.com/evolane/evolane/internal/numeric/lanes"
 
-// column is a lane's column of a matrix, whose rows come in fours.
+// column is a lane's column of a matrix.
 type column struct {
 	k            *lanes.Kernel
 	rows, stride lanes.Int
@@ -14,7 +14,7 @@ func (c column) each(body func(at lanes.Int)) {
 	c.k.For(zero, c.rows, 1, func(row lanes.Int) { body(row.Mul(c.stride)) })
 }
 
-// dot keeps four partial sums, so that no addition waits for the last.
+// dot keeps four partial sums, so that no addition waits for the last. The rows come in fours.
 func (c column) dot(x, y lanes.Array) lanes.Value {
 	var sums [4]lanes.Var
 	for i := range sums {
@@ -39,6 +39,21 @@ func rectify(k *lanes.Kernel) {
 func rectifyBack(k *lanes.Kernel) {
 	d, h := k.Array("d"), k.Array("h")
 	d.Store(zero, positive(h.Load(zero)).Select(d.Load(zero), lanes.Const(0)))
+}
+
+// silu sets h to z·sigmoid(z), and z to the derivative of that. Far below 0 both would be subnormal.
+func silu(k *lanes.Kernel) {
+	h, z := k.Array("h"), k.Array("z")
+	x := lanes.Const(-15).Max(z.Load(zero))
+	gate := lanes.Const(1).Div(lanes.Exp32(lanes.Const(-30).Max(x.Neg())).Plus(1))
+	value := x.Mul(gate)
+	h.Store(zero, value)
+	z.Store(zero, lanes.FMA(value, lanes.Const(1).Sub(gate), gate))
+}
+
+func siluBack(k *lanes.Kernel) {
+	d := k.Array("d")
+	d.Store(zero, d.Load(zero).Mul(k.Array("derivative").Load(zero)))
 }
 
 // normRectify sets h to max(0, z/rms(z)), and keeps 1/rms(z). Share is 1/rows.
@@ -92,16 +107,6 @@ func mask(k *lanes.Kernel) {
 	w.Store(zero, positive(kept.Load(zero)).Select(w.Load(zero), lanes.Const(0)))
 }
 
-func columnSquares(k *lanes.Kernel) {
-	sums, w := k.Array("sums"), k.Array("w")
-	sum := k.Var(lanes.Const(0))
-	newColumn(k).each(func(at lanes.Int) {
-		x := w.Load(at)
-		sum.Set(lanes.FMA(x, x, sum.Get()))
-	})
-	sums.Store(zero, sum.Get())
-}
-
 // softmax turns some rows of logits into probabilities.
 func softmax(k *lanes.Kernel) {
 	x, rows, stride := k.Array("x"), k.Int("rows"), k.Int("stride")
@@ -119,4 +124,27 @@ func softmax(k *lanes.Kernel) {
 
 func subtract(k *lanes.Kernel) {
 	k.Array("difference").Store(zero, k.Array("a").Load(zero).Sub(k.Array("b").Load(zero)))
+}
+
+func add(k *lanes.Kernel) {
+	sum := k.Array("sum")
+	sum.Store(zero, sum.Load(zero).Add(k.Array("x").Load(zero)))
+}
+
+func clip(k *lanes.Kernel) {
+	values, limit := k.Array("values"), k.Float("limit")
+	x := values.Load(zero)
+	values.Store(zero, limit.Neg().Less(x).Select(x.Less(limit).Select(x, limit), limit.Neg()))
+}
+
+func scaleColumns(k *lanes.Kernel) {
+	x, factor := k.Array("x"), k.Array("factors").Load(zero)
+	newColumn(k).each(func(at lanes.Int) { x.Store(at, x.Load(at).Mul(factor)) })
+}
+
+func columnDots(k *lanes.Kernel) {
+	dots, a, b := k.Array("dots"), k.Array("a"), k.Array("b")
+	sum := k.Var(lanes.Const(0))
+	newColumn(k).each(func(at lanes.Int) { sum.Set(lanes.FMA(a.Load(at), b.Load(at), sum.Get())) })
+	dots.Store(zero, sum.Get())
 }

@@ -19,10 +19,15 @@ func main() {
 		lanes.Record32("adam", adam),
 		lanes.Record32("blend", blend),
 		lanes.Record32("scale", scale),
-		lanes.Record32("columnSquares", columnSquares),
 		lanes.Record32("mask", mask),
 		lanes.Record32("softmax", softmax),
 		lanes.Record32("subtract", subtract),
+		lanes.Record32("silu", silu),
+		lanes.Record32("siluBack", siluBack),
+		lanes.Record32("add", add),
+		lanes.Record32("clip", clip),
+		lanes.Record32("scaleColumns", scaleColumns),
+		lanes.Record32("columnDots", columnDots),
 	}
 	for _, rows := range []int{1, 4} {
 		for vectors := 1; vectors <= 4; vectors++ {
