@@ -1,0 +1,133 @@
+// Package dynamics learns a simulator from its transitions.
+//
+// A state s is the observation o and a linear [memory.Memory] of the past, all scaled. With the action a,
+//
+//	o′ = o + L·(s, a, 1) + spread·f(s, a) + miss
+//	reward = formula(s, a, o′) + g(s, a, o′) + Σ chance·(the reward of an end),   over the [Limit]s
+//
+// L is a linear fit that drops inputs without evidence. Each member of an ensemble has its own smooth
+// network f for what L leaves, and g takes what the formula leaves. A miss is what all that got wrong
+// on a stored step, so imagined episodes have the plant's own noise, loads and changes of set point.
+//
+// A [Model] is plain data. Its [World] steps batches with their gradient, and can act as a task.
+package dynamics
+
+import (
+	"context"
+
+	"github.com/evolane/evolane/algorithms/parts/dense"
+	"github.com/evolane/evolane/algorithms/parts/experience"
+	"github.com/evolane/evolane/algorithms/parts/formula"
+	"github.com/evolane/evolane/algorithms/parts/memory"
+	"github.com/evolane/evolane/algorithms/parts/scaling"
+	"github.com/evolane/evolane/cores"
+	"github.com/evolane/evolane/envs"
+	"github.com/evolane/evolane/exact/rng"
+)
+
+// Members is the size of the ensemble.
+const Members = 4
+
+// Model is all that has been learned of a task with continuous actions.
+type Model struct {
+	// Memory ends with the last action. Unless the model Remembers, it is only that, and only the reward reads it.
+	Memory    memory.Memory
+	Remembers bool
+	// Searched is the number of steps from which the memory was chosen.
+	Searched int
+	// Moments are those of a state's values, in the buffer's units.
+	Moments []scaling.Moments
+	// Held marks the observations that keep their value for long stretches, as a set point does.
+	Held []bool
+
+	// Linear has a row of weights for each observation, and Spread the size of what that leaves.
+	Linear   []dense.Vector
+	Spread   dense.Vector
+	Ensemble [Members]dense.Network
+	// Leverage is the inverse of the inputs' sums of squares, by rows. It is large where the data are few.
+	Leverage []dense.Vector
+
+	Formula formula.Formula
+	// Rest is g, whose output has the size RestSpread. That is 0 where g does not help.
+	Rest       dense.Network
+	RestSpread float32
+	Limits     []Limit
+
+	// Error is the members' mean error on steps that they did not learn from, as a share of an observation's mean change.
+	Error float64
+}
+
+// Fitting says how a model is fitted.
+type Fitting struct {
+	// Spec is the task's. The formula needs its bounds and names.
+	Spec envs.Spec
+	// Hidden holds the sizes of a network's hidden layers, and Updates the most that each gets in a fit.
+	Hidden  []int
+	Updates int
+	Rate    float64
+	// Remember has the fit look for the memory that predicts best.
+	Remember bool
+	Key      rng.Key
+	Pool     *cores.Pool
+}
+
+// Fit brings the model up to date with a buffer that has some steps, and returns its world.
+// Its networks go on from where they were, unless the memory changes.
+func (m *Model) Fit(ctx context.Context, buffer *experience.Buffer, f Fitting) (*World, error) {
+	steps := stepsOf(buffer)
+	m.Held = held(steps)
+	if len(steps) >= 2*m.Searched {
+		m.chooseMemory(steps, f.Remember)
+	}
+	before := m.Inputs()
+	m.Moments = momentsOf(steps, m.Memory)
+	m.Inputs().Follow(before, append(m.networks(), &m.Rest)...)
+
+	w := m.newWorld(buffer, f.Spec, steps)
+	w.fitFormula()
+	w.fitLinear()
+	if err := w.fitNetworks(ctx, f); err != nil {
+		return nil, err
+	}
+	w.assemble()
+	w.fitLimits()
+	return w, nil
+}
+
+func (m *Model) networks() (all []*dense.Network) {
+	for i := range m.Ensemble {
+		all = append(all, &m.Ensemble[i])
+	}
+	return all
+}
+
+// World returns the world of the last fit, given the buffer as it was then.
+func (m *Model) World(buffer *experience.Buffer, spec envs.Spec) *World {
+	w := m.newWorld(buffer, spec, stepsOf(buffer))
+	w.assemble()
+	return w
+}
+
+// Inputs holds the shift and the scale that turn each value of a state into an input.
+type Inputs struct{ Shift, Scale []float64 }
+
+// Inputs returns the model's present ones.
+func (m *Model) Inputs() (in Inputs) {
+	for i := range m.Moments {
+		shift, scale := m.Memory.Input(m.Moments, i)
+		in.Shift, in.Scale = append(in.Shift, shift), append(in.Scale, scale)
+	}
+	return in
+}
+
+// Follow keeps what some networks compute, whose first inputs were a state's under an earlier scaling.
+func (in Inputs) Follow(earlier Inputs, networks ...*dense.Network) {
+	for _, n := range networks {
+		for i := 0; n.Weights != nil && i < min(len(earlier.Scale), n.Shape.Sizes[0]); i++ {
+			// A value that had hardly moved has weights that have learned nothing.
+			if gain := earlier.Scale[i] / in.Scale[i]; gain < 4 {
+				n.Shape.ChangeInput(n.Weights, i, float32(gain), float32((in.Shift[i]-earlier.Shift[i])*earlier.Scale[i]))
+			}
+		}
+	}
+}

@@ -1,0 +1,127 @@
+package dynamics
+
+import (
+	"context"
+	"math"
+
+	"github.com/evolane/evolane/algorithms/genome"
+	"github.com/evolane/evolane/algorithms/network"
+	"github.com/evolane/evolane/algorithms/parts/dense"
+	"github.com/evolane/evolane/algorithms/parts/formula"
+	"github.com/evolane/evolane/envs"
+	"github.com/evolane/evolane/exact/rng"
+)
+
+const (
+	// lanes is the number of episodes that a simulator runs side by side.
+	lanes = 16
+	// An episode begins as one of so many of the newest games did.
+	newestGames = 16
+)
+
+// Task returns the task as one member predicts it, in the true one's units.
+func (w *World) Task(member int) envs.Stepper { return task{w, member} }
+
+type task struct {
+	*World
+	member int
+}
+
+// Spec implements [envs.Task].
+func (t task) Spec() envs.Spec { return t.spec }
+
+// Open implements [envs.Stepper].
+func (t task) Open(context.Context) (envs.Simulator, error) { return t.open(), nil }
+
+func (t task) open() *simulator {
+	return &simulator{t, envs.NewFrame(t.spec, lanes), t.NewEpisodes(lanes), t.NewTransition(lanes), dense.NewMatrix(t.Actions, lanes), t.values(), t.rewardUnit()}
+}
+
+type simulator struct {
+	task
+	frame      *envs.Frame
+	episodes   *Episodes
+	transition *Transition
+	action     dense.Matrix
+	units      []formula.Value
+	reward     formula.Value
+}
+
+// Frame implements [envs.Simulator].
+func (s *simulator) Frame() *envs.Frame { return s.frame }
+
+// Close implements [envs.Simulator].
+func (s *simulator) Close() error { return nil }
+
+// Reset implements [envs.Simulator].
+func (s *simulator) Reset(_ context.Context, lane int, episode envs.Episode) error {
+	s.reset(lane, episode.Seed)
+	return nil
+}
+
+func (s *simulator) reset(lane int, seed uint64) {
+	game := len(s.firsts) - 1 - int(seed%uint64(min(len(s.firsts), newestGames)))
+	s.episodes.begin(lane, s.firsts[game], rng.Key(seed).Stream())
+	s.observe(lane)
+}
+
+func (s *simulator) observe(lane int) {
+	for i, unit := range s.units[:s.Observations] {
+		s.frame.Observation[i*lanes+lane] = math.FMA(float64(s.episodes.State.Row(i)[lane]), unit.Scale, unit.Shift)
+	}
+}
+
+// Step implements [envs.Simulator].
+func (s *simulator) Step(context.Context) error {
+	for i, unit := range s.units[s.States:s.driving()] {
+		for lane := 0; lane < lanes && unit.Scale > 0; lane++ {
+			s.action.Row(i)[lane] = float32((s.frame.Action[i*lanes+lane] - unit.Shift) / unit.Scale)
+		}
+	}
+	s.step()
+	return nil
+}
+
+// step takes the scaled actions.
+func (s *simulator) step() {
+	t, state := s.transition, s.episodes.State
+	s.episodes.Misses(t.Miss, state)
+	t.move(s.member, state, s.action)
+	copy(state.Data, t.Next.Data)
+	for lane := range lanes {
+		reward, ended := t.Reward[lane], false
+		for _, l := range s.Limits {
+			if !ended && l.beyond(t.values[l.Value][lane]) > 0 && s.episodes.lanes[lane].random.Chance(float64(l.Chance)) {
+				reward, ended = reward+l.Reward, true
+			}
+		}
+		s.frame.Reward[lane], s.frame.Terminated[lane] = math.FMA(float64(reward), s.reward.Scale, s.reward.Shift), ended
+		s.observe(lane)
+	}
+}
+
+// Rate returns a controller's scores in some episodes of one member, which are the same for every controller.
+func (w *World) Rate(g *genome.Genome, member int) []float64 {
+	s, bank, scores := task{w, member}.open(), network.NewBank(lanes, w.Observations, w.Actions), make([]float64, lanes)
+	for lane := range lanes {
+		s.reset(lane, uint64(member*lanes+lane))
+		bank.Load(lane, g)
+		s.frame.Active[lane] = true
+	}
+	for step, active := 0, lanes; step < w.spec.MaxSteps && active > 0; step++ {
+		for i, output := range bank.Step(s.frame.Observation) {
+			s.action.Row(i / lanes)[i%lanes] = float32(output + output - 1)
+		}
+		s.step()
+		for lane, playing := range s.frame.Active {
+			if playing {
+				scores[lane] += s.frame.Reward[lane]
+			}
+			if playing && s.frame.Terminated[lane] {
+				s.frame.Active[lane], active = false, active-1
+				bank.Load(lane, nil)
+			}
+		}
+	}
+	return scores
+}
