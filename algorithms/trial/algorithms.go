@@ -10,6 +10,7 @@ import (
 	"github.com/evolane/evolane/algorithms/strategies/cmaes"
 	"github.com/evolane/evolane/algorithms/strategies/relay"
 	"github.com/evolane/evolane/algorithms/strategies/sadneat"
+	"github.com/evolane/evolane/algorithms/strategies/samodel"
 	"github.com/evolane/evolane/algorithms/strategy"
 	"github.com/evolane/evolane/algorithms/surrogate"
 )
@@ -37,6 +38,7 @@ func init() {
 	Register(surrogate.Loop{Evolver: mbeann.Adaptive}.Algorithm("sa-mbeann", "self-adaptive MBEANN inside the surrogate loop", 1))
 	Register(relay.Algorithm)
 	Register(sadneat.Algorithm)
+	Register(samodel.Algorithm)
 	Register(generational.Algorithm("neat", "NEAT: species, crossover and a fixed mutation step", 1, neat.Plain))
 	Register(surrogate.Loop{Evolver: neat.Plain}.Algorithm("sa-neat", "NEAT inside the surrogate loop", 1))
 	Register(generational.Algorithm("neat-prune", "NEAT with random removal of small links", 1, neat.Pruned))

@@ -14,7 +14,18 @@ type Pass struct {
 
 // NewPass returns the workspace for batches of a size, which is a multiple of 16.
 func NewPass(s Shape, batch int) *Pass {
-	p := &Pass{shape: s, gradient: s.Zeros()}
+	p := Pass{shape: s, gradient: s.Zeros()}
+	for _, size := range s.Sizes[1:] {
+		p.slopes, p.bySample = append(p.slopes, NewMatrix(size, batch)), append(p.bySample, NewMatrix(batch, size))
+	}
+	return p.Sibling()
+}
+
+// Sibling returns a pass that shares the way back with this one. So a chain of them, which go back one at a time, stays in the cache.
+func (p *Pass) Sibling() *Pass {
+	p = new(*p)
+	s, batch := p.shape, p.Slope().Columns
+	p.sources, p.sums, p.inverse = nil, nil, nil
 	for l := range s.Layers() {
 		sources := NewMatrix(s.Sizes[l]+1, batch)
 		for j := range batch {
@@ -23,11 +34,7 @@ func NewPass(s Shape, batch int) *Pass {
 		if l > 0 && !s.Norm && !s.Smooth {
 			p.sums[l-1] = sources.Slice(0, s.Sizes[l])
 		}
-		p.sources = append(p.sources, sources)
-		p.sums = append(p.sums, NewMatrix(s.Sizes[l+1], batch))
-		p.slopes = append(p.slopes, NewMatrix(s.Sizes[l+1], batch))
-		p.bySample = append(p.bySample, NewMatrix(batch, s.Sizes[l+1]))
-		p.inverse = append(p.inverse, make([]float32, batch))
+		p.sources, p.sums, p.inverse = append(p.sources, sources), append(p.sums, NewMatrix(s.Sizes[l+1], batch)), append(p.inverse, make([]float32, batch))
 	}
 	return p
 }

@@ -40,7 +40,7 @@ type Model struct {
 	// Held marks the observations that keep their value for long stretches, as a set point does.
 	Held []bool
 
-	// Linear has a row of weights for each observation, and Spread the size of what that leaves.
+	// Linear has a row of weights for each observation, and Spread the size of what that leaves, or 0 where f does not help.
 	Linear   []dense.Vector
 	Spread   dense.Vector
 	Ensemble [Members]dense.Network
@@ -91,6 +91,7 @@ func (m *Model) Fit(ctx context.Context, buffer *experience.Buffer, f Fitting) (
 	}
 	w.assemble()
 	w.fitLimits()
+	Debug("  linear %.3f spread %.3f missed %.3f rest %.3g limits %v", w.Linear, w.Spread, w.missed, w.RestSpread, w.Limits)
 	return w, nil
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/evolane/evolane/algorithms/parts/dense"
+	"github.com/evolane/evolane/algorithms/parts/scaling"
 	"github.com/evolane/evolane/exact"
 	"github.com/evolane/evolane/exact/rng"
 )
@@ -16,6 +17,10 @@ const (
 	folds, heldOutRun, mostHeldOut = 8, 10, 1024
 	// A test that shows no gain lowers the rate, and training stops after some of them.
 	tests, setbacks = 12, 4
+	// An output that is all but exact must not outweigh the others.
+	leastError = 0.03
+	// A network must leave less than this share of the error, or it would add only noise. What is left of a reward has a stricter one.
+	helps, helpsReward = 0.97, 0.75
 )
 
 // examples holds inputs with the outputs that they should give.
@@ -49,18 +54,51 @@ func (w *World) fitNetworks(ctx context.Context, f Fitting) error {
 			errors[job] = rest.train(ctx, &w.Rest, 1, job, small)
 		}
 	})
-	if w.RestSpread = 0; errors[Members][0] < 0.75 {
+	if w.RestSpread = 0; errors[Members][0] < helpsReward*rest.sizes(Members, 1)[0] {
 		w.RestSpread = restSpread
 	}
-	shares := 0.0
-	w.Error = 0
-	for i, size := range sizes {
-		for member := 0; member < Members && size > 0; member++ {
-			w.Error, shares = w.Error+errors[member][i]*float64(w.Spread[i])*float64(len(changes.inputs))/size, shares+1
+	with, without := make([]float64, w.Observations), make([]float64, w.Observations)
+	for member := range Members {
+		for i, size := range changes.sizes(member, w.Observations) {
+			with[i], without[i] = with[i]+errors[member][i], without[i]+size
 		}
 	}
-	w.Error /= max(shares, 1)
+	Debug("  with %.3f without %.3f", with, without)
+	var shares scaling.Moments
+	for i, size := range sizes {
+		if size > 0 {
+			shares.Add(min(with[i], without[i]) / Members * float64(w.Spread[i]) * float64(len(changes.inputs)) / size)
+		}
+		if !(with[i] < helps*without[i]) {
+			w.Spread[i] = 0
+		}
+	}
+	w.Error = shares.Mean
 	return context.Cause(ctx)
+}
+
+// split returns the places of the examples that a network learns from, and of those that it is tested on.
+func (e examples) split(fold int) (learned, heldOut []int) {
+	for i := range e.inputs {
+		if i/heldOutRun%folds == fold {
+			heldOut = append(heldOut, i)
+		} else {
+			learned = append(learned, i)
+		}
+	}
+	return learned, sample(heldOut, mostHeldOut)
+}
+
+// sizes returns the mean size of each output in a fold, which is the error without a network.
+func (e examples) sizes(fold, outputs int) []float64 {
+	_, heldOut := e.split(fold)
+	means := make([]float64, outputs)
+	for _, place := range heldOut {
+		for i, x := range e.outputs[place] {
+			means[i] += math.Abs(float64(x)) / float64(len(heldOut))
+		}
+	}
+	return means
 }
 
 // train leaves a network as it did best on its fold of the examples, and returns the mean size of each output's error there.
@@ -69,20 +107,12 @@ func (e examples) train(ctx context.Context, n *dense.Network, outputs, fold int
 		shape := dense.Shape{Sizes: slices.Concat([]int{len(e.unseen)}, f.Hidden, []int{outputs}), Smooth: true}
 		*n = dense.NewNetwork(shape, shape.Random(f.Key.For("weights").At(fold), 0.01))
 	}
-	var learned, heldOut []int
-	for i := range e.inputs {
-		if i/heldOutRun%folds == fold {
-			heldOut = append(heldOut, i)
-		} else {
-			learned = append(learned, i)
-		}
-	}
+	learned, heldOut := e.split(fold)
 	e.hide(n.Shape, n.Weights, n.First)
 	if len(heldOut) == 0 || len(learned) == 0 {
-		return slices.Repeat([]float64{1}, outputs)
+		return e.sizes(fold, outputs)
 	}
 	t := trainer{e, n, dense.NewPass(n.Shape, batch), dense.NewMatrix(len(e.unseen), batch), dense.NewMatrix(outputs, batch)}
-	heldOut = sample(heldOut, mostHeldOut)
 	random, rate := f.Key.For("batches").At(fold).Stream(), f.Rate
 	best, errors := n.Clone(), t.errors(heldOut)
 	for test, failed := 0, 0; test < tests && failed < setbacks && ctx.Err() == nil; test++ {
@@ -110,7 +140,7 @@ func (e examples) hide(shape dense.Shape, vectors ...dense.Vector) {
 
 func logSum(errors []float64) (sum float64) {
 	for _, e := range errors {
-		sum += exact.Log(e + 1e-3)
+		sum += exact.Log(max(e, leastError))
 	}
 	return sum
 }
@@ -153,7 +183,7 @@ func (t trainer) update(learned []int, usual []float64, rate float64, random *rn
 	}
 	slope := t.miss(places[:])
 	for i, size := range usual {
-		row, factor := slope.Row(i), float32(1/max(size, 0.02))
+		row, factor := slope.Row(i), float32(1/max(size, leastError))
 		for j := range row {
 			row[j] *= factor
 		}

@@ -125,5 +125,8 @@ func (w *World) rewardUnit() formula.Value {
 	return formula.Value{Shift: math.FMA(-w.buffer.Rewards().Offset, unit.Size, unit.Origin), Scale: unit.Size}
 }
 
+// Name returns that of an observation.
+func (w *World) Name(i int) string { return w.values()[i].Name }
+
 // RewardFormula returns the formula in the task's names and units.
 func (w *World) RewardFormula() string { return w.Formula.Format(w.values(), w.rewardUnit()) }

@@ -4,10 +4,12 @@ import (
 	"context"
 	"math"
 
+	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/algorithms/genome"
 	"github.com/evolane/evolane/algorithms/network"
 	"github.com/evolane/evolane/algorithms/parts/dense"
 	"github.com/evolane/evolane/algorithms/parts/formula"
+	"github.com/evolane/evolane/algorithms/parts/scaling"
 	"github.com/evolane/evolane/envs"
 	"github.com/evolane/evolane/exact/rng"
 )
@@ -34,7 +36,7 @@ func (t task) Spec() envs.Spec { return t.spec }
 func (t task) Open(context.Context) (envs.Simulator, error) { return t.open(), nil }
 
 func (t task) open() *simulator {
-	return &simulator{t, envs.NewFrame(t.spec, lanes), t.NewEpisodes(lanes), t.NewTransition(lanes), dense.NewMatrix(t.Actions, lanes), t.values(), t.rewardUnit()}
+	return &simulator{t, envs.NewFrame(t.spec, lanes), t.NewEpisodes(lanes), t.NewTransitions(1, lanes)[0], dense.NewMatrix(t.Actions, lanes), t.values(), t.rewardUnit()}
 }
 
 type simulator struct {
@@ -124,4 +126,35 @@ func (w *World) Rate(g *genome.Genome, member int) []float64 {
 		}
 	}
 	return scores
+}
+
+// Predict returns what the members expect of an episode's observations, on average and without misses, from its first
+// observation, its actions and its held values. A row is one observation, after each step.
+func (w *World) Predict(t *evolve.Transitions) [][]float64 {
+	n, rows := w.Observations, make([][]float64, w.Observations)
+	for i := range rows {
+		rows[i] = make([]float64, t.Steps())
+	}
+	for member := range Members {
+		s := task{w, member}.open()
+		state := s.episodes.State
+		for step := range t.Steps() {
+			for i, unit := range s.units[:n] {
+				if (step == 0 || w.Held[i]) && unit.Scale > 0 {
+					state.Row(i)[0] = float32((t.Observations[step*n+i] - unit.Shift) / unit.Scale)
+				}
+			}
+			for i, output := range t.Outputs[step*w.Actions:][:w.Actions] {
+				s.action.Row(i)[0] = float32(output + output - 1)
+			}
+			state.Clip(scaling.Clip)
+			s.transition.move(member, state, s.action)
+			copy(state.Data, s.transition.Next.Data)
+			s.observe(0)
+			for i := range rows {
+				rows[i][step] += float64(s.frame.Observation[i*lanes] / Members)
+			}
+		}
+	}
+	return rows
 }

@@ -38,13 +38,20 @@ type Gradient struct {
 	values    [][]float32
 }
 
-// NewTransition returns the workspace for batches of a size.
-func (w *World) NewTransition(columns int) *Transition {
+// NewTransitions returns the workspaces for some steps of batches of a size, which go back one at a time.
+func (w *World) NewTransitions(steps, columns int) (all []*Transition) {
+	change, rest := dense.NewPass(w.Ensemble[0].Shape, columns), dense.NewPass(w.Rest.Shape, columns)
+	for range steps {
+		all = append(all, w.newTransition(change.Sibling(), rest.Sibling(), columns))
+	}
+	return all
+}
+
+func (w *World) newTransition(change, rest *dense.Pass, columns int) *Transition {
 	row := func() []float32 { return make([]float32, columns) }
 	t := &Transition{
 		Next: dense.NewMatrix(w.States, columns), Reward: row(), GoesOn: row(), Doubt: row(), world: w,
-		change: dense.NewPass(w.Ensemble[0].Shape, columns), rest: dense.NewPass(w.Rest.Shape, columns),
-		all: dense.NewMatrix(w.transition.Columns, columns), leveraged: dense.NewMatrix(w.driving()+1, columns),
+		change: change, rest: rest, all: dense.NewMatrix(w.transition.Columns, columns), leveraged: dense.NewMatrix(w.driving()+1, columns),
 	}
 	t.Miss, t.values = t.all.Slice(t.all.Rows-w.Observations, w.Observations), w.rows(t.all, t.Next)
 	for j := range columns {
@@ -83,7 +90,9 @@ func (t *Transition) move(member int, state, action dense.Matrix) {
 	t.member = member
 	copy(t.all.Data, state.Data)
 	copy(t.all.Slice(w.States, w.Actions).Data, action.Data)
-	copy(t.all.Slice(driving.Rows+1, w.Observations).Data, t.change.Forward(w.Ensemble[member].Weights, driving).Data)
+	if w.nonlinear {
+		copy(t.all.Slice(driving.Rows+1, w.Observations).Data, t.change.Forward(w.Ensemble[member].Weights, driving).Data)
+	}
 	dense.Multiply(t.Next, w.transition, t.all)
 	t.Next.Clip(scaling.Clip)
 
@@ -152,7 +161,9 @@ func (t *Transition) Back(g *Gradient) {
 
 	dense.MultiplyTransposed(g.all, w.transition, g.Next)
 	g.all.Add(byDriving)
-	copy(t.change.Slope().Data, g.all.Slice(byDriving.Rows+1, n).Data)
-	t.change.Back(w.Ensemble[t.member].Weights).ByLastInputs(byDriving)
-	g.all.Add(byDriving)
+	if w.nonlinear {
+		copy(t.change.Slope().Data, g.all.Slice(byDriving.Rows+1, n).Data)
+		t.change.Back(w.Ensemble[t.member].Weights).ByLastInputs(byDriving)
+		g.all.Add(byDriving)
+	}
 }

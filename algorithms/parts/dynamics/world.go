@@ -24,6 +24,7 @@ type World struct {
 	firsts []int
 	// transition turns (s, a, 1, f, miss) into the next state.
 	transition, leverage dense.Matrix
+	nonlinear            bool
 	// missed is the usual size of each observation's miss, and low and high its range.
 	missed, low, high []float32
 }
@@ -95,6 +96,7 @@ func (m *Model) Delay() (steps int) {
 func (w *World) assemble() {
 	n, driving := w.Observations, w.driving()
 	w.transition, w.leverage = dense.NewMatrix(w.States, driving+1+2*n), dense.NewMatrix(driving+1, driving+1)
+	w.nonlinear = slices.Max(w.Spread) > 0
 	for i, row := range w.Leverage {
 		copy(w.leverage.Row(i), row)
 	}

@@ -51,9 +51,9 @@ func newShard(l *Learner, r Round) *shard {
 		Learner: l, Round: r, episodes: w.NewEpisodes(columns), value: dense.NewPass(l.Value.Shape, columns), gradient: w.NewGradient(columns),
 		byInputs: dense.NewMatrix(l.Policy.Shape.Sizes[0], columns), factors: make([]float32, columns), byPolicy: l.Policy.Shape.Zeros(), byValue: l.Value.Shape.Zeros(),
 	}
-	state := s.episodes.State
-	for range r.Horizon {
-		step := imagined{Transition: w.NewTransition(columns), policy: dense.NewPass(l.Policy.Shape, columns), sample: action.Space{Continuous: w.Actions}.NewSample(columns), state: state}
+	state, policy := s.episodes.State, dense.NewPass(l.Policy.Shape, columns)
+	for _, transition := range w.NewTransitions(r.Horizon, columns) {
+		step := imagined{Transition: transition, policy: policy.Sibling(), sample: action.Space{Continuous: w.Actions}.NewSample(columns), state: state}
 		s.steps, state = append(s.steps, step), step.Next
 	}
 	for range r.Horizon + 1 {

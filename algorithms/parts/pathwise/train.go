@@ -26,8 +26,8 @@ type Round struct {
 	Pool          *cores.Pool
 }
 
-// Train takes a round. The shards' gradients are added in order, so the result is the same on any number of cores.
-func (l *Learner) Train(ctx context.Context, r Round) error {
+// Train takes a round, or less if the context ends. The shards' gradients are added in order, so the result is the same on any number of cores.
+func (l *Learner) Train(ctx context.Context, r Round) {
 	shards := make([]*shard, r.Shards)
 	for i := range shards {
 		shards[i] = newShard(l, r)
@@ -50,7 +50,6 @@ func (l *Learner) Train(ctx context.Context, r Round) error {
 		l.follow(sum.unit/count, sum.shift/count, sum.scale/count)
 		l.Updates++
 	}
-	return context.Cause(ctx)
 }
 
 // Imitate has the policy copy the stored actions, for some updates.

@@ -45,7 +45,7 @@ func (s *Search) challenge(steps int) (finalist *genome.Genome) {
 		return nil
 	}
 	newest := s.line().newest(&s.state.Buffer)
-	if !s.barred(newest) && !s.copyReigns() {
+	if !s.barred(newest) && !s.guardedReigns() {
 		finalist = newest
 	}
 	if s.state.Exam == nil && s.state.Wait <= 0 {
@@ -81,7 +81,7 @@ func (s *Search) examLength(d race.Duel, steps int) (least, most int) {
 	// This grows more slowly in a long trial, or its champions would be out of date.
 	affordable := min(float64(steps), math.Sqrt(float64(steps)*s.longTrial)) / max(l.Returns.Length, s.state.Incumbent.Length(), 1)
 	least = max(min(int(affordable/100), 100), s.setup.Episodes, 1, min(steps/s.stepsPerFallCheck, s.fallChecks))
-	if s.guided() {
+	if s.guarded() {
 		least = max(least, s.guardedExam)
 	}
 	if l.Mutants != nil {

@@ -13,7 +13,7 @@ func linked(links int) *genome.Genome {
 }
 
 func TestAnOldTrialsRobotCannotWinOnOneLuckyEpisode(t *testing.T) {
-	begun, err := begin(setupFor(evolve.Problem{Inputs: 17, Outputs: 6, MaxSteps: 1000, StepRewards: true}, unchanged))
+	begun, err := New(setupFor(evolve.Problem{Inputs: 17, Outputs: 6, MaxSteps: 1000, StepRewards: true}, unchanged))
 	if err != nil {
 		t.Fatal(err)
 	}

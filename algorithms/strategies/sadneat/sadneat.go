@@ -45,7 +45,7 @@ var Algorithm = strategy.Algorithm{
 	Budget: func(evolve.Problem) (evaluations, steps int) { return defaultSteps, defaultSteps },
 	Part: strategy.Part[strategy.Strategy]{
 		Defaults: func(p evolve.Problem, s *strategy.Settings) { s.Sections["learner"] = Defaults(p) },
-		New:      begin,
+		New:      func(setup strategy.Setup) (strategy.Strategy, error) { return New(setup) },
 	},
 }
 
@@ -66,8 +66,10 @@ type state struct {
 	Random returns
 	// Demonstrated says that the task's baseline has played its first episodes.
 	Demonstrated bool
-	Lines        []line
-	Turns        turns
+	// Inherited says that it took over from another search.
+	Inherited bool
+	Lines     []line
+	Turns     turns
 	// Incumbent is the champion, and Holder the line that made it.
 	Incumbent race.Incumbent
 	Holder    int
@@ -76,7 +78,8 @@ type state struct {
 	Wait int
 }
 
-func begin(setup strategy.Setup) (strategy.Strategy, error) {
+// New returns a search at its start. Its settings are the section "learner".
+func New(setup strategy.Setup) (*Search, error) {
 	p, settings := setup.Problem, strategy.Section[Settings](setup.Settings, "learner")
 	switch start := setup.Start; {
 	case !p.StepRewards:
@@ -153,7 +156,7 @@ func (s *Search) Tell(ctx context.Context, told strategy.Told) (strategy.Outcome
 	exam, challengers := s.examRequests()
 	outcome := strategy.Outcome{Population: s.players(told, phase)}
 
-	steps := s.store(told.Results)
+	steps := s.Store(told.Results)
 	s.notePractice(phase, told.Requests[len(exam):], told.Results[len(exam):])
 	if exam != nil {
 		outcome.Champion = s.markExam(told, len(exam), challengers)
@@ -180,8 +183,8 @@ func (s *Search) Tell(ctx context.Context, told strategy.Told) (strategy.Outcome
 	return outcome, nil
 }
 
-// store adds the episodes to the buffer, and returns the number of their steps.
-func (s *Search) store(results []evolve.Result) (steps int) {
+// Store adds the episodes to the buffer, and returns the number of their steps.
+func (s *Search) Store(results []evolve.Result) (steps int) {
 	for _, result := range results {
 		steps += result.Steps
 	}

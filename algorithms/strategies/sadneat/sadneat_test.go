@@ -71,11 +71,11 @@ func setupFor(p evolve.Problem, change func(*Settings)) strategy.Setup {
 func newBench(t *testing.T, task envs.Task, start *genome.Genome, change func(*Settings)) *bench {
 	setup := setupFor(rollout.Problem(task), change)
 	setup.Start = start
-	s, err := begin(setup)
+	s, err := New(setup)
 	if err != nil {
 		t.Fatal(err)
 	}
-	b := &bench{Search: s.(*Search), t: t, runner: rollout.New(task, nil, rollout.Options{}), narrowest: math.MaxInt}
+	b := &bench{Search: s, t: t, runner: rollout.New(task, nil, rollout.Options{}), narrowest: math.MaxInt}
 	t.Cleanup(func() { _ = b.runner.Close() })
 	return b
 }
@@ -187,7 +187,7 @@ func TestRefusalsNameTheSetting(t *testing.T) {
 		"learner.links":  {setupFor(p, func(s *Settings) { s.Links = 0 })},
 	} {
 		for _, setup := range setups {
-			_, err := begin(setup)
+			_, err := New(setup)
 			if refusal, ok := errors.AsType[*evolve.SettingError](err); !ok || refusal.Key != key {
 				t.Errorf("got %v, want a refusal of %s", err, key)
 			}

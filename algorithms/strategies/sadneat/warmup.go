@@ -5,6 +5,7 @@ import (
 
 	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/algorithms/genome"
+	"github.com/evolane/evolane/algorithms/parts/experience"
 	"github.com/evolane/evolane/algorithms/parts/netlist"
 	"github.com/evolane/evolane/algorithms/parts/pid"
 	"github.com/evolane/evolane/algorithms/strategy"
@@ -18,10 +19,13 @@ func (s *Search) first() *genome.Genome {
 // guided says that the warm-up plays the task's baseline. A start network comes before that.
 func (s *Search) guided() bool { return s.setup.Problem.Baseline && s.setup.Start == nil }
 
-// copyReigns says that the incumbent copies the baseline. A short final could lose it by luck, so only an exam replaces it.
-func (s *Search) copyReigns() bool {
+// guarded says that the first incumbent is known to be good, as a copy of the baseline or another search's result is.
+func (s *Search) guarded() bool { return s.guided() || s.state.Inherited }
+
+// guardedReigns says that such a one is still the incumbent. A short final could lose it by luck, so only an exam replaces it.
+func (s *Search) guardedReigns() bool {
 	st := &s.state
-	return s.guided() && st.Holder == noLine && st.Incumbent.Genome != nil && linksOf(st.Incumbent.Genome) > 0
+	return s.guarded() && st.Holder == noLine && st.Incumbent.Genome != nil && linksOf(st.Incumbent.Genome) > 0
 }
 
 // demonstrating says that the next step is the baseline's first.
@@ -46,27 +50,55 @@ func (s *Search) askBaseline(at strategy.Position) (requests []evolve.Request) {
 	return requests
 }
 
-// examineCopy enters a network that copies the demonstrations, where the problem is small and continuous.
-func (s *Search) examineCopy(results []evolve.Result) {
-	st := &s.state
-	st.Demonstrated, st.Random = true, returns{}
-	if l := st.Buffer.Layout; len(l.Memory) > 0 && len(l.Actions.Choices) == 0 && st.Buffer.Rows > 0 {
-		if g := pid.Copy(s.episodesOf(results), &st.Buffer); g.Validate() == nil && !s.oversized(g) {
-			s.examineOutsider(g, s.demonstrations/2)
+// Copy returns a network that copies some stored episodes of the baseline, or nil unless the problem is small and continuous.
+func (s *Search) Copy(results []evolve.Result) *genome.Genome {
+	buffer, episodes := &s.state.Buffer, s.episodesOf(results)
+	if l := buffer.Layout; len(l.Memory) > 0 && len(l.Actions.Choices) == 0 && len(episodes) > 0 {
+		if g := pid.Copy(episodes, buffer); g.Validate() == nil && !s.oversized(g) {
+			return g
 		}
 	}
+	return nil
+}
+
+func (s *Search) examineCopy(results []evolve.Result) {
+	s.state.Demonstrated, s.state.Random = true, returns{}
+	if g := s.Copy(results); g != nil {
+		s.examineOutsider(g, s.demonstrations/2)
+	}
+}
+
+// Buffer returns the stored steps.
+func (s *Search) Buffer() *experience.Buffer { return &s.state.Buffer }
+
+// TakeOver goes on from another search, which has stored its steps here. It takes that
+// search's controller, which may be nil, and the score of its warm-up.
+func (s *Search) TakeOver(controller *genome.Genome, warmUp float64) {
+	st := &s.state
+	if controller == nil || st.Buffer.Rows == 0 {
+		return
+	}
+	st.Inherited, st.Demonstrated, st.Random = true, true, returns{Level: warmUp}
+	s.examineFirst(controller)
+	s.beginLearning()
 }
 
 // warmUp ends that phase once there is something to learn from. While all episodes
 // score the same there is not, and random actions go on for a while.
 func (s *Search) warmUp() {
 	st, random := &s.state, s.state.Random
-	imitates := s.setup.Start != nil || s.guided()
-	if st.Buffer.Rows == 0 || random.Episodes < s.warmUpEpisodes || random.Steps < s.warmUpSteps || random.Noise == 0 && random.Steps < s.pace && !imitates {
+	if st.Buffer.Rows == 0 || random.Episodes < s.warmUpEpisodes || random.Steps < s.warmUpSteps || random.Noise == 0 && random.Steps < s.pace && !s.imitates() {
 		return
 	}
-	st.Warm = true
-	if s.found(0); imitates {
+	s.beginLearning()
+}
+
+// imitates says that the actor begins by copying the stored actions, which were better than random ones.
+func (s *Search) imitates() bool { return s.setup.Start != nil || s.guarded() }
+
+func (s *Search) beginLearning() {
+	s.state.Warm = true
+	if s.found(0); s.imitates() {
 		s.line().Agent.Imitation = s.imitationRounds
 		s.line().Agent.Owed += float64(s.imitationUpdates)
 	}

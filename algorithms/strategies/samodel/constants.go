@@ -1,0 +1,66 @@
+package samodel
+
+import (
+	"math"
+
+	"github.com/evolane/evolane/algorithms/evolve"
+)
+
+// constants holds what no setting changes.
+type constants struct {
+	// The warm-up takes at least warmUpEpisodes, and goes on to warmUpSteps within mostWarmUpEpisodes.
+	warmUpEpisodes, mostWarmUpEpisodes, warmUpSteps int
+	// The noise of the warm-up: at random, in every second episode at random, and around a baseline or a start network.
+	random, lasting, aroundGuide evolve.Explore
+	// aroundChallenger is that of every episode of an infill but the first.
+	aroundChallenger evolve.Explore
+	// An infill has one episode until the trial has had singleEpisodes, and then grows to a growth-th of its steps.
+	singleEpisodes, growth int
+
+	modelHidden, policyHidden, valueHidden []int
+	modelRate, policyRate, linearRate      float64
+	valueRate, entropy                     float64
+	// A round has updatesPerStep for each new step, from leastUpdates to mostUpdates. The model's networks get modelUpdates times as many.
+	updatesPerStep, modelUpdates float64
+	leastUpdates, mostUpdates    int
+	// A new controller gets firstUpdates more, and is pruned in them. After a baseline or a start network it first copies that for imitation updates.
+	firstUpdates, imitation int
+	shards                  int
+
+	// A linear controller is as good if its rating is behind by less than this share of the rewards' spread.
+	linearMargin float64
+	// Luck explains a true score up to so many deviations from the imagined ones.
+	luck float64
+	// Progress is a gain of a resolution-th of the way from the warm-up. A trial waits leastIdle rounds for it, however long they are.
+	resolution float64
+	leastIdle  int
+}
+
+func constantsFor(p evolve.Problem, effort float64) constants {
+	d := size(p)
+	width := int(K("width", float64(min(max(16*((d+2)/3), 32), 128))))
+	pw := int(K("pw", float64(min(width, 64))))
+	c := constants{
+		warmUpEpisodes: int(K("warm", 2)), mostWarmUpEpisodes: 8, warmUpSteps: 30 * d,
+		random: evolve.Explore{Scale: 1, Correlation: K("rc", 0)}, lasting: evolve.Explore{Scale: K("ls", 1), Correlation: K("lc", 0.9)},
+		aroundGuide: evolve.Explore{Scale: K("gs", 0.15), Correlation: 0.5}, aroundChallenger: evolve.Explore{Scale: K("noise", 0.2), Correlation: K("nc", 0.5)},
+		singleEpisodes: 24, growth: 12,
+
+		modelHidden: []int{width, width}, policyHidden: []int{pw, pw}, valueHidden: []int{width, width},
+		modelRate: K("mr", 0.2) / float64(width), policyRate: K("pr", 0.1) / float64(pw), linearRate: K("lr", 0.02), valueRate: K("vr", 0.1) / float64(width), entropy: K("ent", -2.5),
+		updatesPerStep: K("ups", 1.25) * effort, modelUpdates: K("mu", 4), leastUpdates: int(K("upd", 250) * math.Sqrt(effort)), mostUpdates: int(K("most", 1500) * effort),
+		firstUpdates: int(K("first", 600) * math.Sqrt(effort)), imitation: 1500, shards: int(K("shards", 2)),
+
+		linearMargin: 0.02, luck: 2.5, resolution: 30, leastIdle: 6,
+	}
+	if d > plantSize {
+		c.entropy = K("ent", -1)
+	}
+	if K("deep", 0) > 0 {
+		c.modelHidden = append(c.modelHidden, width)
+	}
+	if p.Outputs > 2 {
+		c.lasting = c.random // Noise that lasts leads a body with many joints astray.
+	}
+	return c
+}

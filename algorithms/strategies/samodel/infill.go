@@ -1,0 +1,104 @@
+package samodel
+
+import (
+	"context"
+	"math"
+
+	"github.com/evolane/evolane/algorithms/evolve"
+	"github.com/evolane/evolane/algorithms/genome"
+	"github.com/evolane/evolane/algorithms/network"
+	"github.com/evolane/evolane/algorithms/parts/dynamics"
+	"github.com/evolane/evolane/algorithms/parts/scaling"
+	"github.com/evolane/evolane/algorithms/strategy"
+)
+
+// candidate is a controller with what is known of it.
+type candidate struct {
+	Genome *genome.Genome
+	// Margin is how far behind it may be and still win, for being simpler.
+	Margin float64
+	// Imagined follows its scores on the model as that now is, and True those of its true episodes without noise.
+	Imagined, True scaling.Moments
+}
+
+// rate plays a candidate on each member of the model.
+func (s *search) rate(c *candidate) {
+	var scores [dynamics.Members][]float64
+	s.setup.Pool.Each(len(scores), func(member int) { scores[member] = s.fitted.Rate(c.Genome, member) })
+	c.Imagined = scaling.Moments{}
+	for _, some := range scores {
+		for _, score := range some {
+			if !network.InRange(score) {
+				score = -network.Limit
+			}
+			c.Imagined.Add(score)
+		}
+	}
+}
+
+// luck returns the variance of a candidate's true mean, if the model is right.
+func (c *candidate) luck() float64 { return c.Imagined.Squares / c.Imagined.Count / c.True.Count }
+
+// misjudged returns the square of the model's error on a candidate, less what luck explains.
+func (s *search) misjudged(c *candidate) float64 {
+	miss := c.True.Mean - c.Imagined.Mean
+	return max(float64(miss*miss)-float64(s.luck*s.luck*c.luck()), 0)
+}
+
+// rating is the model's, which has far less noise than a true episode. It moves toward the true score as far as the model has been wrong.
+func (s *search) rating(c *candidate) float64 {
+	if c.True.Count == 0 {
+		return c.Imagined.Mean
+	}
+	bias := max(s.misjudged(c), s.state.Bias)
+	return math.FMA(bias/max(bias+c.luck(), math.SmallestNonzeroFloat64), c.True.Mean-c.Imagined.Mean, c.Imagined.Mean)
+}
+
+// better returns the second of two candidates if it beats the first. Either may be nil.
+func (s *search) better(first, second *candidate) *candidate {
+	if first != nil && second != nil {
+		Debug("  cmp %.5g (im %.5g±%.3g true %.5g m %.2g) vs %.5g (im %.5g±%.3g true %.5g m %.2g)", s.rating(first), first.Imagined.Mean, first.Imagined.Deviation(), first.True.Mean, first.Margin, s.rating(second), second.Imagined.Mean, second.Imagined.Deviation(), second.True.Mean, second.Margin)
+	}
+	if first == nil || second != nil && s.rating(second)+second.Margin > s.rating(first)+first.Margin {
+		return second
+	}
+	return first
+}
+
+// askInfill plays the challenger once as it is, and in any further episodes with noise.
+func (s *search) askInfill(at strategy.Position) []evolve.Request {
+	width, g := 1, s.state.Challenger.Genome
+	if at.Evaluations >= s.singleEpisodes {
+		width = min(max(at.Steps/s.growth/s.state.Length, 1), at.Evaluations/4)
+	}
+	requests := make([]evolve.Request, max(width, s.learner.Parallel, int(K("minwidth", 1))))
+	for i := range requests {
+		if requests[i].Genome = g; (i > 0 || K("alt", 0) > 0 && at.Evaluations%2 == 1 && float64(at.Evaluations) < K("alt", 0)) && g.Shape.Wiring == genome.Rectified {
+			requests[i].Explore = new(s.aroundChallenger)
+		}
+	}
+	return requests
+}
+
+func (s *search) tellInfill(ctx context.Context, told strategy.Told) (strategy.Outcome, error) {
+	st, challenger, result := &s.state, s.state.Challenger, told.Results[0]
+	plots, imagined := s.plots(result.Transitions), challenger.Imagined.Mean
+	outcome := strategy.Outcome{Population: s.store(told)}
+	if err := s.fit(ctx, told.Evaluations); err != nil {
+		return outcome, err
+	}
+	if st.Incumbent != nil {
+		s.rate(st.Incumbent)
+	}
+	if st.Challenger = nil; !evolve.Failed(result) {
+		challenger.True.Add(result.Fitness)
+		s.rate(challenger)
+		st.Bias = (st.Bias + s.misjudged(challenger)) / 2
+		if st.Incumbent = s.better(st.Incumbent, challenger); st.Incumbent == challenger {
+			outcome.Champion, outcome.Newest, outcome.Chosen = &strategy.Claim{Exam: 1}, challenger.Genome, true
+		}
+	}
+	outcome.Report = s.report(plots, imagined)
+	s.watchProgress(told.Results)
+	return outcome, nil
+}

@@ -1,0 +1,94 @@
+package samodel
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/evolane/evolane/algorithms/evolve"
+	"github.com/evolane/evolane/algorithms/network"
+	"github.com/evolane/evolane/algorithms/parts/dynamics"
+	"github.com/evolane/evolane/algorithms/parts/pathwise"
+	"github.com/evolane/evolane/algorithms/strategy"
+	"github.com/evolane/evolane/envs"
+)
+
+// mostPlots bounds the observations whose prediction a report shows.
+const mostPlots = 4
+
+// spec describes the task, with episodes no longer than the model has seen.
+func (s *search) spec() envs.Spec {
+	p := s.setup.Problem
+	return envs.Spec{Name: "model", Version: 1, Observations: p.Inputs, Actions: p.Actions, Names: p.Names, MaxSteps: min(cmp.Or(p.MaxSteps, 1000), 1000)}
+}
+
+// world returns that of the last fit. It must be called before more steps are stored.
+func (s *search) world() *dynamics.World {
+	if s.fitted == nil {
+		s.fitted = s.state.Model.World(s.fallback.Buffer(), s.spec())
+	}
+	return s.fitted
+}
+
+// updates returns the number that a controller gets for the fresh steps.
+func (s *search) updates() int {
+	return max(min(int(s.updatesPerStep*float64(s.state.Fresh)), s.mostUpdates), s.leastUpdates, 1)
+}
+
+// fit brings the model up to date. The controllers begin anew if it finds another memory.
+func (s *search) fit(ctx context.Context, evaluations int) (err error) {
+	st := &s.state
+	memory, inputs := st.Model.Memory, st.Model.Inputs()
+	s.fitted, err = st.Model.Fit(ctx, s.fallback.Buffer(), dynamics.Fitting{
+		Spec: s.spec(), Hidden: s.modelHidden, Updates: int(s.modelUpdates * float64(s.updates())), Rate: s.modelRate, Remember: s.settings.Memory,
+		Key: s.setup.Key.For("model").At(evaluations), Pool: s.setup.Pool,
+	})
+	if !slices.Equal(memory, st.Model.Memory) {
+		st.Network, st.Linear = nil, nil
+	}
+	for _, l := range []*pathwise.Learner{st.Network, st.Linear} {
+		if l != nil {
+			l.Follow(st.Model.Inputs(), inputs)
+		}
+	}
+	return err
+}
+
+// plots sets an episode that the model has not seen beside what it predicts from the start and the actions alone.
+func (s *search) plots(t *evolve.Transitions) (plots []strategy.Plot) {
+	if !s.fallback.Buffer().Layout.Fits(t) {
+		return nil
+	}
+	w := s.world()
+	for i, predicted := range w.Predict(t) {
+		if w.Held[i] || len(plots) == mostPlots || !network.AllInRange(predicted) {
+			continue
+		}
+		observed := make([]float64, len(predicted))
+		for step := range observed {
+			observed[step] = t.Observations[(step+1)*w.Observations+i]
+		}
+		plots = append(plots, strategy.Plot{
+			Title:  w.Name(i) + ", predicted from the start and the actions alone",
+			Series: []evolve.Series{{Name: "true", Values: observed}, {Name: "predicted", Values: predicted}},
+		})
+	}
+	return plots
+}
+
+func (s *search) report(plots []strategy.Plot, imagined float64) *strategy.Report {
+	w, r := s.world(), &strategy.Report{Figures: map[string]float64{}, Plots: plots}
+	for name, x := range map[string]float64{"model_error": w.Error, "imagined_score": imagined} {
+		if network.InRange(x) {
+			r.Figures[name] = x
+		}
+	}
+	if unexplained := w.Formula.Unexplained; len(w.Formula.Terms) > 0 && unexplained < 0.1 {
+		r.Notes = append(r.Notes, fmt.Sprintf("This formula explains %.1f%% of the reward's variance: %s", 100*(1-unexplained), w.RewardFormula()))
+	}
+	if w.Remembers {
+		r.Notes = append(r.Notes, fmt.Sprintf("The number of past actions that the model needs is %d.", w.Delay()))
+	}
+	return r
+}

@@ -1,0 +1,49 @@
+package samodel
+
+import (
+	"math"
+
+	"github.com/evolane/evolane/algorithms/evolve"
+	"github.com/evolane/evolane/algorithms/genome"
+)
+
+// stagnation counts what has gone by since the incumbent last made progress.
+type stagnation struct {
+	// Record is its rating then, or nil before the first.
+	Record        *float64
+	Steps, Rounds int
+	// Reset says that the controllers have begun anew since.
+	Reset bool
+}
+
+// watchProgress sets the phase after an infill. Half the patience without progress brings a reset, and the other half the fallback.
+func (s *search) watchProgress(results []evolve.Result) {
+	st, idle := &s.state, &s.state.Stagnation
+	idle.Rounds++
+	for _, result := range results {
+		idle.Steps += result.Steps
+	}
+	if st.Incumbent != nil {
+		if rating := s.rating(st.Incumbent); idle.Record == nil || rating-*idle.Record > math.Abs(rating-st.WarmUp.Mean)/s.resolution {
+			*idle = stagnation{Record: &rating}
+		}
+	}
+	switch {
+	case idle.Steps < s.learner.Patience/2 || idle.Rounds < s.leastIdle:
+		st.Phase = Surrogate
+	case !idle.Reset:
+		st.Phase, *idle = StagnationReset, stagnation{Record: idle.Record, Reset: true}
+	default:
+		s.fallBack()
+	}
+}
+
+// fallBack hands the incumbent and all steps to sa-dneat, and lets go of the rest.
+func (s *search) fallBack() {
+	var controller *genome.Genome
+	if s.state.Incumbent != nil {
+		controller = s.state.Incumbent.Genome
+	}
+	s.fallback.TakeOver(controller, s.state.WarmUp.Mean)
+	s.state, s.fitted = state{Phase: Fallback}, nil
+}
