@@ -59,7 +59,10 @@ func (e *Episodes) Begin(j int, key rng.Key, horizon int) {
 	redraw := l.random.Chance(0.5)
 	for i, held := range w.Held {
 		if l.push[i] = float32(push*l.random.Normal()) * w.missed[i]; held && redraw {
-			e.State.Row(i)[j] = float32(l.random.Uniform(float64(w.low[i]), float64(w.high[i])))
+			jump := float32(l.random.Uniform(float64(w.low[i]), float64(w.high[i]))) - e.State.Row(i)[j]
+			for k := range w.States {
+				e.State.Row(k)[j] += float32(jump * w.transition.Row(k)[w.transition.Columns-w.Observations+i])
+			}
 		}
 	}
 }

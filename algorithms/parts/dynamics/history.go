@@ -68,10 +68,14 @@ func states(steps []experience.Step, past memory.Memory) iter.Seq2[int, []float3
 		state, before := make([]float32, size), make([]float32, size)
 		for i, s := range steps {
 			state, before = before, state
-			clear(state)
+			action := make([]float32, len(s.Action))
 			if copy(state, s.Observation); s.Age > 0 {
-				past.Advance(state, before, steps[i-1].Action)
+				action = steps[i-1].Action
+			} else {
+				clear(before)
+				copy(before, s.Observation)
 			}
+			past.Advance(state, before, action)
 			if !yield(i, state) {
 				return
 			}
@@ -81,17 +85,21 @@ func states(steps []experience.Step, past memory.Memory) iter.Seq2[int, []float3
 
 func momentsOf(steps []experience.Step, past memory.Memory) []scaling.Moments {
 	moments := make([]scaling.Moments, len(steps[0].Observation)+len(past))
-	for _, state := range states(steps, past) {
+	first := len(moments) - len(past)
+	for at, state := range states(steps, past) {
 		for i, x := range state {
-			moments[i].Add(float64(x))
+			// A control error shrinks as the controller learns, and its input should not.
+			if i < first || past[i-first].Source != memory.Error || at >= len(steps)*2/3 {
+				moments[i].Add(float64(x))
+			}
 		}
 	}
 	return moments
 }
 
-// remembered returns traces of the changes of the observations that move, then traces of the actions as they
-// were some steps ago, and then each of those steps' actions, the oldest first.
-func (m *Model) remembered(actions, delay int) (past memory.Memory) {
+// remembered returns, after some traces, those of the changes of the observations that move, then those of
+// the actions as they were some steps ago, and then each of those steps' actions, the oldest first.
+func (m *Model) remembered(past memory.Memory, actions, delay int) memory.Memory {
 	for _, retention := range append([]float32{0}, fading...) {
 		for i, held := range m.Held {
 			if !held {
@@ -111,16 +119,18 @@ func (m *Model) remembered(actions, delay int) (past memory.Memory) {
 	return append(past, memory.Fading(0, actions, 0)...)
 }
 
-// chooseMemory finds the dead time. The networks start anew if that changes the memory.
-func (m *Model) chooseMemory(steps []experience.Step, remember bool) {
+// chooseMemory finds the control errors and the dead time. The networks start anew if that changes the memory.
+func (m *Model) chooseMemory(buffer *experience.Buffer, steps []experience.Step, f Fitting) {
 	actions := len(steps[0].Action)
 	past := memory.Fading(0, actions, 0)
-	if remember {
-		past = m.remembered(actions, m.delay(steps))
+	if f.Remember {
+		plain := &Model{Held: m.Held, Memory: past, Moments: momentsOf(steps, past)}
+		past = m.remembered(plain.newWorld(buffer, f.Spec, steps).controlErrors(), actions, m.delay(steps))
 	}
-	if m.Searched = len(steps); !slices.Equal(past, m.Memory) {
-		*m = Model{Memory: past, Remembers: remember, Searched: m.Searched, Held: m.Held}
+	if !slices.EqualFunc(past, m.Memory, func(a, b memory.Trace) bool { a.Offset = b.Offset; return a == b }) {
+		*m = Model{Remembers: f.Remember, Held: m.Held}
 	}
+	m.Memory, m.Searched = past, len(steps)
 }
 
 // delay returns the number of past actions with which a linear fit does best, if each must earn its place.
@@ -130,7 +140,7 @@ func (m *Model) delay(steps []experience.Step) int {
 		longest = max(longest, min(s.Age/4, longestDelay))
 	}
 	// With the last n actions, traces of the newest span what traces of the nth do. So one memory serves for all n.
-	past := m.remembered(actions, longest)
+	past := m.remembered(nil, actions, longest)
 	line := len(past) - longest*actions
 	copy(past[line-len(fading)*actions:], memory.Fading(0, actions, fading...))
 

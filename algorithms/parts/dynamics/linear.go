@@ -6,6 +6,7 @@ import (
 
 	"github.com/evolane/evolane/algorithms/parts/dense"
 	"github.com/evolane/evolane/algorithms/parts/formula"
+	"github.com/evolane/evolane/algorithms/parts/memory"
 	"github.com/evolane/evolane/internal/numeric/linalg"
 )
 
@@ -24,7 +25,11 @@ func (w *World) left(s *step, i int) float32 {
 
 // unseen marks the values of a state and an action that the networks do not read.
 func (w *World) unseen() []bool {
-	return slices.Concat(w.Held, slices.Repeat([]bool{!w.Remembers}, len(w.Memory)), make([]bool, w.Actions))
+	unseen := slices.Clone(w.Held)
+	for _, t := range w.Memory {
+		unseen = append(unseen, !w.Remembers || t.Source == memory.Error)
+	}
+	return append(unseen, make([]bool, w.Actions)...)
 }
 
 // mayAct says that a held observation could be a load. Under any good controller a set point

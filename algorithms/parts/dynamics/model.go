@@ -77,7 +77,7 @@ func (m *Model) Fit(ctx context.Context, buffer *experience.Buffer, f Fitting) (
 	steps := stepsOf(buffer)
 	m.Held = held(steps)
 	if len(steps) >= 2*m.Searched {
-		m.chooseMemory(steps, f.Remember)
+		m.chooseMemory(buffer, steps, f)
 	}
 	before := m.Inputs()
 	m.Moments = momentsOf(steps, m.Memory)

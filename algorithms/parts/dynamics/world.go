@@ -100,34 +100,39 @@ func (w *World) assemble() {
 	for i, row := range w.Leverage {
 		copy(w.leverage.Row(i), row)
 	}
-	// The next state is linear in each input, so an input of 1 alone gives its column.
-	before, next := make([]float32, driving), make([]float32, w.States)
+	// The next state is affine in the inputs, so what an input of 1 adds gives its column.
+	constant := w.advance(driving)
 	for column := range w.transition.Columns {
-		clear(before)
-		switch {
-		case column < w.States:
-			before[column] = float32(1 / w.inputs.Scale[column])
-		case column < driving:
-			before[column] = 1
-		}
-		for i := range n {
-			var change float32
-			switch {
-			case column <= driving:
-				change = w.Linear[i][column]
-			case column == driving+1+i:
-				change = w.Spread[i]
-			case column == driving+1+n+i:
-				change = 1
+		for i, x := range w.advance(column) {
+			if column != driving {
+				x -= constant[i]
 			}
-			next[i] = before[i] + float32(float64(change)/w.inputs.Scale[i])
-		}
-		w.Memory.Advance(next, before, before[w.States:])
-		for i, x := range next {
-			w.transition.Row(i)[column] = float32(float64(x) * w.inputs.Scale[i])
+			w.transition.Row(i)[column] = x
 		}
 	}
 	w.findMisses()
+}
+
+// advance returns the next state if one of the transition's inputs is 1, beside its constant.
+func (w *World) advance(input int) []float32 {
+	n, driving := w.Observations, w.driving()
+	x, before, next := make([]float32, w.transition.Columns), make([]float32, driving), make([]float32, w.States)
+	x[input], x[driving] = 1, 1
+	copy(before, x)
+	for i := range n {
+		next[i] = x[i] + float32(w.Spread[i]*x[driving+1+i]) + x[driving+1+n+i]
+		for j, weight := range w.Linear[i] {
+			next[i] += float32(weight * x[j])
+		}
+	}
+	for i, scale := range w.inputs.Scale {
+		before[i], next[i] = float32(float64(before[i])/scale+w.inputs.Shift[i]), float32(float64(next[i])/scale+w.inputs.Shift[i])
+	}
+	w.Memory.Advance(next, before, before[w.States:])
+	for i, scale := range w.inputs.Scale {
+		next[i] = float32((float64(next[i]) - w.inputs.Shift[i]) * scale)
+	}
+	return next
 }
 
 func (w *World) findMisses() {

@@ -2,8 +2,8 @@
 //
 //	trace′ = retention·trace + gain·news
 //
-// where the news is an observation's last change, the last action, or what another trace
-// held a step ago. All are 0 at an episode's first step. So a controller can carry its
+// where the news is an observation's last change, the last action, what another trace held a
+// step ago, or a control error. Before an episode's first step all are 0. So a controller can carry its
 // memory as linear nodes, which [Memory.Wire] adds.
 package memory
 
@@ -20,6 +20,8 @@ const (
 	Action
 	// Delay reads a trace that comes later in the memory.
 	Delay
+	// Error reads the present observations: x[Index] − Ratio·x[Other] − Offset.
+	Error
 )
 
 // Trace describes one input. Index counts among the observations, the actions or the traces.
@@ -27,6 +29,8 @@ type Trace struct {
 	Source          Source
 	Index           int
 	Retention, Gain float32
+	Other           int     `cbor:",omitempty"`
+	Ratio, Offset   float32 `cbor:",omitempty"`
 }
 
 // Memory lists traces. A state is the observation, and then these.
@@ -36,10 +40,10 @@ type Memory []Trace
 func Fading(observations, actions int, retentions ...float32) (m Memory) {
 	for _, retention := range retentions {
 		for i := range observations {
-			m = append(m, Trace{Change, i, retention, 1})
+			m = append(m, Trace{Source: Change, Index: i, Retention: retention, Gain: 1})
 		}
 		for i := range actions {
-			m = append(m, Trace{Action, i, retention, 1 - retention})
+			m = append(m, Trace{Source: Action, Index: i, Retention: retention, Gain: 1 - retention})
 		}
 	}
 	return m
@@ -57,6 +61,8 @@ func (m Memory) Advance(state, before, action []float32) {
 			news = action[t.Index]
 		case Delay:
 			news = before[first+t.Index]
+		case Error:
+			news = state[t.Index] - float32(t.Ratio*state[t.Other]) - t.Offset
 		}
 		state[first+i] = float32(t.Retention*before[first+i]) + float32(t.Gain*news)
 	}
@@ -67,7 +73,7 @@ func (m Memory) Advance(state, before, action []float32) {
 func (m Memory) Input(moments []scaling.Moments, i int) (shift, scale float64) {
 	if first := len(moments) - len(m); i < first {
 		shift = moments[i].Mean
-	} else if m[i-first].Source != Change {
+	} else if source := m[i-first].Source; source != Change && source != Error {
 		return 0, 1
 	}
 	return shift, moments[i].Scale(shift)

@@ -1,6 +1,8 @@
 package memory
 
 import (
+	"math"
+
 	"github.com/evolane/evolane/algorithms/parts/netlist"
 	"github.com/evolane/evolane/algorithms/parts/scaling"
 )
@@ -28,7 +30,7 @@ func (m Memory) Wire(n *netlist.Netlist, moments []scaling.Moments) (sources []i
 	for i, t := range m {
 		_, gain := m.Input(moments, observations+i)
 		gain *= float64(t.Gain)
-		terms := netlist.Terms{n.Next(): float64(t.Retention)}
+		bias, terms := 0.0, netlist.Terms{n.Next(): float64(t.Retention)}
 		switch t.Source {
 		case Change:
 			_, scale := m.Input(moments, t.Index)
@@ -38,8 +40,14 @@ func (m Memory) Wire(n *netlist.Netlist, moments []scaling.Moments) (sources []i
 		case Delay:
 			_, scale := m.Input(moments, observations+t.Index)
 			terms[traces+t.Index] = gain / scale
+		case Error:
+			shift, scale := m.Input(moments, t.Index)
+			otherShift, otherScale := m.Input(moments, t.Other)
+			terms[t.Other] = -gain * float64(t.Ratio) / otherScale
+			terms[t.Index] += gain / scale
+			bias = gain * (math.FMA(-float64(t.Ratio), otherShift, shift) - float64(t.Offset))
 		}
-		sources = append(sources, n.Linear(0, terms))
+		sources = append(sources, n.Linear(bias, terms))
 	}
 	n.Rectified(1, nil)
 	for i := range observations {
