@@ -83,13 +83,16 @@ func states(steps []experience.Step, past memory.Memory) iter.Seq2[int, []float3
 	}
 }
 
+// ofError says that a trace holds a control error, and so a set point.
+func ofError(t memory.Trace) bool { return t.Source == memory.Error || t.Source == memory.Bounded }
+
 func momentsOf(steps []experience.Step, past memory.Memory) []scaling.Moments {
 	moments := make([]scaling.Moments, len(steps[0].Observation)+len(past))
 	first := len(moments) - len(past)
 	for at, state := range states(steps, past) {
 		for i, x := range state {
 			// A control error shrinks as the controller learns, and its input should not.
-			if i < first || past[i-first].Source != memory.Error || at >= len(steps)*2/3 {
+			if i < first || !ofError(past[i-first]) || at >= len(steps)*2/3 {
 				moments[i].Add(float64(x))
 			}
 		}

@@ -6,7 +6,6 @@ import (
 
 	"github.com/evolane/evolane/algorithms/parts/dense"
 	"github.com/evolane/evolane/algorithms/parts/formula"
-	"github.com/evolane/evolane/algorithms/parts/memory"
 	"github.com/evolane/evolane/internal/numeric/linalg"
 )
 
@@ -27,7 +26,7 @@ func (w *World) left(s *step, i int) float32 {
 func (w *World) unseen() []bool {
 	unseen := slices.Clone(w.Held)
 	for _, t := range w.Memory {
-		unseen = append(unseen, !w.Remembers || t.Source == memory.Error)
+		unseen = append(unseen, !w.Remembers || ofError(t))
 	}
 	return append(unseen, make([]bool, w.Actions)...)
 }

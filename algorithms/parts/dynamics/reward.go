@@ -110,9 +110,14 @@ func (w *World) controlErrors() (traces memory.Memory) {
 			t.Ratio = float32(w.buffer.Units[t.Other].Size / w.buffer.Units[i].Size)
 		}
 		t.Offset = float32(math.FMA(-float64(t.Ratio), w.inputs.Shift[t.Other], w.inputs.Shift[i]) + float64(weightiest.Offset)/w.inputs.Scale[i])
-		if K("err", 2) > 0 { traces = append(traces, t) }
-		t.Retention = float32(K("leak", 0.95))
-		if K("err", 2) > 1 { traces = append(traces, t) }
+		var sizes []float32
+		for _, s := range w.steps[len(w.steps)*2/3:] {
+			x := s.Observation[i] - float32(t.Ratio*s.Observation[t.Other]) - t.Offset
+			sizes = append(sizes, max(x, -x))
+		}
+		slices.Sort(sizes)
+		if K("err", 2) > 1 { traces = append(traces, memory.Trace{Source: memory.Bounded, Index: len(traces) + 1, Retention: float32(K("leak", 0.98)), Gain: 1, Offset: float32(K("bound", 1.5)) * sizes[len(sizes)/2]}) }
+		traces = append(traces, t)
 	}
 	return traces
 }

@@ -94,6 +94,12 @@ func (t *Transition) move(member int, state, action dense.Matrix) {
 		copy(t.all.Slice(driving.Rows+1, w.Observations).Data, t.change.Forward(w.Ensemble[member].Weights, driving).Data)
 	}
 	dense.Multiply(t.Next, w.transition, t.all)
+	for _, b := range w.bounded {
+		sums := t.Next.Row(b.to)
+		for j, x := range state.Row(b.from) {
+			sums[j] += float32(b.gain * min(max(x, -b.limit), b.limit))
+		}
+	}
 	t.Next.Clip(scaling.Clip)
 
 	if w.Formula.Evaluate(t.Reward, t.values); w.RestSpread > 0 {
@@ -159,6 +165,14 @@ func (t *Transition) Back(g *Gradient) {
 	t.leveraged.ScaleColumns(g.Doubt)
 	byDriving.Add(t.leveraged.Slice(0, byDriving.Rows))
 
+	for _, b := range w.bounded {
+		byFrom, byTo := g.values[b.from], g.Next.Row(b.to)
+		for j, x := range t.values[b.from] {
+			if max(x, -x) < b.limit {
+				byFrom[j] += float32(b.gain * byTo[j])
+			}
+		}
+	}
 	dense.MultiplyTransposed(g.all, w.transition, g.Next)
 	g.all.Add(byDriving)
 	if w.nonlinear {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/evolane/evolane/algorithms/parts/dense"
 	"github.com/evolane/evolane/algorithms/parts/experience"
+	"github.com/evolane/evolane/algorithms/parts/memory"
 	"github.com/evolane/evolane/algorithms/parts/scaling"
 	"github.com/evolane/evolane/envs"
 )
@@ -25,8 +26,15 @@ type World struct {
 	// transition turns (s, a, 1, f, miss) into the next state.
 	transition, leverage dense.Matrix
 	nonlinear            bool
+	bounded []bounded
 	// missed is the usual size of each observation's miss, and low and high its range.
 	missed, low, high []float32
+}
+
+// bounded is the part of a state's next value that the transition leaves out: a gain times another value, kept within ±limit.
+type bounded struct {
+	from, to int
+	limit, gain float32
 }
 
 // step is a stored transition as the model sees it.
@@ -108,6 +116,14 @@ func (w *World) assemble() {
 				x -= constant[i]
 			}
 			w.transition.Row(i)[column] = x
+		}
+	}
+	w.bounded = nil
+	for i, t := range w.Memory {
+		if t.Source == memory.Bounded {
+			from, to := n+t.Index, n+i
+			w.transition.Row(to)[from] = 0
+			w.bounded = append(w.bounded, bounded{from, to, t.Offset * float32(w.inputs.Scale[from]), float32(w.inputs.Scale[to] / w.inputs.Scale[from])})
 		}
 	}
 	w.findMisses()

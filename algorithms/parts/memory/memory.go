@@ -1,4 +1,4 @@
-// Package memory gives a network the past as further inputs, called traces. Each is linear:
+// Package memory gives a network the past as further inputs, called traces. Each is linear in its news:
 //
 //	trace′ = retention·trace + gain·news
 //
@@ -22,6 +22,8 @@ const (
 	Delay
 	// Error reads the present observations: x[Index] − Ratio·x[Other] − Offset.
 	Error
+	// Bounded is a Delay whose news is kept within ±Offset. So an integral of an error does not wind up.
+	Bounded
 )
 
 // Trace describes one input. Index counts among the observations, the actions or the traces.
@@ -61,6 +63,8 @@ func (m Memory) Advance(state, before, action []float32) {
 			news = action[t.Index]
 		case Delay:
 			news = before[first+t.Index]
+		case Bounded:
+			news = min(max(before[first+t.Index], -t.Offset), t.Offset)
 		case Error:
 			news = state[t.Index] - float32(t.Ratio*state[t.Other]) - t.Offset
 		}
@@ -73,7 +77,7 @@ func (m Memory) Advance(state, before, action []float32) {
 func (m Memory) Input(moments []scaling.Moments, i int) (shift, scale float64) {
 	if first := len(moments) - len(m); i < first {
 		shift = moments[i].Mean
-	} else if source := m[i-first].Source; source != Change && source != Error {
+	} else if source := m[i-first].Source; source == Action || source == Delay {
 		return 0, 1
 	}
 	return shift, moments[i].Scale(shift)

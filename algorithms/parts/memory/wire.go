@@ -27,6 +27,7 @@ func (m Memory) Wire(n *netlist.Netlist, moments []scaling.Moments) (sources []i
 	for i := range observations {
 		n.Rectified(-offset, netlist.Terms{i: 1, started: 2 * offset, started + 1 + i: -1})
 	}
+	var bounds []func()
 	for i, t := range m {
 		_, gain := m.Input(moments, observations+i)
 		gain *= float64(t.Gain)
@@ -37,9 +38,17 @@ func (m Memory) Wire(n *netlist.Netlist, moments []scaling.Moments) (sources []i
 			terms[changes+t.Index], terms[started] = gain/scale, -offset*gain/scale
 		case Action:
 			terms[n.Output(t.Index)], terms[started] = 2*gain, -gain
-		case Delay:
+		case Delay, Bounded:
 			_, scale := m.Input(moments, observations+t.Index)
 			terms[traces+t.Index] = gain / scale
+			if t.Source == Bounded {
+				// What lies beyond each bound is taken off again, by nodes that come last.
+				bounds = append(bounds, func() {
+					for _, side := range []float64{1, -1} {
+						terms[n.Rectified(-float64(t.Offset)*scale, netlist.Terms{traces + t.Index: side})] = -side * gain / scale
+					}
+				})
+			}
 		case Error:
 			shift, scale := m.Input(moments, t.Index)
 			otherShift, otherScale := m.Input(moments, t.Other)
@@ -52,6 +61,9 @@ func (m Memory) Wire(n *netlist.Netlist, moments []scaling.Moments) (sources []i
 	n.Rectified(1, nil)
 	for i := range observations {
 		n.Linear(0, netlist.Terms{i: 1})
+	}
+	for _, add := range bounds {
+		add()
 	}
 	return sources
 }

@@ -47,11 +47,11 @@ func constantsFor(p evolve.Problem, effort float64) constants {
 		singleEpisodes: 24, growth: 12,
 
 		modelHidden: []int{width, width}, policyHidden: []int{pw, pw}, valueHidden: []int{width, width},
-		modelRate: K("mr", 0.2) / float64(width), policyRate: K("pr", 0.1) / float64(pw), linearRate: K("lr", 0.02), valueRate: K("vr", 0.1) / float64(width), entropy: K("ent", -2.5),
+		modelRate: K("mr", 0.2) / float64(width), policyRate: K("pr", 0.2) / float64(pw), linearRate: K("lr", 0.02), valueRate: K("vr", 0.1) / float64(width), entropy: K("ent", -2.5),
 		updatesPerStep: K("ups", 1.25) * effort, modelUpdates: K("mu", 4), leastUpdates: int(K("upd", 250) * math.Sqrt(effort)), mostUpdates: int(K("most", 1500) * effort),
 		firstUpdates: int(K("first", 600) * math.Sqrt(effort)), imitation: 1500, shards: int(K("shards", 2)),
 
-		linearMargin: 0.02, luck: 2.5, resolution: 30, leastIdle: 6,
+		linearMargin: 0.02, luck: K("luck", 4), resolution: 30, leastIdle: 6,
 	}
 	if d > plantSize {
 		c.entropy = K("ent", -1)

@@ -27,9 +27,9 @@ func Suits(p evolve.Problem) bool {
 
 // Defaults returns the settings for a problem of any size.
 func Defaults(p evolve.Problem) Settings {
-	s := Settings{Links: 20_000, Horizon: int(K("H", float64(min(max(160/size(p), 5), 24)))), Caution: K("caution", 1)}
+	s := Settings{Links: 20_000, Horizon: int(K("H", float64(min(max(160/size(p), 5), 24)))), Caution: K("caution", 0.1)}
 	if size(p) <= plantSize {
-		s.Links, s.Memory, s.Wear = int(K("links", 200)), K("memory", 1) > 0, K("wear", 0.1)
+		s.Links, s.Memory, s.Wear = int(K("links", 200)), K("memory", 1) > 0, K("wear", 0.2)
 	}
 	return s
 }
