@@ -381,22 +381,21 @@ func addPortable(width int, sum []float32, x []float32) {
 	}
 }
 
-func clipPortable(width int, values []float32, limit float32) {
-	for v3 := 0; v3 < width; v3 += 1 {
-		v5 := values[v3:]
-		v7 := v5[0]
-		v8 := -limit
-		v9 := v8 < v7
-		v10 := v7 < limit
-		v11 := limit
-		if v10 {
-			v11 = v7
-		}
-		v12 := v8
+func clipPortable(width int, values []float32, low float32, high float32) {
+	for v2 := 0; v2 < width; v2 += 1 {
+		v4 := values[v2:]
+		v7 := v4[0]
+		v8 := low < v7
+		v9 := v7 < high
+		v10 := high
 		if v9 {
-			v12 = v11
+			v10 = v7
 		}
-		v5[0] = v12
+		v11 := low
+		if v8 {
+			v11 = v10
+		}
+		v4[0] = v11
 	}
 }
 

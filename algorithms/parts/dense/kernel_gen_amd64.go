@@ -226,19 +226,19 @@ func add(width int, sum []float32, x []float32) {
 }
 
 //go:noescape
-func clipAVX512(width int, values []float32, limit float32)
+func clipAVX512(width int, values []float32, low float32, high float32)
 
 //go:noescape
-func clipAVX2(width int, values []float32, limit float32)
+func clipAVX2(width int, values []float32, low float32, high float32)
 
-func clip(width int, values []float32, limit float32) {
+func clip(width int, values []float32, low float32, high float32) {
 	switch lanes.Active() {
 	case lanes.AVX512:
-		clipAVX512(width, values, limit)
+		clipAVX512(width, values, low, high)
 	case lanes.AVX2:
-		clipAVX2(width, values, limit)
+		clipAVX2(width, values, low, high)
 	default:
-		clipPortable(width, values, limit)
+		clipPortable(width, values, low, high)
 	}
 }
 

@@ -161,14 +161,14 @@ func add(width int, sum []float32, x []float32) {
 }
 
 //go:noescape
-func clipNEON(width int, values []float32, limit float32)
+func clipNEON(width int, values []float32, low float32, high float32)
 
-func clip(width int, values []float32, limit float32) {
+func clip(width int, values []float32, low float32, high float32) {
 	switch lanes.Active() {
 	case lanes.NEON:
-		clipNEON(width, values, limit)
+		clipNEON(width, values, low, high)
 	default:
-		clipPortable(width, values, limit)
+		clipPortable(width, values, low, high)
 	}
 }
 

@@ -746,39 +746,37 @@ loop2:
 end2:
 	RET
 
-DATA clipNEONPool<>+0(SB)/8, $0x8000000080000000
-DATA clipNEONPool<>+8(SB)/8, $0x8000000080000000
 GLOBL clipNEONPool<>(SB), RODATA|NOPTR, $16
 
-TEXT ·clipNEON(SB), $32-36
+TEXT ·clipNEON(SB), $32-40
 	MOVD $clipNEONPool<>(SB), R20
 	ADD $16, RSP, R19
 	MOVD $0, R0
-	FMOVQ 0(R20), F0
 	MOVD width+0(FP), R21
 	CMP R21, R0
-	BGE end3
-loop3:
+	BGE end2
+loop2:
 	MOVD values_base+8(FP), R1
 	ADD R0<<2, R1, R1
-	FMOVS limit+32(FP), F1
+	FMOVS low+32(FP), F0
+	VDUP V0.S[0], V0.S4
+	FMOVS high+36(FP), F1
 	VDUP V1.S[0], V1.S4
 	FMOVQ 0(R1), F2
-	WORD $0x6e201c23 // eor
-	WORD $0x6ea3e444 // fcmgt
-	WORD $0x6ea2e425 // fcmgt
-	VMOV V5.B16, V31.B16
+	WORD $0x6ea0e443 // fcmgt
+	WORD $0x6ea2e424 // fcmgt
+	VMOV V4.B16, V31.B16
 	WORD $0x6e611c5f // bsl
 	VMOV V31.B16, V1.B16
-	VMOV V4.B16, V31.B16
-	WORD $0x6e631c3f // bsl
-	VMOV V31.B16, V3.B16
-	FMOVQ F3, 0(R1)
+	VMOV V3.B16, V31.B16
+	WORD $0x6e601c3f // bsl
+	VMOV V31.B16, V0.B16
+	FMOVQ F0, 0(R1)
 	ADD $4, R0, R0
 	MOVD width+0(FP), R21
 	CMP R21, R0
-	BLT loop3
-end3:
+	BLT loop2
+end2:
 	RET
 
 GLOBL scaleColumnsNEONPool<>(SB), RODATA|NOPTR, $16

@@ -40,7 +40,9 @@ func siluBack(width int, d []float32, derivative []float32) { siluBackPortable(w
 
 func add(width int, sum []float32, x []float32) { addPortable(width, sum, x) }
 
-func clip(width int, values []float32, limit float32) { clipPortable(width, values, limit) }
+func clip(width int, values []float32, low float32, high float32) {
+	clipPortable(width, values, low, high)
+}
 
 func scaleColumns(width int, x []float32, factors []float32, rows int, stride int) {
 	scaleColumnsPortable(width, x, factors, rows, stride)

@@ -53,8 +53,8 @@ func (m Matrix) SetColumn(j int, values []float32) {
 // Add adds another matrix to m, or to its first rows.
 func (m Matrix) Add(other Matrix) { add(len(other.Data), m.Data, other.Data) }
 
-// Clip keeps each number within ±limit. NaN becomes −limit.
-func (m Matrix) Clip(limit float32) { clip(len(m.Data), m.Data, limit) }
+// Clip keeps each number between two bounds. NaN becomes the lower.
+func (m Matrix) Clip(low, high float32) { clip(len(m.Data), m.Data, low, high) }
 
 // ScaleColumns multiplies each column by its factor. The columns must fill whole vectors.
 func (m Matrix) ScaleColumns(factors []float32) {

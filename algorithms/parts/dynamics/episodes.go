@@ -58,10 +58,11 @@ func (e *Episodes) Begin(j int, key rng.Key, horizon int) {
 	l := &e.lanes[j]
 	redraw := l.random.Chance(0.5)
 	for i, held := range w.Held {
-		if l.push[i] = float32(push*l.random.Normal()) * w.missed[i]; held && redraw {
+		if l.push[i] = float32(kpush*l.random.Normal()) * w.missed[i]; held && redraw {
 			jump := float32(l.random.Uniform(float64(w.low[i]), float64(w.high[i]))) - e.State.Row(i)[j]
-			for k := range w.States {
-				e.State.Row(k)[j] += float32(jump * w.transition.Row(k)[w.transition.Columns-w.Observations+i])
+			e.State.Row(i)[j] += jump
+			for k := range w.Memory {
+				e.State.Row(w.Observations + k)[j] += float32(jump * w.remember.Row(k)[w.driving()+1+i])
 			}
 		}
 	}

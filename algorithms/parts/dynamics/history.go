@@ -83,16 +83,12 @@ func states(steps []experience.Step, past memory.Memory) iter.Seq2[int, []float3
 	}
 }
 
-// ofError says that a trace holds a control error, and so a set point.
-func ofError(t memory.Trace) bool { return t.Source == memory.Error || t.Source == memory.Bounded }
-
 func momentsOf(steps []experience.Step, past memory.Memory) []scaling.Moments {
 	moments := make([]scaling.Moments, len(steps[0].Observation)+len(past))
 	first := len(moments) - len(past)
 	for at, state := range states(steps, past) {
 		for i, x := range state {
-			// A control error shrinks as the controller learns, and its input should not.
-			if i < first || !ofError(past[i-first]) || at >= len(steps)*2/3 {
+			if i < first || !ofError(past[i-first]) || at >= recentStart(len(steps)) {
 				moments[i].Add(float64(x))
 			}
 		}
@@ -120,20 +116,6 @@ func (m *Model) remembered(past memory.Memory, actions, delay int) memory.Memory
 		past = append(past, memory.Trace{Source: memory.Delay, Index: len(past) + actions, Gain: 1})
 	}
 	return append(past, memory.Fading(0, actions, 0)...)
-}
-
-// chooseMemory finds the control errors and the dead time. The networks start anew if that changes the memory.
-func (m *Model) chooseMemory(buffer *experience.Buffer, steps []experience.Step, f Fitting) {
-	actions := len(steps[0].Action)
-	past := memory.Fading(0, actions, 0)
-	if f.Remember {
-		plain := &Model{Held: m.Held, Memory: past, Moments: momentsOf(steps, past)}
-		past = m.remembered(plain.newWorld(buffer, f.Spec, steps).controlErrors(), actions, m.delay(steps))
-	}
-	if !slices.EqualFunc(past, m.Memory, func(a, b memory.Trace) bool { a.Offset = b.Offset; return a == b }) {
-		*m = Model{Remembers: f.Remember, Held: m.Held}
-	}
-	m.Memory, m.Searched = past, len(steps)
 }
 
 // delay returns the number of past actions with which a linear fit does best, if each must earn its place.

@@ -14,6 +14,7 @@ package dynamics
 
 import (
 	"context"
+	"slices"
 
 	"github.com/evolane/evolane/algorithms/parts/dense"
 	"github.com/evolane/evolane/algorithms/parts/experience"
@@ -28,9 +29,12 @@ import (
 // Members is the size of the ensemble.
 const Members = 4
 
+// The dynamics get a memory only if their error without it is above nearlyExact, and it leaves less than the share memoryHelps of that.
+const nearlyExact, memoryHelps = 0.1, 0.92
+
 // Model is all that has been learned of a task with continuous actions.
 type Model struct {
-	// Memory ends with the last action. Unless the model Remembers, it is only that, and only the reward reads it.
+	// Memory begins with any control errors and ends with the last action. The dynamics read it only if the model Remembers.
 	Memory    memory.Memory
 	Remembers bool
 	// Searched is the number of steps from which the memory was chosen.
@@ -72,13 +76,45 @@ type Fitting struct {
 }
 
 // Fit brings the model up to date with a buffer that has some steps, and returns its world.
-// Its networks go on from where they were, unless the memory changes.
+// Whenever the steps have doubled it chooses its memory again. Unless that changes, its networks go on from where they were.
 func (m *Model) Fit(ctx context.Context, buffer *experience.Buffer, f Fitting) (*World, error) {
 	steps := stepsOf(buffer)
-	m.Held = held(steps)
-	if len(steps) >= 2*m.Searched {
-		m.chooseMemory(buffer, steps, f)
+	if m.Held = held(steps); len(steps) < 2*m.Searched {
+		return m.fit(ctx, buffer, steps, f)
 	}
+	actions, errors := len(steps[0].Action), memory.Memory(nil)
+	if f.Remember {
+		errors = controlErrors(buffer, steps, m.Held, f.Spec)
+	}
+	best := m.with(append(slices.Clone(errors), memory.Fading(0, actions, 0)...), false, len(steps))
+	w, err := best.fit(ctx, buffer, steps, f)
+	if err == nil && f.Remember && best.Error > nearlyExact {
+		other := m.with(m.remembered(errors, actions, m.delay(steps)), true, len(steps))
+		var world *World
+		world, err = other.fit(ctx, buffer, steps, f)
+		Debug("  probe %.3f %.3f", best.Error, other.Error)
+		if err == nil && other.Error < K("helps", memoryHelps)*best.Error {
+			best, w = other, world
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	*m, w.Model = *best, m
+	return w, nil
+}
+
+// with returns the model with a memory, or a new one if its own is of another form.
+func (m *Model) with(past memory.Memory, remembers bool, steps int) *Model {
+	other := &Model{Held: m.Held, Remembers: remembers}
+	if past.Like(m.Memory) {
+		*other = *m
+	}
+	other.Memory, other.Searched = past, steps
+	return other
+}
+
+func (m *Model) fit(ctx context.Context, buffer *experience.Buffer, steps []experience.Step, f Fitting) (*World, error) {
 	before := m.Inputs()
 	m.Moments = momentsOf(steps, m.Memory)
 	m.Inputs().Follow(before, append(m.networks(), &m.Rest)...)

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/evolane/evolane/algorithms/parts/formula"
-	"github.com/evolane/evolane/algorithms/parts/memory"
 )
 
 const (
@@ -89,37 +88,6 @@ func (w *World) fitFormula() {
 		values, rewards := w.columns(sample(steps, formulaSteps))
 		w.Formula = formula.Find(w.values(), w.pairs(), values, rewards)
 	}
-}
-
-// controlErrors returns traces of each observation's distance from where the reward wants it, if the
-// formula shows that. With them a controller has proportional and integral action from the start.
-func (w *World) controlErrors() (traces memory.Memory) {
-	w.fitFormula()
-	for i, held := range w.Held {
-		var weightiest formula.Term
-		for _, t := range w.Formula.Terms {
-			if t.Kind != formula.Linear && t.First%w.driving() == i && (t.Second == t.First || t.Second%w.driving() != i) && t.Weight < weightiest.Weight {
-				weightiest = t
-			}
-		}
-		if held || weightiest.Weight == 0 {
-			continue
-		}
-		t := memory.Trace{Source: memory.Error, Index: i, Other: weightiest.Second % w.driving(), Gain: 1}
-		if weightiest.Ratio != 0 {
-			t.Ratio = float32(w.buffer.Units[t.Other].Size / w.buffer.Units[i].Size)
-		}
-		t.Offset = float32(math.FMA(-float64(t.Ratio), w.inputs.Shift[t.Other], w.inputs.Shift[i]) + float64(weightiest.Offset)/w.inputs.Scale[i])
-		var sizes []float32
-		for _, s := range w.steps[len(w.steps)*2/3:] {
-			x := s.Observation[i] - float32(t.Ratio*s.Observation[t.Other]) - t.Offset
-			sizes = append(sizes, max(x, -x))
-		}
-		slices.Sort(sizes)
-		if K("err", 2) > 1 { traces = append(traces, memory.Trace{Source: memory.Bounded, Index: len(traces) + 1, Retention: float32(K("leak", 0.98)), Gain: 1, Offset: float32(K("bound", 1.5)) * sizes[len(sizes)/2]}) }
-		traces = append(traces, t)
-	}
-	return traces
 }
 
 // unexplained returns what the formula leaves of some steps' rewards.

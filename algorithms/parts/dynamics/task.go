@@ -147,7 +147,7 @@ func (w *World) Predict(t *evolve.Transitions) [][]float64 {
 			for i, output := range t.Outputs[step*w.Actions:][:w.Actions] {
 				s.action.Row(i)[0] = float32(output + output - 1)
 			}
-			state.Clip(scaling.Clip)
+			state.Clip(-scaling.Clip, scaling.Clip)
 			s.transition.move(member, state, s.action)
 			copy(state.Data, s.transition.Next.Data)
 			s.observe(0)

@@ -21,9 +21,8 @@ type Transition struct {
 	world        *World
 	member       int
 	change, rest *dense.Pass
-	// all holds the state, the action, a row of ones, f and the miss.
-	all, leveraged dense.Matrix
-	values         [][]float32
+	parts
+	leveraged dense.Matrix
 	// passed holds the chance of an end at each limit, and its derivative.
 	passed, passedSlope [][]float32
 }
@@ -34,8 +33,32 @@ type Gradient struct {
 	Reward, GoesOn, Doubt []float32
 	State, Action         dense.Matrix
 
-	all, part dense.Matrix
-	values    [][]float32
+	parts
+	added parts
+}
+
+// parts is a matrix with the rows (miss, f, s, a, 1, o′), and views of it.
+type parts struct {
+	miss, f, driving, next dense.Matrix
+	// observing and remembering are what the world's two matrices read.
+	observing, remembering dense.Matrix
+	// values has the rows of the state, the action and the next observation.
+	values [][]float32
+}
+
+func (w *World) newParts(columns int) parts {
+	n, driving := w.Observations, w.driving()
+	all := dense.NewMatrix(3*n+driving+1, columns)
+	p := parts{
+		miss: all.Slice(0, n), f: all.Slice(n, n), driving: all.Slice(2*n, driving), next: all.Slice(2*n+driving+1, n),
+		observing: all.Slice(0, 2*n+driving+1), remembering: all.Slice(2*n, driving+1+n),
+	}
+	for i := range p.remembering.Rows {
+		if i != driving {
+			p.values = append(p.values, p.remembering.Row(i))
+		}
+	}
+	return p
 }
 
 // NewTransitions returns the workspaces for some steps of batches of a size, which go back one at a time.
@@ -51,11 +74,11 @@ func (w *World) newTransition(change, rest *dense.Pass, columns int) *Transition
 	row := func() []float32 { return make([]float32, columns) }
 	t := &Transition{
 		Next: dense.NewMatrix(w.States, columns), Reward: row(), GoesOn: row(), Doubt: row(), world: w,
-		change: change, rest: rest, all: dense.NewMatrix(w.transition.Columns, columns), leveraged: dense.NewMatrix(w.driving()+1, columns),
+		change: change, rest: rest, parts: w.newParts(columns), leveraged: dense.NewMatrix(w.driving()+1, columns),
 	}
-	t.Miss, t.values = t.all.Slice(t.all.Rows-w.Observations, w.Observations), w.rows(t.all, t.Next)
+	t.Miss = t.miss
 	for j := range columns {
-		t.all.Row(w.driving())[j] = 1
+		t.remembering.Row(w.driving())[j] = 1
 	}
 	for range w.Limits {
 		t.passed, t.passedSlope = append(t.passed, row()), append(t.passedSlope, row())
@@ -67,43 +90,37 @@ func (w *World) newTransition(change, rest *dense.Pass, columns int) *Transition
 func (w *World) NewGradient(columns int) *Gradient {
 	g := &Gradient{
 		Next: dense.NewMatrix(w.States, columns), Reward: make([]float32, columns), GoesOn: make([]float32, columns), Doubt: make([]float32, columns),
-		all: dense.NewMatrix(w.transition.Columns, columns), part: dense.NewMatrix(w.driving()+w.Observations, columns),
+		parts: w.newParts(columns), added: w.newParts(columns),
 	}
-	g.State, g.Action, g.values = g.all.Slice(0, w.States), g.all.Slice(w.States, w.Actions), w.rows(g.part, g.Next)
+	g.State, g.Action = g.driving.Slice(0, w.States), g.driving.Slice(w.States, w.Actions)
 	return g
-}
-
-// rows returns those of a state and an action, and then those of the next observation.
-func (w *World) rows(driving, next dense.Matrix) (rows [][]float32) {
-	for i := range w.driving() {
-		rows = append(rows, driving.Row(i))
-	}
-	for i := range w.Observations {
-		rows = append(rows, next.Row(i))
-	}
-	return rows
 }
 
 // move sets Next, and the usual reward.
 func (t *Transition) move(member int, state, action dense.Matrix) {
-	w, driving := t.world, t.all.Slice(0, t.world.driving())
+	w, n := t.world, t.world.Observations
 	t.member = member
-	copy(t.all.Data, state.Data)
-	copy(t.all.Slice(w.States, w.Actions).Data, action.Data)
+	copy(t.driving.Data, state.Data)
+	copy(t.driving.Slice(w.States, w.Actions).Data, action.Data)
 	if w.nonlinear {
-		copy(t.all.Slice(driving.Rows+1, w.Observations).Data, t.change.Forward(w.Ensemble[member].Weights, driving).Data)
+		copy(t.f.Data, t.change.Forward(w.Ensemble[member].Weights, t.driving).Data)
 	}
-	dense.Multiply(t.Next, w.transition, t.all)
+	dense.Multiply(t.next, w.observe, t.observing)
+	for i := range n {
+		t.next.Slice(i, 1).Clip(w.low[i], w.high[i])
+	}
+	copy(t.Next.Data, t.next.Data)
+	dense.Multiply(t.Next.Slice(n, len(w.Memory)), w.remember, t.remembering)
 	for _, b := range w.bounded {
 		sums := t.Next.Row(b.to)
 		for j, x := range state.Row(b.from) {
 			sums[j] += float32(b.gain * min(max(x, -b.limit), b.limit))
 		}
 	}
-	t.Next.Clip(scaling.Clip)
+	t.Next.Clip(-scaling.Clip, scaling.Clip)
 
 	if w.Formula.Evaluate(t.Reward, t.values); w.RestSpread > 0 {
-		for j, x := range t.rest.Forward(w.Rest.Weights, driving, t.Next.Slice(0, w.Observations)).Row(0) {
+		for j, x := range t.rest.Forward(w.Rest.Weights, t.driving, t.next).Row(0) {
 			t.Reward[j] += float32(w.RestSpread * x)
 		}
 	}
@@ -111,7 +128,7 @@ func (t *Transition) move(member int, state, action dense.Matrix) {
 
 // Forward takes a step as one member predicts it, with smooth limits.
 func (t *Transition) Forward(member int, state, action dense.Matrix) {
-	w, inputs := t.world, t.all.Slice(0, t.leveraged.Rows)
+	w, inputs := t.world, t.remembering.Slice(0, t.leveraged.Rows)
 	t.move(member, state, action)
 	dense.Multiply(t.leveraged, w.leverage, inputs)
 	dense.ColumnDots(t.Doubt, inputs, t.leveraged)
@@ -139,16 +156,48 @@ func smoothStep(x float32) (value, slope float32) {
 	return value, square * 3 / 8
 }
 
-// Back sets the gradient by the state and the action of the last step, and spoils the others.
+// Back sets the gradient by the state and the action of the last step.
 func (t *Transition) Back(g *Gradient) {
 	w, n := t.world, t.world.Observations
-	byDriving := g.part.Slice(0, w.driving())
-	if clear(g.part.Data); w.RestSpread > 0 {
+	dense.MultiplyTransposed(g.remembering, w.remember, g.Next.Slice(n, len(w.Memory)))
+	g.next.Add(g.Next.Slice(0, n))
+	for _, b := range w.bounded {
+		byFrom, byTo := g.values[b.from], g.Next.Row(b.to)
+		for j, x := range t.values[b.from] {
+			if max(x, -x) < b.limit {
+				byFrom[j] += float32(b.gain * byTo[j])
+			}
+		}
+	}
+	t.rewardBack(g)
+	for i := range n {
+		slopes := g.next.Row(i)
+		for j, x := range t.next.Row(i) {
+			if x == w.low[i] || x == w.high[i] {
+				slopes[j] = 0
+			}
+		}
+	}
+	dense.MultiplyTransposed(g.added.observing, w.observe, g.next)
+	g.driving.Add(g.added.driving)
+	if w.nonlinear {
+		copy(t.change.Slope().Data, g.added.f.Data)
+		t.change.Back(w.Ensemble[t.member].Weights).ByLastInputs(g.added.driving)
+		g.driving.Add(g.added.driving)
+	}
+}
+
+// rewardBack adds what comes through the reward, the limits and the doubt.
+func (t *Transition) rewardBack(g *Gradient) {
+	w := t.world
+	if w.RestSpread > 0 {
 		for j, x := range g.Reward {
 			t.rest.Slope().Data[j] = w.RestSpread * x
 		}
-		t.rest.Back(w.Rest.Weights).ByLastInputs(g.part)
-		g.Next.Add(g.part.Slice(byDriving.Rows, n))
+		byValues := g.added.remembering.Slice(0, len(g.values))
+		t.rest.Back(w.Rest.Weights).ByLastInputs(byValues)
+		g.driving.Add(byValues.Slice(0, w.driving()))
+		g.next.Add(byValues.Slice(w.driving(), w.Observations))
 	}
 	w.Formula.Back(g.values, t.values, g.Reward)
 	for k, l := range w.Limits {
@@ -159,25 +208,8 @@ func (t *Transition) Back(g *Gradient) {
 			}
 		}
 	}
-	for j := range g.Doubt {
-		g.Doubt[j] *= 2
-	}
 	t.leveraged.ScaleColumns(g.Doubt)
-	byDriving.Add(t.leveraged.Slice(0, byDriving.Rows))
-
-	for _, b := range w.bounded {
-		byFrom, byTo := g.values[b.from], g.Next.Row(b.to)
-		for j, x := range t.values[b.from] {
-			if max(x, -x) < b.limit {
-				byFrom[j] += float32(b.gain * byTo[j])
-			}
-		}
-	}
-	dense.MultiplyTransposed(g.all, w.transition, g.Next)
-	g.all.Add(byDriving)
-	if w.nonlinear {
-		copy(t.change.Slope().Data, g.all.Slice(byDriving.Rows+1, n).Data)
-		t.change.Back(w.Ensemble[t.member].Weights).ByLastInputs(byDriving)
-		g.all.Add(byDriving)
+	for range 2 { // Doubt is a square.
+		g.driving.Add(t.leveraged.Slice(0, w.driving()))
 	}
 }

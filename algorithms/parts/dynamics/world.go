@@ -1,12 +1,10 @@
 package dynamics
 
 import (
-	"math"
 	"slices"
 
 	"github.com/evolane/evolane/algorithms/parts/dense"
 	"github.com/evolane/evolane/algorithms/parts/experience"
-	"github.com/evolane/evolane/algorithms/parts/memory"
 	"github.com/evolane/evolane/algorithms/parts/scaling"
 	"github.com/evolane/evolane/envs"
 )
@@ -23,17 +21,17 @@ type World struct {
 	steps  []step
 	// firsts holds the place of each game's first step.
 	firsts []int
-	// transition turns (s, a, 1, f, miss) into the next state.
-	transition, leverage dense.Matrix
-	nonlinear            bool
-	bounded []bounded
-	// missed is the usual size of each observation's miss, and low and high its range.
+	// observe turns (miss, f, s, a, 1) into the next observation, and remember turns (s, a, 1, o′) into the next traces.
+	observe, remember, leverage dense.Matrix
+	nonlinear                   bool
+	bounded                     []bounded
+	// missed is the usual size of each observation's miss. Low and high bound what it is imagined to be.
 	missed, low, high []float32
 }
 
 // bounded is the part of a state's next value that the transition leaves out: a gain times another value, kept within ±limit.
 type bounded struct {
-	from, to int
+	from, to    int
 	limit, gain float32
 }
 
@@ -49,15 +47,11 @@ type step struct {
 func (m *Model) newWorld(buffer *experience.Buffer, spec envs.Spec, stored []experience.Step) *World {
 	w := &World{Model: m, Observations: len(m.Held), States: len(m.Moments), Actions: len(stored[0].Action), buffer: buffer, spec: spec, inputs: m.Inputs()}
 	w.steps = make([]step, len(stored))
-	w.low, w.high = slices.Repeat([]float32{scaling.Clip}, w.Observations), slices.Repeat([]float32{-scaling.Clip}, w.Observations)
 	for i, state := range states(stored, m.Memory) {
 		s := stored[i]
 		values := slices.Concat(state, s.Action, s.Next)
 		w.scale(values[:w.States])
 		w.scale(values[w.driving():])
-		for j := range w.low {
-			w.low[j], w.high[j] = min(w.low[j], values[j]), max(w.high[j], values[j])
-		}
 		if w.steps[i] = (step{Step: s, values: values, jumps: m.jumps(s)}); s.Age == 0 {
 			w.firsts = append(w.firsts, i)
 		}
@@ -98,83 +92,4 @@ func (m *Model) Delay() (steps int) {
 		steps++
 	}
 	return steps / (m.Memory[len(m.Memory)-1].Index + 1)
-}
-
-// assemble makes the matrices of a step, and finds each stored step's miss.
-func (w *World) assemble() {
-	n, driving := w.Observations, w.driving()
-	w.transition, w.leverage = dense.NewMatrix(w.States, driving+1+2*n), dense.NewMatrix(driving+1, driving+1)
-	w.nonlinear = slices.Max(w.Spread) > 0
-	for i, row := range w.Leverage {
-		copy(w.leverage.Row(i), row)
-	}
-	// The next state is affine in the inputs, so what an input of 1 adds gives its column.
-	constant := w.advance(driving)
-	for column := range w.transition.Columns {
-		for i, x := range w.advance(column) {
-			if column != driving {
-				x -= constant[i]
-			}
-			w.transition.Row(i)[column] = x
-		}
-	}
-	w.bounded = nil
-	for i, t := range w.Memory {
-		if t.Source == memory.Bounded {
-			from, to := n+t.Index, n+i
-			w.transition.Row(to)[from] = 0
-			w.bounded = append(w.bounded, bounded{from, to, t.Offset * float32(w.inputs.Scale[from]), float32(w.inputs.Scale[to] / w.inputs.Scale[from])})
-		}
-	}
-	w.findMisses()
-}
-
-// advance returns the next state if one of the transition's inputs is 1, beside its constant.
-func (w *World) advance(input int) []float32 {
-	n, driving := w.Observations, w.driving()
-	x, before, next := make([]float32, w.transition.Columns), make([]float32, driving), make([]float32, w.States)
-	x[input], x[driving] = 1, 1
-	copy(before, x)
-	for i := range n {
-		next[i] = x[i] + float32(w.Spread[i]*x[driving+1+i]) + x[driving+1+n+i]
-		for j, weight := range w.Linear[i] {
-			next[i] += float32(weight * x[j])
-		}
-	}
-	for i, scale := range w.inputs.Scale {
-		before[i], next[i] = float32(float64(before[i])/scale+w.inputs.Shift[i]), float32(float64(next[i])/scale+w.inputs.Shift[i])
-	}
-	w.Memory.Advance(next, before, before[w.States:])
-	for i, scale := range w.inputs.Scale {
-		next[i] = float32((float64(next[i]) - w.inputs.Shift[i]) * scale)
-	}
-	return next
-}
-
-func (w *World) findMisses() {
-	n, pass := w.Observations, dense.NewPass(w.Ensemble[0].Shape, batch)
-	inputs, sums, misses := dense.NewMatrix(w.driving(), batch), dense.NewMatrix(n, batch), make([]float32, n*len(w.steps))
-	sizes := make([]scaling.Moments, n)
-	for steps := range slices.Chunk(w.steps, batch) {
-		clear(sums.Data)
-		for j, s := range steps {
-			inputs.SetColumn(j, s.values[:w.driving()])
-		}
-		for _, member := range w.Ensemble {
-			sums.Add(pass.Forward(member.Weights, inputs))
-		}
-		for j := range steps {
-			s := &steps[j]
-			s.miss, misses = misses[:n], misses[n:]
-			for i := 0; i < n && !s.Failed; i++ {
-				if s.miss[i] = w.left(s, i) - float32(w.Spread[i]*sums.Row(i)[j])/Members; !s.jumps {
-					sizes[i].Add(math.Abs(float64(s.miss[i])))
-				}
-			}
-		}
-	}
-	w.missed = make([]float32, n)
-	for i, size := range sizes {
-		w.missed[i] = float32(size.Mean)
-	}
 }

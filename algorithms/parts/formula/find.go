@@ -9,9 +9,12 @@ import (
 )
 
 const (
-	mostTerms = 12
+	// With more than mostAlike terms of one argument a formula would be a spline, which is wild beyond its examples.
+	mostTerms, mostAlike = 12, 2
 	// A term must explain leastShare of what the others leave, and an offset offsetShare more than none.
 	leastShare, offsetShare = 0.05, 0.02
+	// A term counts as if at least this share of it were its own. Near copies would otherwise enter with huge weights that cancel.
+	leastOwn = 0.02
 	// What is left below this share of the variance is float32's rounding.
 	rounding = 1e-9
 )
@@ -100,7 +103,7 @@ func (s *search) column(t Term) []float64 {
 func (s *search) grow(terms []Term) []Term {
 	for len(terms) < mostTerms && len(s.candidates) > 0 && len(s.y) > 8*len(terms) {
 		left := s.leave(terms)
-		t := s.best(left, s.candidates[0])
+		t := s.best(left, Term{})
 		if left.squares <= rounding || left.share(s.column(t)) < max(leastShare, 20/float64(len(s.y))) {
 			break
 		}
@@ -111,18 +114,31 @@ func (s *search) grow(terms []Term) []Term {
 
 // remainder is what some terms leave of y, whose length was 1, with an orthonormal basis of theirs.
 type remainder struct {
+	terms   []Term
 	basis   [][]float64
 	errors  []float64
 	squares float64
 }
 
 func (s *search) leave(terms []Term) (r remainder) {
+	r.terms = terms
 	for _, t := range terms {
 		r.basis = append(r.basis, normalised(r.apart(s.column(t))))
 	}
 	r.errors = r.apart(widened(s.y))
 	r.squares = dot(r.errors, r.errors)
 	return r
+}
+
+// admits says whether a term may enter, given its product with the errors.
+func (r remainder) admits(t Term, along float64) bool {
+	alike := 0
+	for _, other := range r.terms {
+		if other.First == t.First && other.Second == t.Second {
+			alike++
+		}
+	}
+	return alike < mostAlike && (t.Kind == Linear || along < 0)
 }
 
 // apart returns the part of a column that the terms do not span, if its length were 1.
@@ -141,7 +157,7 @@ func (r remainder) apart(column []float64) []float64 {
 func (r remainder) share(column []float64) float64 {
 	column = r.apart(column)
 	along := dot(column, r.errors)
-	return along * along / max(dot(column, column), 1e-8) / max(r.squares, rounding)
+	return along * along / max(dot(column, column), leastOwn) / max(r.squares, rounding)
 }
 
 // best returns the term that explains most of a remainder: a given one, or the best candidate with its offset tuned.
@@ -157,7 +173,7 @@ func (s *search) best(r remainder, given Term) Term {
 	found, most := given, 0.0
 	for i, t := range s.candidates {
 		row := widened(along.Row(i))
-		if share := row[0] * row[0] / max(1-dot(row[1:], row[1:]), 1e-4); share > most {
+		if share := row[0] * row[0] / max(1-dot(row[1:], row[1:]), leastOwn); share > most && r.admits(t, row[0]) {
 			found, most = t, share
 		}
 	}
@@ -195,6 +211,7 @@ func (s *search) tune(r remainder, t Term) (Term, float64) {
 func (s *search) fit(terms []Term) Formula {
 	columns := [][]float64{slices.Repeat([]float64{1}, len(s.y))}
 	for _, t := range terms {
+		t.Weight = 1
 		columns = append(columns, s.column(t))
 	}
 	columns = append(columns, widened(s.y))
@@ -211,6 +228,9 @@ func (s *search) fit(terms []Term) Formula {
 	f.Constant = float32(weights[0])
 	for i := range terms {
 		terms[i].Weight = float32(weights[1+i])
+	}
+	if i := slices.IndexFunc(terms, func(t Term) bool { return t.Kind != Linear && t.Weight > 0 }); i >= 0 {
+		return s.fit(slices.Delete(terms, i, i+1))
 	}
 	return f
 }

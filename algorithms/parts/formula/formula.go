@@ -3,7 +3,8 @@
 //	y = constant + Σ weight·f(u),   f(u) = u, |u| or u²,   u = a value or a difference of two, less an offset
 //
 // Terms are added greedily by least squares, while each explains a twentieth of what is
-// left. Unlike a network, a formula stays exact where the examples are few, as near a set point.
+// left. |u| and u² enter only as costs, with weights below 0, so no formula promises much far from its examples.
+// Unlike a network, it stays exact where those are few, as near a set point.
 package formula
 
 import (

@@ -8,6 +8,8 @@
 package memory
 
 import (
+	"slices"
+
 	"github.com/evolane/evolane/algorithms/parts/scaling"
 )
 
@@ -81,4 +83,12 @@ func (m Memory) Input(moments []scaling.Moments, i int) (shift, scale float64) {
 		return 0, 1
 	}
 	return shift, moments[i].Scale(shift)
+}
+
+// Like says that two memories differ at most in their offsets, so a network that reads one can go on with the other.
+func (m Memory) Like(other Memory) bool {
+	return slices.EqualFunc(m, other, func(a, b Trace) bool {
+		a.Offset = b.Offset
+		return a == b
+	})
 }

@@ -201,7 +201,7 @@ func (s *shard) teachValue() {
 		for j, v := range s.value.Forward(s.Value.Weights, s.inputs(s.steps[t].state)).Row(0) {
 			slope.Data[j] = v - float32((float64(s.returns[t][j])-s.Shift)/s.Scale)
 		}
-		slope.Clip(3)
+		slope.Clip(-3, 3)
 		slope.ScaleColumns(s.weight[t])
 		s.byValue.Add(s.value.Back(s.Value.Weights).ByWeights())
 	}

@@ -53,7 +53,7 @@ func constantsFor(p evolve.Problem, effort float64) constants {
 
 		linearMargin: 0.02, luck: K("luck", 4), resolution: 30, leastIdle: 6,
 	}
-	if d > plantSize {
+	if robot(p) {
 		c.entropy = K("ent", -1)
 	}
 	if K("deep", 0) > 0 {

@@ -24,7 +24,7 @@ func (s *search) improve(ctx context.Context, at strategy.Position) error {
 		if i == 0 {
 			st.Network = s.train(ctx, st.Network, s.policyHidden, s.policyRate, key.At(i))
 			challengers[i] = s.candidate(st.Network)
-		} else if size(s.setup.Problem) <= plantSize && K("linear", 1) > 0 {
+		} else if !robot(s.setup.Problem) && K("linear", 1) > 0 {
 			st.Linear = s.train(ctx, st.Linear, nil, s.linearRate, key.At(i))
 			challengers[i] = s.candidate(st.Linear)
 		}
@@ -62,8 +62,8 @@ func (s *search) train(ctx context.Context, l *pathwise.Learner, hidden []int, r
 
 // inputs returns the number of a state's values that a controller reads.
 func (s *search) inputs() int {
-	if w := s.fitted; w.Remembers {
-		return w.States
+	if s.settings.Memory {
+		return s.fitted.States
 	}
 	return s.setup.Problem.Inputs
 }

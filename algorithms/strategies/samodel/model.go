@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/algorithms/network"
@@ -44,7 +43,7 @@ func (s *search) fit(ctx context.Context, evaluations int) (err error) {
 		Spec: s.spec(), Hidden: s.modelHidden, Updates: int(s.modelUpdates * float64(s.updates())), Rate: s.modelRate, Remember: s.settings.Memory,
 		Key: s.setup.Key.For("model").At(evaluations), Pool: s.setup.Pool,
 	})
-	if !slices.Equal(memory, st.Model.Memory) {
+	if !memory.Like(st.Model.Memory) {
 		st.Network, st.Linear = nil, nil
 	}
 	for _, l := range []*pathwise.Learner{st.Network, st.Linear} {

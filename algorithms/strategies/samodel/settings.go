@@ -15,10 +15,13 @@ type Settings struct {
 	Caution float64 `json:"caution" help:"cost of going where the model has few steps, in the same unit"`
 }
 
-// A problem of up to plantSize observations and actions is taken for a plant, and one of over mostModelled gets no model.
-const plantSize, mostModelled = 12, 128
+// A problem of more observations and actions than this gets no model.
+const mostModelled = 128
 
 func size(p evolve.Problem) int { return p.Inputs + p.Outputs }
+
+// robot says that a problem is larger than a plant usually is.
+func robot(p evolve.Problem) bool { return size(p) > 20 || size(p) > 12 && p.Outputs > 2 }
 
 // Suits says whether a problem gets a model. Any other goes to the fallback at once.
 func Suits(p evolve.Problem) bool {
@@ -28,7 +31,7 @@ func Suits(p evolve.Problem) bool {
 // Defaults returns the settings for a problem of any size.
 func Defaults(p evolve.Problem) Settings {
 	s := Settings{Links: 20_000, Horizon: int(K("H", float64(min(max(160/size(p), 5), 24)))), Caution: K("caution", 0.1)}
-	if size(p) <= plantSize {
+	if !robot(p) {
 		s.Links, s.Memory, s.Wear = int(K("links", 200)), K("memory", 1) > 0, K("wear", 0.2)
 	}
 	return s

@@ -132,9 +132,9 @@ func add(k *lanes.Kernel) {
 }
 
 func clip(k *lanes.Kernel) {
-	values, limit := k.Array("values"), k.Float("limit")
+	values, low, high := k.Array("values"), k.Float("low"), k.Float("high")
 	x := values.Load(zero)
-	values.Store(zero, limit.Neg().Less(x).Select(x.Less(limit).Select(x, limit), limit.Neg()))
+	values.Store(zero, low.Less(x).Select(x.Less(high).Select(x, high), low))
 }
 
 func scaleColumns(k *lanes.Kernel) {
