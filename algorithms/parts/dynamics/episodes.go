@@ -77,7 +77,7 @@ func (e *Episodes) Misses(misses, state dense.Matrix) {
 		for i, miss := range s.miss {
 			switch at := i*misses.Stride + j; {
 			case !s.jumps:
-				misses.Data[at] = float32(l.sign*miss) + l.push[i]
+				misses.Data[at] = float32(kmiss*l.sign*miss) + l.push[i]
 			case w.Held[i] && miss != 0:
 				misses.Data[at] = s.values[w.driving()+i] - state.Data[at]
 			default:

@@ -188,7 +188,7 @@ func (t trainer) update(learned []int, usual []float64, rate float64, random *rn
 			row[j] *= factor
 		}
 	}
-	slope.Clip(-2, 2)
+	slope.Clip(-khuber, khuber)
 	gradient := t.pass.Back(t.network.Weights).ByWeights()
 	t.hide(t.network.Shape, gradient)
 	t.network.Step(gradient, rate)

@@ -29,8 +29,8 @@ type constants struct {
 
 	// A linear controller is as good if its rating is behind by less than this share of the rewards' spread.
 	linearMargin float64
-	// Luck explains a true score up to so many deviations from the imagined ones.
-	luck float64
+	// Luck explains one true score up to rareLuck deviations from the imagined ones, and most of them up to usualLuck.
+	rareLuck, usualLuck float64
 	// Progress is a gain of a resolution-th of the way from the warm-up. A trial waits leastIdle rounds for it, however long they are.
 	resolution float64
 	leastIdle  int
@@ -51,7 +51,7 @@ func constantsFor(p evolve.Problem, effort float64) constants {
 		updatesPerStep: K("ups", 1.25) * effort, modelUpdates: K("mu", 4), leastUpdates: int(K("upd", 250) * math.Sqrt(effort)), mostUpdates: int(K("most", 1500) * effort),
 		firstUpdates: int(K("first", 600) * math.Sqrt(effort)), imitation: 1500, shards: int(K("shards", 2)),
 
-		linearMargin: 0.02, luck: K("luck", 4), resolution: 30, leastIdle: 6,
+		linearMargin: 0.02, rareLuck: 4, usualLuck: 1.5, resolution: 30, leastIdle: 6,
 	}
 	if robot(p) {
 		c.entropy = K("ent", -1)

@@ -3,6 +3,7 @@ package samodel
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/algorithms/genome"
@@ -39,10 +40,10 @@ func (s *search) rate(c *candidate) {
 // luck returns the variance of a candidate's true mean, if the model is right.
 func (c *candidate) luck() float64 { return c.Imagined.Squares / c.Imagined.Count / c.True.Count }
 
-// misjudged returns the square of the model's error on a candidate, less what luck explains.
-func (s *search) misjudged(c *candidate) float64 {
+// misjudged returns the square of the model's error on a candidate, less what some deviations of luck explain.
+func (c *candidate) misjudged(deviations float64) float64 {
 	miss := c.True.Mean - c.Imagined.Mean
-	return max(float64(miss*miss)-float64(s.luck*s.luck*c.luck()), 0)
+	return max(float64(miss*miss)-float64(deviations*deviations*c.luck()), 0)
 }
 
 // rating is the model's, which has far less noise than a true episode. It moves toward the true score as far as the model has been wrong.
@@ -50,7 +51,9 @@ func (s *search) rating(c *candidate) float64 {
 	if c.True.Count == 0 {
 		return c.Imagined.Mean
 	}
-	bias := max(s.misjudged(c), s.state.Bias)
+	recent := s.state.Misjudged
+	slices.Sort(recent[:])
+	bias := max(c.misjudged(s.rareLuck), recent[1])
 	return math.FMA(bias/max(bias+c.luck(), math.SmallestNonzeroFloat64), c.True.Mean-c.Imagined.Mean, c.Imagined.Mean)
 }
 
@@ -93,7 +96,7 @@ func (s *search) tellInfill(ctx context.Context, told strategy.Told) (strategy.O
 	if st.Challenger = nil; !evolve.Failed(result) {
 		challenger.True.Add(result.Fitness)
 		s.rate(challenger)
-		st.Bias = (st.Bias + s.misjudged(challenger)) / 2
+		st.Misjudged = [3]float64{st.Misjudged[1], st.Misjudged[2], challenger.misjudged(s.usualLuck)}
 		if st.Incumbent = s.better(st.Incumbent, challenger); st.Incumbent == challenger {
 			outcome.Champion, outcome.Newest, outcome.Chosen = &strategy.Claim{Exam: 1}, challenger.Genome, true
 		}

@@ -73,8 +73,8 @@ type state struct {
 	Network, Linear *pathwise.Learner
 	// The Challenger is played next, and the Incumbent is the best that has been played.
 	Challenger, Incumbent *candidate
-	// Bias is the recent square of what luck does not explain of the model's misjudged scores.
-	Bias       float64
+	// Misjudged holds the model's errors on the last challengers. Their median is taken for its bias.
+	Misjudged  [3]float64
 	Stagnation stagnation
 }
 
