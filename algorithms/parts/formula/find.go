@@ -15,8 +15,8 @@ const (
 	leastShare, offsetShare = 0.05, 0.02
 	// A term counts as if at least this share of it were its own. Near copies would otherwise enter with huge weights that cancel.
 	leastOwn = 0.02
-	// What is left below this share of the variance is float32's rounding.
-	rounding = 1e-9
+	// What is left below this share of the variance comes of rounding, and of offsets that are a little off.
+	rounding = 1e-6
 )
 
 // plain returns the term of a value, or of the difference of two, in their own units.
@@ -107,7 +107,11 @@ func (s *search) grow(terms []Term) []Term {
 		if left.squares <= rounding || left.share(s.column(t)) < max(leastShare, 20/float64(len(s.y))) {
 			break
 		}
+		// An offset that was tuned without the new term is a little off, and further terms would only mend that.
 		terms = append(terms, t)
+		for i := range terms {
+			terms[i], _ = s.tune(s.leave(slices.Delete(slices.Clone(terms), i, i+1)), terms[i])
+		}
 	}
 	return terms
 }
@@ -190,7 +194,7 @@ func (s *search) tune(r remainder, t Term) (Term, float64) {
 	if t.Kind == Linear {
 		return t, share
 	}
-	for step := float32(0.5); step > 1e-4; step /= 2 {
+	for step := float32(0.5); step > 1e-5; step /= 2 {
 		for _, offset := range []float32{t.Offset - step, t.Offset + step} {
 			other := t
 			other.Offset = offset

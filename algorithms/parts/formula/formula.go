@@ -105,7 +105,7 @@ func (f Formula) Format(values []Value, y Value) string {
 			constant, offset = math.FMA(-weight, offset, constant), 0
 		}
 		if offset != 0 {
-			u += signed(-offset, 5)
+			u += signed(-offset, 4)
 		}
 		switch t.Kind {
 		case Linear:

@@ -3,7 +3,7 @@ package sadneat
 import (
 	"testing"
 
-	"github.com/evolane/evolane/algorithms/strategies/internal/tasktest"
+	"github.com/evolane/evolane/algorithms/internal/tasktest"
 )
 
 func TestOddRewardsAndInputsDoNoHarm(t *testing.T) {

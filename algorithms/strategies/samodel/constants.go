@@ -14,8 +14,8 @@ type constants struct {
 	random, lasting, aroundGuide evolve.Explore
 	// aroundChallenger is that of every episode of an infill but the first.
 	aroundChallenger evolve.Explore
-	// An infill has one episode until the trial has had singleEpisodes, and then grows to a growth-th of its steps.
-	singleEpisodes, growth int
+	// An infill has leastInfill episodes until the trial has had singleEpisodes, and then grows to a growth-th of its steps.
+	leastInfill, singleEpisodes, growth int
 
 	modelHidden, policyHidden, valueHidden []int
 	modelRate, policyRate, linearRate      float64
@@ -44,17 +44,18 @@ func constantsFor(p evolve.Problem, effort float64) constants {
 		warmUpEpisodes: int(K("warm", 2)), mostWarmUpEpisodes: 8, warmUpSteps: 30 * d,
 		random: evolve.Explore{Scale: 1, Correlation: K("rc", 0)}, lasting: evolve.Explore{Scale: K("ls", 1), Correlation: K("lc", 0.9)},
 		aroundGuide: evolve.Explore{Scale: K("gs", 0.15), Correlation: 0.5}, aroundChallenger: evolve.Explore{Scale: K("noise", 0.2), Correlation: K("nc", 0.5)},
-		singleEpisodes: 24, growth: 12,
+		leastInfill: 1, singleEpisodes: 24, growth: 12,
 
 		modelHidden: []int{width, width}, policyHidden: []int{pw, pw}, valueHidden: []int{width, width},
 		modelRate: K("mr", 0.2) / float64(width), policyRate: K("pr", 0.2) / float64(pw), linearRate: K("lr", 0.02), valueRate: K("vr", 0.1) / float64(width), entropy: K("ent", -2.5),
-		updatesPerStep: K("ups", 1.25) * effort, modelUpdates: K("mu", 4), leastUpdates: int(K("upd", 250) * math.Sqrt(effort)), mostUpdates: int(K("most", 1500) * effort),
+		updatesPerStep: K("ups", 0.8) * effort, modelUpdates: K("mu", 3), leastUpdates: int(K("upd", 250) * math.Sqrt(effort)), mostUpdates: int(K("most", 1400) * effort),
 		firstUpdates: int(K("first", 600) * math.Sqrt(effort)), imitation: 1500, shards: int(K("shards", 2)),
 
 		linearMargin: 0.02, rareLuck: 4, usualLuck: 1.5, resolution: 30, leastIdle: 6,
 	}
 	if robot(p) {
-		c.entropy = K("ent", -1)
+		c.entropy, c.leastInfill, c.aroundChallenger = K("ent", -1), 2, evolve.Explore{Scale: K("noise", 0.3), Correlation: K("nc", 0)}
+		c.policyRate /= 2
 	}
 	if K("deep", 0) > 0 {
 		c.modelHidden = append(c.modelHidden, width)

@@ -74,9 +74,9 @@ func (s *search) askInfill(at strategy.Position) []evolve.Request {
 	if at.Evaluations >= s.singleEpisodes {
 		width = min(max(at.Steps/s.growth/s.state.Length, 1), at.Evaluations/4)
 	}
-	requests := make([]evolve.Request, max(width, s.learner.Parallel, int(K("minwidth", 1))))
+	requests := make([]evolve.Request, max(width, s.learner.Parallel, s.leastInfill))
 	for i := range requests {
-		if requests[i].Genome = g; (i > 0 || K("alt", 0) > 0 && at.Evaluations%2 == 1 && float64(at.Evaluations) < K("alt", 0)) && g.Shape.Wiring == genome.Rectified {
+		if requests[i].Genome = g; i > 0 && g.Shape.Wiring == genome.Rectified {
 			requests[i].Explore = new(s.aroundChallenger)
 		}
 	}

@@ -62,7 +62,7 @@ type search struct {
 
 type state struct {
 	Phase strategy.Phase
-	// WarmUp follows the scores of that phase, and Length is that of the newest episodes.
+	// WarmUp follows the scores of that phase, and Length is that of the longer recent episodes.
 	WarmUp scaling.Moments
 	Length int
 	// Fresh counts the steps that the controllers have not learned from.
@@ -130,7 +130,7 @@ func (s *search) Tell(ctx context.Context, told strategy.Told) (strategy.Outcome
 // store keeps a step's episodes, and returns its row of the curve.
 func (s *search) store(told strategy.Told) []evolve.Member {
 	steps, members := s.fallback.Store(told.Results), make([]evolve.Member, len(told.Requests))
-	s.state.Fresh, s.state.Length = s.state.Fresh+steps, max(steps/len(members), 1)
+	s.state.Fresh, s.state.Length = s.state.Fresh+steps, max(steps/len(members), s.state.Length*3/4, 1)
 	for i, request := range told.Requests {
 		members[i].Genome = request.Genome
 	}
