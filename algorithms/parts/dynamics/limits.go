@@ -66,7 +66,7 @@ func (w *World) fitLimits() {
 			}
 			sum += float64(extra)
 		}
-		l.Reward, l.Width = float32(sum/float64(max(len(ended), 1))), 0.05
+		l.Reward, l.Width = float32(sum/float64(max(len(ended), 1))), float32(K("lw", 0.05))
 		if i := l.Value - w.driving(); i >= 0 {
 			l.Width = max(l.Width, w.missed[i])
 		}

@@ -27,6 +27,8 @@ type constants struct {
 	firstUpdates, imitation int
 	shards                  int
 
+	// Where modelChooses, it rates the controllers, of which one is linear. A robot's whole episode is beyond it.
+	modelChooses bool
 	// A linear controller is as good if its rating is behind by less than this share of the rewards' spread.
 	linearMargin float64
 	// Luck explains one true score up to rareLuck deviations from the imagined ones, and most of them up to usualLuck.
@@ -51,14 +53,15 @@ func constantsFor(p evolve.Problem, effort float64) constants {
 		updatesPerStep: K("ups", 0.8) * effort, modelUpdates: K("mu", 3), leastUpdates: int(K("upd", 250) * math.Sqrt(effort)), mostUpdates: int(K("most", 1400) * effort),
 		firstUpdates: int(K("first", 600) * math.Sqrt(effort)), imitation: 1500, shards: int(K("shards", 2)),
 
-		linearMargin: 0.02, rareLuck: 4, usualLuck: 1.5, resolution: 30, leastIdle: 6,
+		modelChooses: !robot(p), linearMargin: 0.02, rareLuck: 4, usualLuck: 1.5, resolution: 30, leastIdle: 6,
 	}
 	if robot(p) {
 		c.entropy, c.leastInfill, c.aroundChallenger = K("ent", -1), 2, evolve.Explore{Scale: K("noise", 0.3), Correlation: K("nc", 0)}
 		c.policyRate /= 2
 	}
-	if K("deep", 0) > 0 {
+	if robot(p) {
 		c.modelHidden = append(c.modelHidden, width)
+		for range int(K("vdeep", 0)) { c.valueHidden = append(c.valueHidden, width) }
 	}
 	if p.Outputs > 2 {
 		c.lasting = c.random // Noise that lasts leads a body with many joints astray.

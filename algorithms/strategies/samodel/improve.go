@@ -24,7 +24,7 @@ func (s *search) improve(ctx context.Context, at strategy.Position) error {
 		if i == 0 {
 			st.Network = s.train(ctx, st.Network, s.policyHidden, s.policyRate, key.At(i))
 			challengers[i] = s.candidate(st.Network)
-		} else if !robot(s.setup.Problem) && K("linear", 1) > 0 {
+		} else if s.modelChooses && K("linear", 1) > 0 {
 			st.Linear = s.train(ctx, st.Linear, nil, s.linearRate, key.At(i))
 			challengers[i] = s.candidate(st.Linear)
 		}

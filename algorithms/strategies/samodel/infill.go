@@ -24,6 +24,9 @@ type candidate struct {
 
 // rate plays a candidate on each member of the model.
 func (s *search) rate(c *candidate) {
+	if !s.modelChooses {
+		return
+	}
 	var scores [dynamics.Members][]float64
 	s.setup.Pool.Each(len(scores), func(member int) { scores[member] = s.fitted.Rate(c.Genome, member) })
 	c.Imagined = scaling.Moments{}
@@ -38,7 +41,7 @@ func (s *search) rate(c *candidate) {
 }
 
 // luck returns the variance of a candidate's true mean, if the model is right.
-func (c *candidate) luck() float64 { return c.Imagined.Squares / c.Imagined.Count / c.True.Count }
+func (c *candidate) luck() float64 { return c.Imagined.Squares / max(c.Imagined.Count, 1) / c.True.Count }
 
 // misjudged returns the square of the model's error on a candidate, less what some deviations of luck explain.
 func (c *candidate) misjudged(deviations float64) float64 {
@@ -50,6 +53,8 @@ func (c *candidate) misjudged(deviations float64) float64 {
 func (s *search) rating(c *candidate) float64 {
 	if c.True.Count == 0 {
 		return c.Imagined.Mean
+	} else if !s.modelChooses {
+		return c.True.Mean
 	}
 	recent := s.state.Misjudged
 	slices.Sort(recent[:])
