@@ -81,9 +81,6 @@ type Outcome struct {
 	// Newest is entered for the final only until a later step enters another. It is for a
 	// search whose exams have raced the earlier ones already.
 	Newest *genome.Genome
-	// Chosen says that the search has found Newest to be its best. A trial that is too short
-	// for a final within its share then hands that over, and plays none.
-	Chosen bool
 }
 
 // Claim names a new champion by its request.

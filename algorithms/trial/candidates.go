@@ -20,14 +20,12 @@ type candidates struct {
 	Kept             []logbook.Candidate
 	Entered, Thinned int
 	Newest           *logbook.Candidate
-	// Chosen says that the search vouches for Newest.
-	Chosen bool
 	// EpisodeSteps is the length of the champion's episode.
 	EpisodeSteps int
 }
 
 func (c *candidates) enter(candidate logbook.Candidate) {
-	c.Newest, c.Chosen = &candidate, false
+	c.Newest = &candidate
 	if c.Entered++; c.Entered%(1<<c.Thinned) != 0 {
 		return
 	}

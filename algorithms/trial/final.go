@@ -20,14 +20,10 @@ func FinalEpisodes(share float64, episodes int) int {
 func (t *Trial) ExpectedFinal(share float64, evaluations int) int {
 	s := &t.state
 	alone := evaluations == s.Progress.Evaluations && (s.Champion == nil || s.Part == nil && len(s.Candidates.field(s.Champion, 2)) == 1)
-	if share == 0 || alone || t.skipsFinal(share, evaluations) {
+	if share == 0 || alone {
 		return 0
 	}
 	return FinalEpisodes(share, evaluations*t.config.Settings.Episodes)
-}
-
-func (t *Trial) skipsFinal(share float64, evaluations int) bool {
-	return t.state.Candidates.Chosen && share*float64(evaluations) < 2*race.OpeningSeeds
 }
 
 // Final races the trial's candidates, with at most a share of the episodes and of the steps that
@@ -44,9 +40,6 @@ func (t *Trial) FinalWithin(share float64, limit int, play func([]evolve.Request
 		return nil, nil
 	}
 	entered := s.Candidates
-	if t.skipsFinal(share, s.Progress.Evaluations) {
-		return &logbook.Final{Winner: *entered.Newest, Finalists: 1}, nil
-	}
 	if s.Part != nil && s.Part.Fittest != nil {
 		entered.Newest = s.Part.Fittest
 	}

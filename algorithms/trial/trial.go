@@ -151,7 +151,6 @@ func (t *Trial) apply(ctx context.Context, results []evolve.Result) (logbook.Ste
 		t.state.Candidates.enter(logbook.Candidate{Genome: t.scaled(candidate.Genome), Estimate: candidate.Fitness, After: t.state.Progress.Evaluations})
 	}
 	if outcome.Newest != nil {
-		t.state.Candidates.Chosen = outcome.Chosen
 		t.state.Candidates.Newest = &logbook.Candidate{Genome: t.scaled(outcome.Newest), After: t.state.Progress.Evaluations}
 	}
 	if len(outcome.Population) > 0 {

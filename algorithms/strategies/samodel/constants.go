@@ -51,17 +51,19 @@ func constantsFor(p evolve.Problem, effort float64) constants {
 		modelHidden: []int{width, width}, policyHidden: []int{pw, pw}, valueHidden: []int{width, width},
 		modelRate: K("mr", 0.2) / float64(width), policyRate: K("pr", 0.2) / float64(pw), linearRate: K("lr", 0.02), valueRate: K("vr", 0.1) / float64(width), entropy: K("ent", -2.5),
 		updatesPerStep: K("ups", 0.8) * effort, modelUpdates: K("mu", 3), leastUpdates: int(K("upd", 250) * math.Sqrt(effort)), mostUpdates: int(K("most", 1400) * effort),
-		firstUpdates: int(K("first", 600) * math.Sqrt(effort)), imitation: 1500, shards: int(K("shards", 2)),
+		firstUpdates: int(K("first", 600) * math.Sqrt(effort)), imitation: 1500, shards: int(K("shards", 1)),
 
-		modelChooses: !robot(p), linearMargin: 0.02, rareLuck: 4, usualLuck: 1.5, resolution: 30, leastIdle: 6,
+		modelChooses: !robot(p), linearMargin: 0.005, rareLuck: 4, usualLuck: 1.5, resolution: 10, leastIdle: 4,
 	}
 	if robot(p) {
 		c.entropy, c.leastInfill, c.aroundChallenger = K("ent", -1), 2, evolve.Explore{Scale: K("noise", 0.3), Correlation: K("nc", 0)}
-		c.policyRate /= 2
+		c.policyRate, c.shards = c.policyRate/2, 2
 	}
 	if robot(p) {
 		c.modelHidden = append(c.modelHidden, width)
-		for range int(K("vdeep", 0)) { c.valueHidden = append(c.valueHidden, width) }
+		for range int(K("vdeep", 0)) {
+			c.valueHidden = append(c.valueHidden, width)
+		}
 	}
 	if p.Outputs > 2 {
 		c.lasting = c.random // Noise that lasts leads a body with many joints astray.

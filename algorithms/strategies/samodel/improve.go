@@ -51,7 +51,7 @@ func (s *search) train(ctx context.Context, l *pathwise.Learner, hidden []int, r
 		}
 	}
 	l.Train(ctx, pathwise.Round{
-		World: w, Updates: updates, Horizon: s.settings.Horizon + w.Delay(), Shards: s.shards, Discount: K("gamma", max(s.learner.Discount, K("mingamma", 0))),
+		World: w, Updates: updates, Horizon: min(s.settings.Horizon+w.Delay(), max(s.state.Length, 2)), Shards: s.shards, Discount: K("gamma", max(s.learner.Discount, K("mingamma", 0))),
 		Rate: rate, ValueRate: s.valueRate, Entropy: s.entropy, Caution: s.settings.Caution, Wear: s.settings.Wear, Key: key.For("updates"), Pool: s.setup.Pool,
 	})
 	if !l.Sound() {

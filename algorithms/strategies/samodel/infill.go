@@ -41,7 +41,9 @@ func (s *search) rate(c *candidate) {
 }
 
 // luck returns the variance of a candidate's true mean, if the model is right.
-func (c *candidate) luck() float64 { return c.Imagined.Squares / max(c.Imagined.Count, 1) / c.True.Count }
+func (c *candidate) luck() float64 {
+	return c.Imagined.Squares / max(c.Imagined.Count, 1) / c.True.Count
+}
 
 // misjudged returns the square of the model's error on a candidate, less what some deviations of luck explain.
 func (c *candidate) misjudged(deviations float64) float64 {
@@ -90,7 +92,7 @@ func (s *search) askInfill(at strategy.Position) []evolve.Request {
 
 func (s *search) tellInfill(ctx context.Context, told strategy.Told) (strategy.Outcome, error) {
 	st, challenger, result := &s.state, s.state.Challenger, told.Results[0]
-	plots, imagined := s.plots(result.Transitions), challenger.Imagined.Mean
+	plots, imagined := s.plots(result.Transitions), challenger.Imagined
 	outcome := strategy.Outcome{Population: s.store(told)}
 	if err := s.fit(ctx, told.Evaluations); err != nil {
 		return outcome, err
@@ -103,7 +105,10 @@ func (s *search) tellInfill(ctx context.Context, told strategy.Told) (strategy.O
 		s.rate(challenger)
 		st.Misjudged = [3]float64{st.Misjudged[1], st.Misjudged[2], challenger.misjudged(s.usualLuck)}
 		if st.Incumbent = s.better(st.Incumbent, challenger); st.Incumbent == challenger {
-			outcome.Champion, outcome.Newest, outcome.Chosen = &strategy.Claim{Exam: 1}, challenger.Genome, true
+			outcome.Champion = &strategy.Claim{Exam: 1}
+		}
+		if !s.modelChooses {
+			outcome.Newest = challenger.Genome // One episode may have been unlucky.
 		}
 	}
 	outcome.Report = s.report(plots, imagined)

@@ -9,6 +9,7 @@ import (
 	"github.com/evolane/evolane/algorithms/network"
 	"github.com/evolane/evolane/algorithms/parts/dynamics"
 	"github.com/evolane/evolane/algorithms/parts/pathwise"
+	"github.com/evolane/evolane/algorithms/parts/scaling"
 	"github.com/evolane/evolane/algorithms/strategy"
 	"github.com/evolane/evolane/envs"
 )
@@ -76,12 +77,13 @@ func (s *search) plots(t *evolve.Transitions) (plots []strategy.Plot) {
 	return plots
 }
 
-func (s *search) report(plots []strategy.Plot, imagined float64) *strategy.Report {
+func (s *search) report(plots []strategy.Plot, imagined scaling.Moments) *strategy.Report {
 	w, r := s.world(), &strategy.Report{Figures: map[string]float64{}, Plots: plots}
-	for name, x := range map[string]float64{"model_error": w.Error, "imagined_score": imagined} {
-		if network.InRange(x) {
-			r.Figures[name] = x
-		}
+	if network.InRange(w.Error) {
+		r.Figures["model_error"] = w.Error
+	}
+	if imagined.Count > 0 {
+		r.Figures["imagined_score"] = imagined.Mean
 	}
 	if unexplained := w.Formula.Unexplained; len(w.Formula.Terms) > 0 && unexplained < 0.1 {
 		r.Notes = append(r.Notes, fmt.Sprintf("This formula explains %.1f%% of the reward's variance: %s", 100*(1-unexplained), w.RewardFormula()))

@@ -16,7 +16,7 @@ type stagnation struct {
 	Reset bool
 }
 
-// watchProgress sets the phase after an infill. Half the patience without progress brings a reset, and the other half the fallback.
+// watchProgress sets the phase after an infill. When patience runs out there is a reset, and if it does again the fallback.
 func (s *search) watchProgress(results []evolve.Result) {
 	st, idle := &s.state, &s.state.Stagnation
 	idle.Rounds++
@@ -29,7 +29,7 @@ func (s *search) watchProgress(results []evolve.Result) {
 		}
 	}
 	switch {
-	case idle.Steps < s.learner.Patience/2 || idle.Rounds < s.leastIdle:
+	case idle.Steps < s.settings.Patience || idle.Rounds < s.leastIdle:
 		st.Phase = Surrogate
 	case !idle.Reset:
 		st.Phase, *idle = StagnationReset, stagnation{Record: idle.Record, Reset: true}
