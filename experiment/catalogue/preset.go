@@ -11,6 +11,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/evolane/evolane/algorithms/evolve"
+	"github.com/evolane/evolane/algorithms/strategies/samodel"
 	"github.com/evolane/evolane/algorithms/trial"
 	"github.com/evolane/evolane/experiment"
 )
@@ -73,13 +74,19 @@ func (p Preset) HeldOutWithin(episodes int) (count int, share float64) {
 }
 
 // preferred lists the algorithms for a user's own task, the best first. The first that can take it is the default.
-var preferred = []string{"sa-dneat", "sa-mbeann-plus", "sa-mbeann"}
+func preferred(problem evolve.Problem) []string {
+	names := []string{"sa-model", "sa-dneat", "sa-mbeann-plus", "sa-mbeann"}
+	if !samodel.Suits(problem) {
+		return names[1:]
+	}
+	return names
+}
 
 // outsidePreset assumes a slow simulator, and so one trial.
 func outsidePreset(problem evolve.Problem) Preset {
 	problem.Costly = true
 	preset := Preset{Trials: 1, Stop: experiment.Stop{Evaluations: 100 * min(max(problem.Weights(), 20), 200)}, HeldOut: fewHeldOut, HeldOutShare: heldOutShare, problem: problem}
-	for _, preset.Algorithm = range preferred {
+	for _, preset.Algorithm = range preferred(problem) {
 		if (trial.Config{Algorithm: preset.Algorithm, Settings: trial.Defaults(preset.Algorithm, problem), Problem: problem}).Validate() == nil {
 			break
 		}

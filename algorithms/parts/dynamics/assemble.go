@@ -65,8 +65,8 @@ func (w *World) traces(one int) []float32 {
 	return next[n:]
 }
 
-// findRanges goes beyond each observation's extremes by as much as those lie beyond most of its values.
-// So one that gathers at a bound, as a cosine or a full tank does, never passes that.
+// findRanges goes beyond each observation's extremes by three times as much as those lie beyond most of its
+// values. So one that gathers at a bound, as a cosine or a full tank does, never passes that.
 func (w *World) findRanges() {
 	w.low, w.high = make([]float32, w.Observations), make([]float32, w.Observations)
 	for i, held := range w.Held {
@@ -79,8 +79,7 @@ func (w *World) findRanges() {
 		if held {
 			inner = 0
 		}
-		k := float32(K("margin", 1))
-		w.low[i], w.high[i] = values[0]-k*(values[inner]-values[0]), values[last]+k*(values[last]-values[last-inner])
+		w.low[i], w.high[i] = values[0]-float32(3*(values[inner]-values[0])), values[last]+float32(3*(values[last]-values[last-inner]))
 	}
 }
 

@@ -89,6 +89,21 @@ func TestItFindsWhereAnEpisodeEndsAndWhatThatCosts(t *testing.T) {
 	}
 }
 
+func TestATasksOwnClockIsNoLimit(t *testing.T) {
+	task := tasktest.Plant{Unit: 1, Trip: 1.4}.Task()
+	episodes, plain := tasktest.Explored(t, task, "", 1, 12)
+	for _, episode := range episodes {
+		episode.Terminated = true
+	}
+	clocked, spec := &experience.Buffer{Layout: plain.Layout}, task.Spec()
+	clocked.Add(episodes)
+	spec.MaxSteps = 1000
+	got, want := fitted(t, envs.Single(spec, nil), clocked), fitted(t, task, plain)
+	if len(want.Limits) != 1 || len(got.Limits) != 1 || got.Limits[0].Chance != want.Limits[0].Chance || got.Task(0).Spec().MaxSteps != tasktest.PlantSteps {
+		t.Errorf("the limits are %+v, not %+v, and an episode has %d steps", got.Limits, want.Limits, got.Task(0).Spec().MaxSteps)
+	}
+}
+
 // bent has smooth dynamics and a reward that no line or formula fits, and ends above 0.9.
 type bent struct{ x, wanted float64 }
 

@@ -58,7 +58,7 @@ func (e *Episodes) Begin(j int, key rng.Key, horizon int) {
 	l := &e.lanes[j]
 	redraw := l.random.Chance(0.5)
 	for i, held := range w.Held {
-		if l.push[i] = float32(kpush*l.random.Normal()) * w.missed[i]; held && redraw {
+		if l.push[i] = float32(push*l.random.Normal()) * w.missed[i]; held && redraw {
 			jump := float32(l.random.Uniform(float64(w.low[i]), float64(w.high[i]))) - e.State.Row(i)[j]
 			e.State.Row(i)[j] += jump
 			for k := range w.Memory {
@@ -77,7 +77,7 @@ func (e *Episodes) Misses(misses, state dense.Matrix) {
 		for i, miss := range s.miss {
 			switch at := i*misses.Stride + j; {
 			case !s.jumps:
-				misses.Data[at] = float32(kmiss*l.sign*miss) + l.push[i]
+				misses.Data[at] = float32(l.sign*miss) + l.push[i]
 			case w.Held[i] && miss != 0:
 				misses.Data[at] = s.values[w.driving()+i] - state.Data[at]
 			default:

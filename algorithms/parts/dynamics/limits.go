@@ -20,17 +20,33 @@ type Limit struct {
 }
 
 const (
-	mostLimits = 8
+	mostLimits, leastWidth = 8, 0.05
 	// leastEvidence is the logarithm of how much more likely a limit must make the ends.
 	leastEvidence = 4
 )
 
 func (l Limit) beyond(x float32) float32 { return float32(l.Side * (x - l.Threshold)) }
 
-// ends says whether a game ended after a step. If all games are equally long, only time ends them.
-func (w *World) ends(s *step) bool {
-	return s.Failed || s.Ended && (w.buffer.Length < 0 || len(w.firsts) == 1)
+// timeLimit returns the length of the longest game if time seems to have ended that, and else 0.
+// A task may keep its own clock, and may call that an end by its rule.
+func (w *World) timeLimit() int {
+	longest, games, cutOff := 0, 0, false
+	for _, s := range w.steps {
+		if s.Age+1 > longest {
+			longest, games, cutOff = s.Age+1, 0, false
+		}
+		if s.Last && !s.Failed && s.Age+1 == longest {
+			games, cutOff = games+1, cutOff || !s.Ended
+		}
+	}
+	if cutOff || games > max(1, len(w.firsts)/4) {
+		return longest
+	}
+	return 0
 }
+
+// ends says whether something other than time ended a game after a step.
+func (w *World) ends(s *step) bool { return s.Failed || s.Ended && s.Age+1 != w.timedOut }
 
 // fitLimits finds the limit that explains the ends best, sets aside the steps beyond it, and goes on.
 func (w *World) fitLimits() {
@@ -66,7 +82,7 @@ func (w *World) fitLimits() {
 			}
 			sum += float64(extra)
 		}
-		l.Reward, l.Width = float32(sum/float64(max(len(ended), 1))), float32(K("lw", 0.05))
+		l.Reward, l.Width = float32(sum/float64(max(len(ended), 1))), leastWidth
 		if i := l.Value - w.driving(); i >= 0 {
 			l.Width = max(l.Width, w.missed[i])
 		}

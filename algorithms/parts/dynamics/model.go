@@ -92,8 +92,7 @@ func (m *Model) Fit(ctx context.Context, buffer *experience.Buffer, f Fitting) (
 		other := m.with(m.remembered(errors, actions, m.delay(steps)), true, len(steps))
 		var world *World
 		world, err = other.fit(ctx, buffer, steps, f)
-		Debug("  probe %.3f %.3f", best.Error, other.Error)
-		if err == nil && other.Error < K("helps", memoryHelps)*best.Error {
+		if err == nil && other.Error < memoryHelps*best.Error {
 			best, w = other, world
 		}
 	}
@@ -127,7 +126,6 @@ func (m *Model) fit(ctx context.Context, buffer *experience.Buffer, steps []expe
 	}
 	w.assemble()
 	w.fitLimits()
-	Debug("  linear %.3f spread %.3f missed %.3f rest %.3g limits %v", w.Linear, w.Spread, w.missed, w.RestSpread, w.Limits)
 	return w, nil
 }
 

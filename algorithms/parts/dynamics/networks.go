@@ -17,6 +17,8 @@ const (
 	folds, heldOutRun, mostHeldOut = 8, 10, 1024
 	// A test that shows no gain lowers the rate, and training stops after some of them.
 	tests, setbacks = 12, 4
+	// Errors count by their square up to so many times the usual one.
+	huber = 2
 	// An output that is all but exact must not outweigh the others.
 	leastError = 0.03
 	// A network must leave less than this share of the error, or it would add only noise. What is left of a reward has a stricter one.
@@ -63,7 +65,6 @@ func (w *World) fitNetworks(ctx context.Context, f Fitting) error {
 			with[i], without[i] = with[i]+errors[member][i], without[i]+size
 		}
 	}
-	Debug("  with %.3f without %.3f", with, without)
 	var shares scaling.Moments
 	for i, size := range sizes {
 		if size > 0 {
@@ -188,7 +189,7 @@ func (t trainer) update(learned []int, usual []float64, rate float64, random *rn
 			row[j] *= factor
 		}
 	}
-	slope.Clip(-khuber, khuber)
+	slope.Clip(-huber, huber)
 	gradient := t.pass.Back(t.network.Weights).ByWeights()
 	t.hide(t.network.Shape, gradient)
 	t.network.Step(gradient, rate)

@@ -1,6 +1,7 @@
 package dynamics
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/evolane/evolane/algorithms/parts/dense"
@@ -21,6 +22,8 @@ type World struct {
 	steps  []step
 	// firsts holds the place of each game's first step.
 	firsts []int
+	// timedOut is the length at which time ends a game, or 0 if that has not been seen.
+	timedOut int
 	// observe turns (miss, f, s, a, 1) into the next observation, and remember turns (s, a, 1, o′) into the next traces.
 	observe, remember, leverage dense.Matrix
 	nonlinear                   bool
@@ -56,6 +59,8 @@ func (m *Model) newWorld(buffer *experience.Buffer, spec envs.Spec, stored []exp
 			w.firsts = append(w.firsts, i)
 		}
 	}
+	w.timedOut = w.timeLimit()
+	w.spec.MaxSteps = cmp.Or(w.timedOut, spec.MaxSteps)
 	return w
 }
 

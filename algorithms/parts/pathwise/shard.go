@@ -183,7 +183,7 @@ func (s *shard) clip(gradient dense.Matrix) {
 		s.factors[j] = float32(math.Sqrt(float64(square)))
 		limit += s.factors[j]
 	}
-	limit *= ksteep / float32(columns)
+	limit *= steepest / float32(columns)
 	for j, length := range s.factors {
 		if s.factors[j] = 1; length > limit {
 			s.factors[j] = limit / length

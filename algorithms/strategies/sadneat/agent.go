@@ -138,7 +138,7 @@ func (s *Search) resizeLean(a *agent, won bool) {
 func (s *Search) report() *strategy.Report {
 	figures := map[string]float64{"line": float64(s.state.Turns.Line)}
 	if a := s.line().Agent; a != nil && a.sound() {
-		figures["temperature"], figures["student_links"] = float64(a.Learner.Temperature.Alpha()), float64(a.Student.Links)
+		figures["entropy_weight"], figures["student_links"] = float64(a.Learner.Temperature.Alpha()), float64(a.Student.Links)
 	}
 	return &strategy.Report{Figures: figures}
 }

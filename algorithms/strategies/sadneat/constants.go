@@ -71,7 +71,7 @@ func constantsFor(p evolve.Problem, s Settings, imitates bool) constants {
 
 		resolution: 50, longestExam: 0.06, longTrial: 100_000, stepsPerFallCheck: 75_000, guardedExam: 6, haste: 3, mutantsWait: 3,
 	}
-	if robot := d > 20 || d > 12 && len(p.Actions.Low) > 2; robot {
+	if IsRobot(p) {
 		c.actorWidth, c.entropy, c.fallChecks = 128, -0.15, 8
 	}
 	if d > 30 {

@@ -50,6 +50,9 @@ func (s Settings) Validate() error {
 // size is what most defaults follow.
 func size(p evolve.Problem) int { return p.Inputs + p.Outputs }
 
+// IsRobot says that a problem is larger than a plant usually is.
+func IsRobot(p evolve.Problem) bool { return size(p) > 20 || size(p) > 12 && len(p.Actions.Low) > 2 }
+
 func stepLimit(p evolve.Problem) int { return cmp.Or(p.MaxSteps, 1000) }
 
 func pace(p evolve.Problem) int { return min(max(2500*size(p), 10_000), 100_000) }

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/evolane/evolane/algorithms/evolve"
+	"github.com/evolane/evolane/algorithms/strategies/sadneat"
 )
 
 // constants holds what no setting changes.
@@ -31,6 +32,8 @@ type constants struct {
 	modelChooses bool
 	// A linear controller is as good if its rating is behind by less than this share of the rewards' spread.
 	linearMargin float64
+	// Where true episodes choose, the newer controller wins if it is behind by less than this share of the way from the warm-up.
+	newerMargin float64
 	// Luck explains one true score up to rareLuck deviations from the imagined ones, and most of them up to usualLuck.
 	rareLuck, usualLuck float64
 	// Progress is a gain of a resolution-th of the way from the warm-up. A trial waits leastIdle rounds for it, however long they are.
@@ -39,31 +42,24 @@ type constants struct {
 }
 
 func constantsFor(p evolve.Problem, effort float64) constants {
-	d := size(p)
-	width := int(K("width", float64(min(max(16*((d+2)/3), 32), 128))))
-	pw := int(K("pw", float64(min(width, 64))))
+	width := min(max(16*((size(p)+2)/3), 32), 128)
+	policyWidth := min(width, 64)
 	c := constants{
-		warmUpEpisodes: int(K("warm", 2)), mostWarmUpEpisodes: 8, warmUpSteps: 30 * d,
-		random: evolve.Explore{Scale: 1, Correlation: K("rc", 0)}, lasting: evolve.Explore{Scale: K("ls", 1), Correlation: K("lc", 0.9)},
-		aroundGuide: evolve.Explore{Scale: K("gs", 0.15), Correlation: 0.5}, aroundChallenger: evolve.Explore{Scale: K("noise", 0.2), Correlation: K("nc", 0.5)},
+		warmUpEpisodes: 2, mostWarmUpEpisodes: 8, warmUpSteps: 30 * size(p),
+		random: evolve.Explore{Scale: 1}, lasting: evolve.Explore{Scale: 1, Correlation: 0.9},
+		aroundGuide: evolve.Explore{Scale: 0.15, Correlation: 0.5}, aroundChallenger: evolve.Explore{Scale: 0.2, Correlation: 0.5},
 		leastInfill: 1, singleEpisodes: 24, growth: 12,
 
-		modelHidden: []int{width, width}, policyHidden: []int{pw, pw}, valueHidden: []int{width, width},
-		modelRate: K("mr", 0.2) / float64(width), policyRate: K("pr", 0.2) / float64(pw), linearRate: K("lr", 0.02), valueRate: K("vr", 0.1) / float64(width), entropy: K("ent", -2.5),
-		updatesPerStep: K("ups", 0.8) * effort, modelUpdates: K("mu", 3), leastUpdates: int(K("upd", 250) * math.Sqrt(effort)), mostUpdates: int(K("most", 1400) * effort),
-		firstUpdates: int(K("first", 600) * math.Sqrt(effort)), imitation: 1500, shards: int(K("shards", 1)),
+		modelHidden: []int{width, width}, policyHidden: []int{policyWidth, policyWidth}, valueHidden: []int{width, width},
+		modelRate: 0.2 / float64(width), policyRate: 0.2 / float64(policyWidth), linearRate: 0.02, valueRate: 0.1 / float64(width), entropy: -2.5,
+		updatesPerStep: 0.6 * effort, modelUpdates: 3, leastUpdates: int(250 * math.Sqrt(effort)), mostUpdates: int(1200 * effort),
+		firstUpdates: int(600 * math.Sqrt(effort)), imitation: 1500, shards: 1,
 
-		modelChooses: !robot(p), linearMargin: 0.005, rareLuck: 4, usualLuck: 1.5, resolution: 10, leastIdle: 4,
+		modelChooses: true, linearMargin: 0.005, newerMargin: 0.02, rareLuck: 4, usualLuck: 1.5, resolution: 10, leastIdle: 4,
 	}
-	if robot(p) {
-		c.entropy, c.leastInfill, c.aroundChallenger = K("ent", -1), 2, evolve.Explore{Scale: K("noise", 0.3), Correlation: K("nc", 0)}
-		c.policyRate, c.shards = c.policyRate/2, 2
-	}
-	if robot(p) {
-		c.modelHidden = append(c.modelHidden, width)
-		for range int(K("vdeep", 0)) {
-			c.valueHidden = append(c.valueHidden, width)
-		}
+	if sadneat.IsRobot(p) {
+		c.leastInfill, c.aroundChallenger = 2, evolve.Explore{Scale: 0.3}
+		c.modelHidden, c.policyRate, c.entropy, c.shards, c.modelChooses = append(c.modelHidden, width), c.policyRate/2, -1, 2, false
 	}
 	if p.Outputs > 2 {
 		c.lasting = c.random // Noise that lasts leads a body with many joints astray.

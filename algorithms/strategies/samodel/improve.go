@@ -24,7 +24,7 @@ func (s *search) improve(ctx context.Context, at strategy.Position) error {
 		if i == 0 {
 			st.Network = s.train(ctx, st.Network, s.policyHidden, s.policyRate, key.At(i))
 			challengers[i] = s.candidate(st.Network)
-		} else if s.modelChooses && K("linear", 1) > 0 {
+		} else if s.modelChooses {
 			st.Linear = s.train(ctx, st.Linear, nil, s.linearRate, key.At(i))
 			challengers[i] = s.candidate(st.Linear)
 		}
@@ -32,7 +32,7 @@ func (s *search) improve(ctx context.Context, at strategy.Position) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	if st.Challenger, st.Phase, st.Fresh = s.better(challengers[0], challengers[1]), Infill, 0; st.Challenger == nil {
+	if st.Challenger, st.Phase, st.Fresh = s.better(challengers[0], challengers[1], 0), Infill, 0; st.Challenger == nil {
 		s.fallBack()
 	}
 	return nil
@@ -47,11 +47,11 @@ func (s *search) train(ctx context.Context, l *pathwise.Learner, hidden []int, r
 			l.Imitate(w, s.imitation, rate, key.For("imitation"))
 		}
 		if links := s.policyLinks(); links < l.Policy.Links {
-			l.Policy.Aim(links, int(float64(updates)*K("prune", 0.8)))
+			l.Policy.Aim(links, updates*4/5)
 		}
 	}
 	l.Train(ctx, pathwise.Round{
-		World: w, Updates: updates, Horizon: min(s.settings.Horizon+w.Delay(), max(s.state.Length, 2)), Shards: s.shards, Discount: K("gamma", max(s.learner.Discount, K("mingamma", 0))),
+		World: w, Updates: updates, Horizon: min(s.settings.Horizon+w.Delay(), max(s.state.Length, 2)), Shards: s.shards, Discount: s.learner.Discount,
 		Rate: rate, ValueRate: s.valueRate, Entropy: s.entropy, Caution: s.settings.Caution, Wear: s.settings.Wear, Key: key.For("updates"), Pool: s.setup.Pool,
 	})
 	if !l.Sound() {

@@ -18,8 +18,11 @@ type candidate struct {
 	Genome *genome.Genome
 	// Margin is how far behind it may be and still win, for being simpler.
 	Margin float64
-	// Imagined follows its scores on the model as that now is, and True those of its true episodes without noise.
-	Imagined, True scaling.Moments
+	// Imagined follows its scores on the model as that now is.
+	Imagined scaling.Moments
+	// True is that of its true episode without noise, once it has been Played.
+	True   float64
+	Played bool
 }
 
 // rate plays a candidate on each member of the model.
@@ -40,36 +43,42 @@ func (s *search) rate(c *candidate) {
 	}
 }
 
-// luck returns the variance of a candidate's true mean, if the model is right.
+// luck returns the variance of a candidate's true score, if the model is right.
 func (c *candidate) luck() float64 {
-	return c.Imagined.Squares / max(c.Imagined.Count, 1) / c.True.Count
+	return c.Imagined.Squares / max(c.Imagined.Count, 1)
 }
 
 // misjudged returns the square of the model's error on a candidate, less what some deviations of luck explain.
 func (c *candidate) misjudged(deviations float64) float64 {
-	miss := c.True.Mean - c.Imagined.Mean
+	miss := c.True - c.Imagined.Mean
 	return max(float64(miss*miss)-float64(deviations*deviations*c.luck()), 0)
 }
 
-// rating is the model's, which has far less noise than a true episode. It moves toward the true score as far as the model has been wrong.
-func (s *search) rating(c *candidate) float64 {
-	if c.True.Count == 0 {
-		return c.Imagined.Mean
-	} else if !s.modelChooses {
-		return c.True.Mean
+// distrust returns the weight of a candidate's true score against the model's. That has far less noise, so
+// the weight is 0 until the model is shown to be wrong.
+func (s *search) distrust(c *candidate) float64 {
+	switch recent := s.state.Misjudged; {
+	case !c.Played:
+		return 0
+	case !s.modelChooses:
+		return 1
+	default:
+		slices.Sort(recent[:])
+		bias := max(c.misjudged(s.rareLuck), recent[1])
+		return bias / max(bias+c.luck(), math.SmallestNonzeroFloat64)
 	}
-	recent := s.state.Misjudged
-	slices.Sort(recent[:])
-	bias := max(c.misjudged(s.rareLuck), recent[1])
-	return math.FMA(bias/max(bias+c.luck(), math.SmallestNonzeroFloat64), c.True.Mean-c.Imagined.Mean, c.Imagined.Mean)
 }
 
-// better returns the second of two candidates if it beats the first. Either may be nil.
-func (s *search) better(first, second *candidate) *candidate {
-	if first != nil && second != nil {
-		Debug("  cmp %.5g (im %.5g±%.3g true %.5g m %.2g) vs %.5g (im %.5g±%.3g true %.5g m %.2g)", s.rating(first), first.Imagined.Mean, first.Imagined.Deviation(), first.True.Mean, first.Margin, s.rating(second), second.Imagined.Mean, second.Imagined.Deviation(), second.True.Mean, second.Margin)
-	}
-	if first == nil || second != nil && s.rating(second)+second.Margin > s.rating(first)+first.Margin {
+func (s *search) rating(c *candidate) float64 {
+	return math.FMA(s.distrust(c), c.True-c.Imagined.Mean, c.Imagined.Mean)
+}
+
+// span returns how far a candidate is from the warm-up.
+func (s *search) span(c *candidate) float64 { return math.Abs(s.rating(c) - s.state.WarmUp.Mean) }
+
+// better returns the second of two candidates if it beats the first with a lead. Either may be nil.
+func (s *search) better(first, second *candidate, lead float64) *candidate {
+	if first == nil || second != nil && s.rating(second)+second.Margin+lead > s.rating(first)+first.Margin {
 		return second
 	}
 	return first
@@ -101,13 +110,14 @@ func (s *search) tellInfill(ctx context.Context, told strategy.Told) (strategy.O
 		s.rate(st.Incumbent)
 	}
 	if st.Challenger = nil; !evolve.Failed(result) {
-		challenger.True.Add(result.Fitness)
+		challenger.True, challenger.Played = result.Fitness, true
 		s.rate(challenger)
 		st.Misjudged = [3]float64{st.Misjudged[1], st.Misjudged[2], challenger.misjudged(s.usualLuck)}
-		if st.Incumbent = s.better(st.Incumbent, challenger); st.Incumbent == challenger {
+		distrust := s.distrust(challenger)
+		if st.Incumbent = s.better(st.Incumbent, challenger, float64(distrust*s.newerMargin*s.span(challenger))); st.Incumbent == challenger {
 			outcome.Champion = &strategy.Claim{Exam: 1}
 		}
-		if !s.modelChooses {
+		if outcome.Newest = st.Incumbent.Genome; distrust > 0.5 {
 			outcome.Newest = challenger.Genome // One episode may have been unlucky.
 		}
 	}

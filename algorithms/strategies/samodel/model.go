@@ -17,7 +17,7 @@ import (
 // mostPlots bounds the observations whose prediction a report shows.
 const mostPlots = 4
 
-// spec describes the task, with episodes no longer than the model has seen.
+// spec describes the task, with a step limit for the time until the model has seen the true one.
 func (s *search) spec() envs.Spec {
 	p := s.setup.Problem
 	return envs.Spec{Name: "model", Version: 1, Observations: p.Inputs, Actions: p.Actions, Names: p.Names, MaxSteps: min(cmp.Or(p.MaxSteps, 1000), 1000)}

@@ -84,7 +84,7 @@ func newSearch(setup strategy.Setup) (*search, error) {
 		return nil, err
 	}
 	s := &search{setup: setup, settings: strategy.Section[Settings](setup.Settings, "model"), learner: strategy.Section[sadneat.Settings](setup.Settings, "learner"), fallback: fallback}
-	if s.constants, s.state.Phase = constantsFor(setup.Problem, s.learner.Effort), WarmUp; !Suits(setup.Problem) {
+	if s.constants, s.state.Phase = constantsFor(setup.Problem, s.learner.Effort), WarmUp; !modelled(setup.Problem) {
 		s.state.Phase = Fallback
 	}
 	return s, s.settings.Validate()

@@ -136,7 +136,7 @@ func TestNoOddityMisleadsIt(t *testing.T) {
 	for _, odd := range tasktest.Oddities {
 		t.Run(odd.Name, func(t *testing.T) {
 			t.Parallel()
-			odd.Check(t, run(t, odd.Task(), configOf("sa-model", odd.Task(), 0.1), 40).Champion().Genome)
+			odd.Check(t, run(t, odd.Task(), configOf("sa-model", odd.Task(), 0.05), 24).Champion().Genome)
 		})
 	}
 }
@@ -181,7 +181,7 @@ func TestEachPhaseResumesExactly(t *testing.T) {
 	t.Parallel()
 	c := trialtest.Config("sa-model")
 	c.Problem.Stages, learner(c).Effort, model(c).Patience = 0, 0.01, 1
-	if digest := trialtest.Check(t, c, 70); digest[:16] != "PIN" {
+	if digest := trialtest.Check(t, c, 70); digest[:16] != "afb74c946bf18e39" {
 		t.Errorf("the digest is %s, and a pin never changes", digest)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/evolane/evolane/algorithms/evolve"
+	"github.com/evolane/evolane/algorithms/strategies/sadneat"
 )
 
 // Settings is the section "model".
@@ -22,19 +23,23 @@ const mostModelled = 128
 
 func size(p evolve.Problem) int { return p.Inputs + p.Outputs }
 
-// robot says that a problem is larger than a plant usually is.
-func robot(p evolve.Problem) bool { return size(p) > 20 || size(p) > 12 && p.Outputs > 2 }
+// Suits says that it is the best choice for a problem: one of a plant's size that gets a model.
+func Suits(p evolve.Problem) bool { return modelled(p) && !sadneat.IsRobot(p) }
 
-// Suits says whether a problem gets a model. Any other goes to the fallback at once.
-func Suits(p evolve.Problem) bool {
+// modelled says whether a problem gets a model. Any other goes to the fallback at once.
+func modelled(p evolve.Problem) bool {
 	return p.StepRewards && len(p.Actions.Low) == p.Outputs && size(p) <= mostModelled
 }
 
 // Defaults returns the settings for a problem of any size.
 func Defaults(p evolve.Problem) Settings {
-	s := Settings{Patience: min(max(500*size(p), 5000), 15_000), Links: 20_000, Horizon: int(K("H", float64(min(max(160/size(p), 5), 24)))), Caution: K("caution", 0.1)}
-	if !robot(p) {
-		s.Links, s.Memory, s.Wear = int(K("links", 200)), K("memory", 1) > 0, K("wear", 0.2)
+	d := max(size(p), 1)
+	s := Settings{Links: 200, Memory: true, Horizon: min(max(160/d, 5), 24), Wear: 0.2, Caution: 0.5, Patience: min(max(500*d, 5000), 15_000)}
+	switch {
+	case sadneat.IsRobot(p):
+		s.Links, s.Memory, s.Wear = 20_000, false, 0
+	case d > 12:
+		s.Links = 1000
 	}
 	return s
 }

@@ -1,8 +1,6 @@
 package samodel
 
 import (
-	"math"
-
 	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/algorithms/genome"
 )
@@ -24,7 +22,7 @@ func (s *search) watchProgress(results []evolve.Result) {
 		idle.Steps += result.Steps
 	}
 	if st.Incumbent != nil {
-		if rating := s.rating(st.Incumbent); idle.Record == nil || rating-*idle.Record > math.Abs(rating-st.WarmUp.Mean)/s.resolution {
+		if rating := s.rating(st.Incumbent); idle.Record == nil || rating-*idle.Record > s.span(st.Incumbent)/s.resolution {
 			*idle = stagnation{Record: &rating}
 		}
 	}
