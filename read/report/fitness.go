@@ -34,7 +34,7 @@ func (b *builder) fitnessPart() Part {
 
 var training = quantity{
 	name: "training", subject: "Training score", axis: "training score", of: func(r *logbook.Row) float64 { return r.MeanFitness },
-	note: "It is the mean fitness in each generation or round, with any noise that explores.",
+	note: "The training score is the mean fitness in a generation or round, with any noise that explores.",
 }
 
 func (b *builder) bestQuantity() quantity {
@@ -43,7 +43,7 @@ func (b *builder) bestQuantity() quantity {
 		note: when(b.Staged(), "It starts again at each new stage of the curriculum."),
 	}
 	if slices.ContainsFunc(b.Groups, func(g *study.Group) bool { return algorithmOf(g).Exams }) {
-		q.axis, q.note = "champion fitness, y_max", sentences(q.note, "It can fall when a champion sits a new exam.")
+		q.axis, q.note = "champion fitness, y_max", sentences(q.note, "y_max can fall when a champion sits a new exam.")
 	}
 	return q
 }

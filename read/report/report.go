@@ -184,10 +184,15 @@ func (b *builder) section(ctx context.Context, s *study.Study) (Section, error) 
 		section.Caveats = append(section.Caveats, fmt.Sprintf(
 			"Curves, networks and timelines are drawn for the baseline and the best of the other variants, %d in all. Tables and box plots have all %d.", len(b.featured), len(b.Groups)))
 	}
-	for _, part := range []Part{
-		b.fitnessPart(), b.controllerPart(ctx), b.tracePart(ctx), b.extensionPart(), b.sweepPart(), b.statisticsPart(), b.networkPart(ctx), b.searchPart(ctx),
-		b.reportedPart(ctx), b.trialsPart(),
-	} {
+	scores, controller := b.fitnessPart(), []Part{b.controllerPart(ctx), b.tracePart(ctx)}
+	opening := append([]Part{scores}, controller...)
+	// With nothing to compare, the reader has come for the controller.
+	if len(b.Groups) == 1 && len(b.Groups[0].Unfinished) == 0 {
+		opening = append(controller, scores)
+	}
+	for _, part := range append(opening,
+		b.extensionPart(), b.sweepPart(), b.statisticsPart(), b.networkPart(ctx), b.searchPart(ctx), b.reportedPart(ctx), b.trialsPart(),
+	) {
 		if part.Handover != nil || len(part.Figures)+len(part.Tables)+len(part.Note)+len(part.Remarks) > 0 {
 			part.ID = b.prefix + slug(part.Title)
 			section.Parts = append(section.Parts, part)
