@@ -14,6 +14,7 @@ import (
 	"github.com/evolane/evolane/algorithms/mbeann"
 	"github.com/evolane/evolane/algorithms/network"
 	"github.com/evolane/evolane/algorithms/registry"
+	"github.com/evolane/evolane/algorithms/strategies/sadneat"
 	"github.com/evolane/evolane/algorithms/strategy"
 	"github.com/evolane/evolane/algorithms/surrogate"
 	"github.com/evolane/evolane/algorithms/trial"
@@ -53,7 +54,7 @@ func small(algorithm string) trial.Config {
 	s := trial.Defaults(algorithm, p)
 	s.Population, registry.Section[mbeann.Settings](s, "mbeann").Tournament, mutationOf(s).AddNode = 12, 3, 0.2
 	loopOf(s).WarmUp, loopOf(s).Infill, loopOf(s).Stagnation, loopOf(s).TrainingSet = 1, 4, 12, 30
-	loopOf(s).RefitEvery = 3
+	loopOf(s).RefitEvery, registry.Section[sadneat.Settings](s, "learner").Effort = 3, 0.01
 	return trial.Config{Algorithm: algorithm, Settings: s, Problem: p, Seed: 1, Number: 1}
 }
 

@@ -147,9 +147,9 @@ func (l *lab) mustPassAudit(noisy bool) {
 func TestEveryAlgorithmsRecordTellsAChangeFromNone(t *testing.T) {
 	for _, algorithm := range registry.Algorithms() {
 		for _, heldOut := range []string{"held_out=0", "held_out=2"} {
-			// Without a probe the log alone must tell, but sa-dneat is younger than format 1.
-			l := newLab(t, "algorithm="+algorithm.Name, heldOut, "evaluations=30", "strict=false").create(func(survey *artifacts.Survey) {
-				if algorithm.Name != "sa-dneat" {
+			// Without a probe the log alone must tell, but the learners are younger than format 1.
+			l := newLab(t, "algorithm="+algorithm.Name, heldOut, "evaluations=30", "strict=false", "learner.effort=0.01").create(func(survey *artifacts.Survey) {
+				if algorithm.Budget == nil {
 					survey.Probe = nil
 				}
 			})

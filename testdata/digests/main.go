@@ -13,6 +13,7 @@ import (
 	"github.com/evolane/evolane"
 	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/algorithms/registry"
+	"github.com/evolane/evolane/algorithms/strategies/sadneat"
 	"github.com/evolane/evolane/algorithms/surrogate"
 	"github.com/evolane/evolane/algorithms/trial"
 	"github.com/evolane/evolane/envs"
@@ -54,9 +55,14 @@ func main() {
 			if (task.Spec().Actions.Size() > 2 || strings.HasSuffix(kind.Name, "-v5")) && kind.Name != "halfcheetah-v4" && algorithm.Name != "mbeann" {
 				continue
 			}
+			evaluations, effort := 60, 1.0
+			if algorithm.Name == "sa-model" { // It learns for a second after each episode.
+				evaluations, effort = 10, 0.01
+			}
 			result := must(evolane.Evolve(context.Background(), brief{task.(envs.Stepper)}, evolane.Options{
-				Algorithm: algorithm.Name, Population: 12, Evaluations: 60, HeldOut: 2, Seed: 1, Workers: 1,
+				Algorithm: algorithm.Name, Population: 12, Evaluations: evaluations, HeldOut: 2, Seed: 1, Workers: 1,
 				Configure: func(s *trial.Settings) {
+					registry.Section[sadneat.Settings](*s, "learner").Effort = effort
 					registry.Section[surrogate.Settings](*s, "surrogate").WarmUp, registry.Section[surrogate.Settings](*s, "surrogate").TrainingSet = 1, 30
 					registry.Section[evolve.Mutation](*s, "mutation").AddNode, registry.Section[evolve.Mutation](*s, "mutation").AddLink = 0.5, 0.5
 				},

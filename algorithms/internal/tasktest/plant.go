@@ -80,7 +80,7 @@ func (l *lag) Step(_ context.Context, action []float64) (envs.Outcome, error) {
 
 // Advise implements [envs.Adviser].
 func (l *lag) Advise(context.Context, int) ([]float64, error) {
-	push := 9.5 / 4 / (float64(l.DeadTime) + 0.5) * (l.wanted - l.seen)
+	push := float64(9.5 / 4 / (float64(l.DeadTime) + 0.5) * (l.wanted - l.seen))
 	u := min(max(push+l.integrals, -1), 1)
 	l.integrals += (u - l.integrals) / 9.5
 	return []float64{u}, nil
