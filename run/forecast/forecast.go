@@ -79,7 +79,12 @@ func (f *Forecaster) Trial(ctx context.Context, variant int, limit time.Duration
 	}
 	further := float64(evaluations) - last.evaluations
 	steps, goal := last.steps+further*each.steps, float64(evaluations)
-	if e.Stop.Steps > 0 && evaluations < e.Stop.Evaluations {
+	if plan.Work > 0 {
+		goal, work = plan.Work, func(m mark) float64 {
+			so, _ := trial.Forecast(e.Config(variant, 1), int(m.evaluations)) // It has just worked.
+			return so.Work
+		}
+	} else if e.Stop.Steps > 0 && evaluations < e.Stop.Evaluations {
 		work, goal = func(m mark) float64 { return m.steps }, steps
 	}
 	seconds, slowing := marks.extend(work, goal)

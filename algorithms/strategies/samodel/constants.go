@@ -27,6 +27,8 @@ type constants struct {
 	// A new controller gets firstUpdates more, and is pruned in them. After a baseline or a start network it first copies that for imitation updates.
 	firstUpdates, imitation int
 	shards                  int
+	// fallbackWork is what a step of the fallback costs, in updates.
+	fallbackWork float64
 
 	// Where modelChooses, it rates the controllers, of which one is linear. A robot's whole episode is beyond it.
 	modelChooses bool
@@ -53,12 +55,12 @@ func constantsFor(p evolve.Problem, effort float64) constants {
 		modelHidden: []int{width, width}, policyHidden: []int{policyWidth, policyWidth}, valueHidden: []int{width, width},
 		modelRate: 0.2 / float64(width), policyRate: 0.2 / float64(policyWidth), linearRate: 0.02, valueRate: 0.1 / float64(width), entropy: -2.5,
 		updatesPerStep: 0.6 * effort, modelUpdates: 3, leastUpdates: int(250 * math.Sqrt(effort)), mostUpdates: int(1200 * effort),
-		firstUpdates: int(600 * math.Sqrt(effort)), imitation: 1500, shards: 1,
+		firstUpdates: int(600 * math.Sqrt(effort)), imitation: 1500, shards: 1, fallbackWork: 0.3 * effort,
 
 		modelChooses: true, linearMargin: 0.005, newerMargin: 0.02, rareLuck: 4, usualLuck: 1.5, resolution: 10, leastIdle: 4,
 	}
 	if sadneat.IsRobot(p) {
-		c.leastInfill, c.aroundChallenger = 2, evolve.Explore{Scale: 0.3}
+		c.leastInfill, c.aroundChallenger, c.fallbackWork = 2, evolve.Explore{Scale: 0.3}, 0.1*effort
 		c.modelHidden, c.policyRate, c.entropy, c.shards, c.modelChooses = append(c.modelHidden, width), c.policyRate/2, -1, 2, false
 	}
 	if p.Outputs > 2 {

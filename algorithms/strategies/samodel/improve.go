@@ -40,7 +40,7 @@ func (s *search) improve(ctx context.Context, at strategy.Position) error {
 
 // train takes a round of a learner, or of a new one if that is nil. It returns nil if the weights overflow.
 func (s *search) train(ctx context.Context, l *pathwise.Learner, hidden []int, rate float64, key rng.Key) *pathwise.Learner {
-	w, updates := s.fitted, s.updates()
+	w, updates := s.fitted, s.updates(s.state.Fresh)
 	if l == nil {
 		l, updates = pathwise.New(key, s.inputs(), w.Actions, hidden, s.valueHidden), updates+s.firstUpdates
 		if s.guided() {

@@ -84,13 +84,18 @@ func (s *search) better(first, second *candidate, lead float64) *candidate {
 	return first
 }
 
+// infillWidth returns the number of episodes of a length between two fits.
+func (s *search) infillWidth(at strategy.Position, length int) int {
+	width := max(s.learner.Parallel, s.leastInfill)
+	if at.Evaluations >= s.singleEpisodes {
+		width = max(width, min(at.Steps/s.growth/length, at.Evaluations/4))
+	}
+	return width
+}
+
 // askInfill plays the challenger once as it is, and in any further episodes with noise.
 func (s *search) askInfill(at strategy.Position) []evolve.Request {
-	width, g := 1, s.state.Challenger.Genome
-	if at.Evaluations >= s.singleEpisodes {
-		width = min(max(at.Steps/s.growth/s.state.Length, 1), at.Evaluations/4)
-	}
-	requests := make([]evolve.Request, max(width, s.learner.Parallel, s.leastInfill))
+	g, requests := s.state.Challenger.Genome, make([]evolve.Request, s.infillWidth(at, s.state.Length))
 	for i := range requests {
 		if requests[i].Genome = g; i > 0 && g.Shape.Wiring == genome.Rectified {
 			requests[i].Explore = new(s.aroundChallenger)

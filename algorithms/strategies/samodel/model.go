@@ -31,9 +31,9 @@ func (s *search) world() *dynamics.World {
 	return s.fitted
 }
 
-// updates returns the number that a controller gets for the fresh steps.
-func (s *search) updates() int {
-	return max(min(int(s.updatesPerStep*float64(s.state.Fresh)), s.mostUpdates), s.leastUpdates, 1)
+// updates returns the number that a controller gets for some new steps.
+func (s *search) updates(steps int) int {
+	return max(min(int(s.updatesPerStep*float64(steps)), s.mostUpdates), s.leastUpdates, 1)
 }
 
 // fit brings the model up to date. The controllers begin anew if it finds another memory.
@@ -41,7 +41,7 @@ func (s *search) fit(ctx context.Context, evaluations int) (err error) {
 	st := &s.state
 	memory, inputs := st.Model.Memory, st.Model.Inputs()
 	s.fitted, err = st.Model.Fit(ctx, s.fallback.Buffer(), dynamics.Fitting{
-		Spec: s.spec(), Hidden: s.modelHidden, Updates: int(s.modelUpdates * float64(s.updates())), Rate: s.modelRate, Remember: s.settings.Memory,
+		Spec: s.spec(), Hidden: s.modelHidden, Updates: int(s.modelUpdates * float64(s.updates(st.Fresh))), Rate: s.modelRate, Remember: s.settings.Memory,
 		Key: s.setup.Key.For("model").At(evaluations), Pool: s.setup.Pool,
 	})
 	if !memory.Like(st.Model.Memory) {

@@ -10,7 +10,6 @@
 package samodel
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/evolane/evolane/algorithms/evolve"
@@ -144,21 +143,4 @@ func (s *search) Promote() {
 	} else {
 		s.fallBack()
 	}
-}
-
-// Forecast takes each episode to run to its step limit, and the model never to stop helping.
-func (s *search) Forecast(budget int) strategy.Forecast {
-	if s.state.Phase == Fallback {
-		return s.fallback.Forecast(budget)
-	}
-	length, width := cmp.Or(s.setup.Problem.MaxSteps, 1000), s.learner.Parallel
-	warmUp := width
-	for !s.warm(warmUp, warmUp*length) {
-		warmUp += width
-	}
-	f := strategy.Forecast{LeastEvaluations: warmUp + 1, Stretches: []strategy.Stretch{strategy.Filling(string(WarmUp), min(budget, warmUp), width)}}
-	if budget > warmUp {
-		f.Stretches = append(f.Stretches, strategy.Filling(string(Infill), budget-warmUp, width))
-	}
-	return f
 }

@@ -197,3 +197,18 @@ func TestAnEndedContextStopsItsLearning(t *testing.T) {
 		}
 	}
 }
+
+func TestItsForecastAddsUpAndItsWorkGrowsEverMoreSlowly(t *testing.T) {
+	c, perEpisode := configOf("sa-model", tasktest.Plant{Unit: 1}.Task(), 1), math.Inf(1)
+	for _, budget := range []int{20, 100, 1000} {
+		f, err := trial.Forecast(c, budget)
+		total := 0
+		for _, s := range f.Stretches {
+			total += s.Steps * s.Width
+		}
+		if err != nil || total != budget || f.LeastEvaluations != 3 || !(f.Work/float64(budget) < perEpisode) {
+			t.Errorf("a budget of %d gives %+v (%v)", budget, f, err)
+		}
+		perEpisode = f.Work / float64(budget)
+	}
+}
