@@ -2,4 +2,4 @@
 task: gym:plants:DeadTime-v0
 options:
   baseline: pid:deadtime
-steps: 100000 # 500 episodes
+episode_budget: 40

@@ -2,4 +2,4 @@
 task: gym:plants:Level-v0
 options:
   baseline: pid:level
-steps: 100000 # 500 episodes
+episode_budget: 40

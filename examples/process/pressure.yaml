@@ -2,4 +2,4 @@
 task: gym:plants:Pressure-v0
 options:
   baseline: pid:pressure
-steps: 60000 # 500 episodes
+episode_budget: 40

@@ -2,4 +2,4 @@
 task: gym:plants:Reactor-v0
 options:
   baseline: pid:reactor
-steps: 100000 # 500 episodes
+episode_budget: 40

@@ -2,4 +2,4 @@
 task: gym:plants:Room-v0
 options:
   baseline: pid:room
-steps: 144000 # 500 episodes
+episode_budget: 40

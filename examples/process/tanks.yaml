@@ -2,4 +2,4 @@
 task: gym:plants:Tanks-v0
 options:
   baseline: pid:tanks
-steps: 75000 # 500 episodes
+episode_budget: 40

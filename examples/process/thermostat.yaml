@@ -2,4 +2,4 @@
 task: gym:plants:Thermostat-v0
 options:
   baseline: pid:thermostat
-steps: 75000 # 500 episodes
+episode_budget: 40

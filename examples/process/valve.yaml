@@ -2,4 +2,4 @@
 task: gym:plants:Valve-v0
 options:
   baseline: pid:valve
-steps: 75000 # 500 episodes
+episode_budget: 40
