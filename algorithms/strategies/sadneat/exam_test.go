@@ -13,11 +13,10 @@ func linked(links int) *genome.Genome {
 }
 
 func TestAnOldTrialsRobotCannotWinOnOneLuckyEpisode(t *testing.T) {
-	begun, err := New(setupFor(evolve.Problem{Inputs: 17, Outputs: 6, MaxSteps: 1000, StepRewards: true}, unchanged))
+	s, err := New(setupFor(evolve.Problem{Inputs: 17, Outputs: 6, MaxSteps: 1000, StepRewards: true}, unchanged))
 	if err != nil {
 		t.Fatal(err)
 	}
-	s := begun.(*Search)
 	s.state.Incumbent, s.state.Holder = race.Incumbent{Genome: linked(100), Episodes: []race.Episode{{Number: 1, Fitness: 9800}}}, 0
 	s.line().Returns = returns{Episodes: 200, Level: 9500, Noise: 50, Length: 1000}
 	s.beginExam(linked(100), 350_000)
