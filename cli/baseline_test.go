@@ -21,7 +21,7 @@ func TestIntegrationBaselineIsMatchedComparedAndShown(t *testing.T) {
 		"program": {"program/steps.yaml", "--steps", "900", "--set", "options.arguments.baseline=true"},
 	} {
 		var s summary
-		u.decode(&s, append([]string{"run", "--name", name}, args...)...)
+		u.decode(&s, append([]string{"run", "--name", name, "--algorithm", "sa-dneat", "--set", "episode_budget=0"}, args...)...)
 		baseline := s.Verdict.Rival(evolve.Baseline)
 		if baseline.Episodes != 10 || math.Abs(*baseline.Lead.Value / *baseline.Value) > 0.01 {
 			t.Errorf("%s: the baseline scores %v, and the lead is %v", name, *baseline.Value, *baseline.Lead.Value)

@@ -64,6 +64,10 @@ func (l lab) twoWorkersGiveTheSameDigest(t *testing.T) {
 		t.Errorf("the workers count %d and %d of %d evaluations", a, b, evaluations)
 	}
 	first.awaitHealth(http.StatusOK)
+
+	args = short("model", "--algorithm", "sa-model", "--trials", "2", "--evaluations", "6", "--set", "learner.effort=0.01")
+	l.member(t).ok(detached(args)...)
+	first.awaitDigest("model", alone(t, args))
 }
 
 func (l lab) commandsWorkFromAnyMachine(t *testing.T) {

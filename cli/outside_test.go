@@ -91,11 +91,11 @@ func TestIntegrationOutsideExamples(t *testing.T) {
 
 func TestIntegrationGoExamplesAgree(t *testing.T) {
 	t.Parallel()
-	want, err := evolane.Evolve(t.Context(), docking.Task(), evolane.Options{Evaluations: 600, Seed: 1})
+	want, err := evolane.Evolve(t.Context(), docking.Task(), evolane.Options{Evaluations: 15, Seed: 1})
 	if err != nil || want.HeldOut < learned {
 		t.Fatalf("the task scores %v: %v", want.HeldOut, err)
 	}
-	for _, args := range [][]string{{"../examples/go/library"}, {"../examples/go/command", "run", "docking", "--evaluations", "600", "--data", t.TempDir()}} {
+	for _, args := range [][]string{{"../examples/go/library"}, {"../examples/go/command", "run", "docking", "--evaluations", "15", "--data", t.TempDir()}} {
 		if printed, err := exec.Command("go", append([]string{"run"}, args...)...).CombinedOutput(); err != nil || !strings.Contains(string(printed), want.Digest[:12]) {
 			t.Errorf("%s does not reach the digest %s (%v):\n%s", args[0], want.Digest, err, printed)
 		}

@@ -20,10 +20,10 @@ BATCHES = {
     "hopper": Batch("hopper-v5", 50_000, 3, 100),
     # These have a quarter more steps than on sa-dneat's page.
     "pendulum-long": Batch("gym:Pendulum-v1", 7500, 5, 100),
-    "reacher-long": Batch("gym:Reacher-v4", 25_000, 3, 100),
+    "reacher-long": Batch("gym:Reacher-v4", 25_000, 2, 100),
     "mountaincar-long": Batch("gym:MountainCarContinuous-v0", 37_500, 5, 50),
-    "swimmer-long": Batch("gym:Swimmer-v5", 500_000, 2, 10),
-    "thermostat-long": Batch("gym:plants:Thermostat-v0", 93_750, 2, 100, (PLANTS,)),
+    "swimmer-long": Batch("gym:Swimmer-v5", 500_000, 1, 10),
+    "thermostat-long": Batch("gym:plants:Thermostat-v0", 93_750, 1, 100, (PLANTS,)),
     "halfcheetah-long": Batch("halfcheetah-v4", 125_000, 1, 100),
     "ant-long": Batch("ant-v4", 125_000, 1, 100),
     "walker2d-long": Batch("walker2d-v4", 125_000, 1, 100),

@@ -2,4 +2,4 @@
 task: gym:docking:Docking-v0
 options:
   arguments: {mass: 2}
-evaluations: 600
+evaluations: 15

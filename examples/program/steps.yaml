@@ -3,4 +3,4 @@ task: program
 options:
   command: [python3, steps.py]
   arguments: {mass: 2}
-evaluations: 600
+evaluations: 15

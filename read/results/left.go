@@ -107,9 +107,12 @@ func (b *Batch) workOf(t Trial) (whole, left work) {
 	if !t.isEnding() {
 		growth = 1 / min(1, b.Used(t))
 	}
-	left.seconds = head.Seconds * (growth - 1)
-
 	evaluations, search := int(growth*float64(head.Progress.Evaluations)), float64(head.Usage.Search)
+	left.seconds = head.Seconds * (growth - 1)
+	if more := b.workGrowth(t, evaluations); more > 0 {
+		learning := max(head.Seconds-head.Pace*float64(head.Progress.Evaluations), 0)
+		left.seconds += learning * (more - growth)
+	}
 	heldOut := e.HeldOutEpisodes(evaluations)
 	episodes := float64(heldOut)
 	if e.Final > 0 && t.next != artifacts.PhaseHeldOut {
@@ -129,4 +132,15 @@ func (b *Batch) workOf(t Trial) (whole, left work) {
 		left.seconds += episodes * head.Seconds / search
 	}
 	return whole.plus(left, 1), left
+}
+
+// workGrowth returns how many times its computing so far a trial takes for some evaluations, or 0 if its algorithm does not say.
+func (b *Batch) workGrowth(t Trial, evaluations int) float64 {
+	config := b.Experiment.Config(t.ID.Variant, t.ID.Number)
+	so, err := trial.Forecast(config, t.Head.Progress.Evaluations)
+	if err != nil || so.Work == 0 {
+		return 0
+	}
+	all, _ := trial.Forecast(config, evaluations) // It has just worked.
+	return all.Work / so.Work
 }

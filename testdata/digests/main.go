@@ -57,7 +57,7 @@ func main() {
 			}
 			evaluations, effort := 60, 1.0
 			if algorithm.Name == "sa-model" { // It learns for a second after each episode.
-				evaluations, effort = 10, 0.01
+				evaluations, effort = 11, 0.01
 			}
 			result := must(evolane.Evolve(context.Background(), brief{task.(envs.Stepper)}, evolane.Options{
 				Algorithm: algorithm.Name, Population: 12, Evaluations: evaluations, HeldOut: 2, Seed: 1, Workers: 1,

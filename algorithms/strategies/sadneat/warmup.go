@@ -71,34 +71,23 @@ func (s *Search) examineCopy(results []evolve.Result) {
 // Buffer returns the stored steps.
 func (s *Search) Buffer() *experience.Buffer { return &s.state.Buffer }
 
-// TakeOver goes on from another search, which has stored its steps here. It takes that
-// search's controller, which may be nil, and the score of its warm-up.
-func (s *Search) TakeOver(controller *genome.Genome, warmUp float64) {
-	st := &s.state
-	if controller == nil || st.Buffer.Rows == 0 {
-		return
-	}
-	st.Inherited, st.Demonstrated, st.Random = true, true, returns{Level: warmUp}
+// TakeOver goes on from another search, which has stored its steps here, and defends that search's controller.
+// It has its own warm-up all the same and copies nothing, or it would be stuck where the other was.
+func (s *Search) TakeOver(controller *genome.Genome) {
+	s.state.Inherited, s.state.Demonstrated = true, true
 	s.examineFirst(controller)
-	s.beginLearning()
 }
 
 // warmUp ends that phase once there is something to learn from. While all episodes
 // score the same there is not, and random actions go on for a while.
 func (s *Search) warmUp() {
 	st, random := &s.state, s.state.Random
-	if st.Buffer.Rows == 0 || random.Episodes < s.warmUpEpisodes || random.Steps < s.warmUpSteps || random.Noise == 0 && random.Steps < s.pace && !s.imitates() {
+	imitates := s.setup.Start != nil || s.guided()
+	if st.Buffer.Rows == 0 || random.Episodes < s.warmUpEpisodes || random.Steps < s.warmUpSteps || random.Noise == 0 && random.Steps < s.pace && !imitates {
 		return
 	}
-	s.beginLearning()
-}
-
-// imitates says that the actor begins by copying the stored actions, which were better than random ones.
-func (s *Search) imitates() bool { return s.setup.Start != nil || s.guarded() }
-
-func (s *Search) beginLearning() {
-	s.state.Warm = true
-	if s.found(0); s.imitates() {
+	st.Warm = true
+	if s.found(0); imitates {
 		s.line().Agent.Imitation = s.imitationRounds
 		s.line().Agent.Owed += float64(s.imitationUpdates)
 	}

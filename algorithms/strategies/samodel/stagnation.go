@@ -2,7 +2,6 @@ package samodel
 
 import (
 	"github.com/evolane/evolane/algorithms/evolve"
-	"github.com/evolane/evolane/algorithms/genome"
 )
 
 // stagnation counts what has gone by since the incumbent last made progress.
@@ -38,10 +37,8 @@ func (s *search) watchProgress(results []evolve.Result) {
 
 // fallBack hands the incumbent and all steps to sa-dneat, and lets go of the rest.
 func (s *search) fallBack() {
-	var controller *genome.Genome
 	if s.state.Incumbent != nil {
-		controller = s.state.Incumbent.Genome
+		s.fallback.TakeOver(s.state.Incumbent.Genome)
 	}
-	s.fallback.TakeOver(controller, s.state.WarmUp.Mean)
 	s.state, s.fitted = state{Phase: Fallback}, nil
 }

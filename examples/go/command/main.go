@@ -1,6 +1,6 @@
 // Command command is all of evolane's command line, with one more task:
 //
-//	go run ./examples/go/command run docking --evaluations 600
+//	go run ./examples/go/command run docking --evaluations 15
 package main
 
 import (

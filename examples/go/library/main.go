@@ -12,7 +12,7 @@ import (
 )
 
 func main() {
-	result, err := evolane.Evolve(context.Background(), docking.Task(), evolane.Options{Evaluations: 600, Seed: 1})
+	result, err := evolane.Evolve(context.Background(), docking.Task(), evolane.Options{Evaluations: 15, Seed: 1})
 	if err != nil {
 		log.Fatal(err)
 	}
