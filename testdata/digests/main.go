@@ -21,6 +21,7 @@ import (
 	"github.com/evolane/evolane/experiment/catalogue"
 	_ "github.com/evolane/evolane/experiment/tasks" // Fills the catalogue.
 	"github.com/evolane/evolane/internal/numeric/lanes"
+	"github.com/evolane/evolane/rollout"
 )
 
 // brief cuts a task's episodes short, since an emulator is slow.
@@ -55,11 +56,14 @@ func main() {
 			if (task.Spec().Actions.Size() > 2 || strings.HasSuffix(kind.Name, "-v5")) && kind.Name != "halfcheetah-v4" && algorithm.Name != "mbeann" {
 				continue
 			}
-			evaluations, effort := 60, 1.0
-			if algorithm.Name == "sa-model" { // It learns for a second after each episode.
-				evaluations, effort = 11, 0.01
+			short, evaluations, effort := brief{task.(envs.Stepper)}, 60, 1.0
+			problem := rollout.Problem(short)
+			config := trial.Config{Algorithm: algorithm.Name, Settings: trial.Defaults(algorithm.Name, problem), Problem: problem}
+			// A learner gets the least that it learns from. One that forecasts its own work has much of that.
+			if forecast := must(trial.Forecast(config, evaluations)); forecast.Work > 0 || forecast.LeastEvaluations > evaluations {
+				evaluations, effort = forecast.LeastEvaluations+1, 0.01
 			}
-			result := must(evolane.Evolve(context.Background(), brief{task.(envs.Stepper)}, evolane.Options{
+			result := must(evolane.Evolve(context.Background(), short, evolane.Options{
 				Algorithm: algorithm.Name, Population: 12, Evaluations: evaluations, HeldOut: 2, Seed: 1, Workers: 1,
 				Configure: func(s *trial.Settings) {
 					registry.Section[sadneat.Settings](*s, "learner").Effort = effort
