@@ -52,8 +52,9 @@ func main() {
 		}
 		task := must(catalogue.OpenTask(context.Background(), definition, catalogue.Access{}))
 		for _, algorithm := range registry.Algorithms() {
-			// Most robots take one algorithm, since their physics is costly.
-			if (task.Spec().Actions.Size() > 2 || strings.HasSuffix(kind.Name, "-v5")) && kind.Name != "halfcheetah-v4" && algorithm.Name != "mbeann" {
+			// Most robots take one algorithm, since their physics is costly. So are the learners' networks on any robot.
+			robot := task.Spec().Actions.Size() > 2 || strings.HasSuffix(kind.Name, "-v5")
+			if robot && algorithm.Name != "mbeann" && (kind.Name != "halfcheetah-v4" || algorithm.Budget != nil) {
 				continue
 			}
 			short, evaluations, effort := brief{task.(envs.Stepper)}, 60, 1.0
