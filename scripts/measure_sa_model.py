@@ -24,10 +24,6 @@ BATCHES = {
     "mountaincar-long": Batch("gym:MountainCarContinuous-v0", 37_500, 5, 50),
     "swimmer-long": Batch("gym:Swimmer-v5", 500_000, 1, 10),
     "thermostat-long": Batch("gym:plants:Thermostat-v0", 93_750, 1, 100, (PLANTS,)),
-    "halfcheetah-long": Batch("halfcheetah-v4", 125_000, 1, 100),
-    "ant-long": Batch("ant-v4", 125_000, 1, 100),
-    "walker2d-long": Batch("walker2d-v4", 125_000, 1, 100),
-    "hopper-long": Batch("hopper-v5", 125_000, 1, 100),
 }
 
 if __name__ == "__main__":
