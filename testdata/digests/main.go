@@ -54,7 +54,7 @@ func main() {
 		for _, algorithm := range registry.Algorithms() {
 			// Most robots take one algorithm, since their physics is costly. So are the learners' networks on any robot.
 			robot := task.Spec().Actions.Size() > 2 || strings.HasSuffix(kind.Name, "-v5")
-			if robot && algorithm.Name != "mbeann" && (kind.Name != "halfcheetah-v4" || algorithm.Budget != nil) {
+			if robot && algorithm.Name != "mbeann" && kind.Name != "halfcheetah-v4" || algorithm.Budget != nil && (robot || kind.Name == "robot-light") {
 				continue
 			}
 			short, evaluations, effort := brief{task.(envs.Stepper)}, 60, 1.0
