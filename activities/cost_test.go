@@ -91,7 +91,7 @@ func (p *point) count() (all, repeated int) {
 
 func loadPoint(t *testing.T, set string) (experiment.Experiment, error) {
 	counted.played = map[string]int{}
-	e, _, err := settings.Load(t.Context(), settings.Input{TaskOrFile: "point", Set: strings.Fields(set)})
+	e, _, err := settings.Load(t.Context(), settings.Input{TaskOrFile: "point", Set: strings.Fields("learner.effort=0.01 " + set)})
 	return e, err
 }
 
@@ -222,7 +222,8 @@ func TestABudgetTooSmallToLearnFromNamesTheLeast(t *testing.T) {
 // Nothing shows in advance whether a short trial has two networks to race on six episodes.
 func TestAForecastIsWithinATenthInEpisodes(t *testing.T) {
 	for set, trying := range map[string]time.Duration{
-		"episode_budget=30": 0, "evaluations=12": time.Hour, "steps=1500": 0, "algorithm=cma-es evaluations=300": 0, "algorithm=sa-mbeann-plus steps=4000": 0,
+		"algorithm=sa-dneat episode_budget=30": 0, "evaluations=6": time.Hour, "algorithm=sa-dneat steps=1500": 0,
+		"algorithm=cma-es evaluations=300": 0, "algorithm=sa-mbeann-plus steps=4000": 0,
 	} {
 		for _, seconds := range []float64{0, 60} {
 			run := onPoint(t, set)
