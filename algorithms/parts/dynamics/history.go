@@ -66,9 +66,10 @@ func states(steps []experience.Step, past memory.Memory) iter.Seq2[int, []float3
 	return func(yield func(int, []float32) bool) {
 		size := len(steps[0].Observation) + len(past)
 		state, before := make([]float32, size), make([]float32, size)
+		noAction := make([]float32, len(steps[0].Action))
 		for i, s := range steps {
 			state, before = before, state
-			action := make([]float32, len(s.Action))
+			action := noAction
 			if copy(state, s.Observation); s.Age > 0 {
 				action = steps[i-1].Action
 			} else {

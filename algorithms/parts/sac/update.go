@@ -152,9 +152,7 @@ func (r *workspace) climb(sums dense.Matrix) (entropy float64) {
 		expectBack(batch, r.critics[i].Slope().Data, r.p[i].Data, r.q[i], r.share[i], r.p[i].Stride)
 		r.critics[i].Back(r.Critics[i].Weights).ByLastInputs(byAction)
 	}
-	for i, x := range r.byActionToo.Data {
-		r.byAction.Data[i] += x
-	}
+	r.byAction.Add(r.byActionToo)
 	r.sample.Back(r.actor.Slope(), sums, r.byAction, r.Temperature.Alpha())
 	return r.sample.Entropy()
 }
