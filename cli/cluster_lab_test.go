@@ -162,25 +162,33 @@ func (u *user) signal(p *process, signal syscall.Signal) { check(u.t, p.Process.
 
 func (u *user) awaitMention(p *process, text string) {
 	u.t.Helper()
-	u.eventually("evolane mentions "+text, func() bool {
-		ended, mentioned := p.hasEnded(), strings.Contains(p.stderr.String(), text)
-		if ended && !mentioned {
-			u.t.Fatalf("evolane %q ended without mentioning %q:\n%s", p.Args[1:], text, &p.stderr)
-		}
-		return mentioned
-	})
+	u.eventually("evolane mentions "+text, func() bool { return u.mentions(p, text) })
+}
+
+// mentions fails the test if the process has ended without the text.
+func (u *user) mentions(p *process, text string) bool {
+	u.t.Helper()
+	ended, mentioned := p.hasEnded(), strings.Contains(p.stderr.String(), text)
+	if ended && !mentioned {
+		u.t.Fatalf("evolane %q ended without mentioning %q:\n%s", p.Args[1:], text, &p.stderr)
+	}
+	return mentioned
 }
 
 // awaitDigest waits for a worker to leave a batch, which must then be sound and have a digest.
-func (w labWorker) awaitDigest(name, want string) {
+func (w labWorker) awaitDigest(name, want string, others ...labWorker) {
 	w.u.t.Helper()
-	w.awaitLeaving(name)
+	w.awaitLeaving(name, others...)
 	w.u.hasDigest(name, want)
 }
 
-func (w labWorker) awaitLeaving(name string) {
+// awaitLeaving is content with any of the workers, since one may finish a short batch before another has seen it.
+func (w labWorker) awaitLeaving(name string, others ...labWorker) {
 	w.u.t.Helper()
-	w.u.awaitMention(w.process, "leaving batch "+strconv.Quote(name))
+	text := "leaving batch " + strconv.Quote(name)
+	w.u.eventually("a worker mentions "+text, func() bool {
+		return w.u.mentions(w.process, text) || slices.ContainsFunc(others, func(o labWorker) bool { return w.u.mentions(o.process, text) })
+	})
 }
 
 func (u *user) hasDigest(name, want string) {

@@ -3,6 +3,7 @@
 package cli
 
 import (
+	"errors"
 	"net/http"
 	"path/filepath"
 	"strconv"
@@ -53,7 +54,7 @@ func (l lab) twoWorkersGiveTheSameDigest(t *testing.T) {
 	if got := l.member(t).ok(detached(args)...); got != "both\n" {
 		t.Errorf("--detach prints %q", got)
 	}
-	first.awaitDigest("both", alone(t, args))
+	first.awaitDigest("both", alone(t, args), second)
 	first.u.ok("audit", "both", "--replay", "all")
 
 	evaluations := 0
@@ -67,7 +68,7 @@ func (l lab) twoWorkersGiveTheSameDigest(t *testing.T) {
 
 	args = short("model", "--algorithm", "sa-model", "--trials", "2", "--evaluations", "6", "--set", "learner.effort=0.01")
 	l.member(t).ok(detached(args)...)
-	first.awaitDigest("model", alone(t, args))
+	first.awaitDigest("model", alone(t, args), second)
 }
 
 func (l lab) commandsWorkFromAnyMachine(t *testing.T) {
@@ -108,9 +109,9 @@ func (l lab) runLeavesOtherBatchesAlone(t *testing.T) {
 
 func (l lab) sharedFolderIsAStore(t *testing.T) {
 	shared := []string{"EVOLANE_STORE=", "EVOLANE_DATA=" + t.TempDir(), slow}
-	w, _ := l.member(t, shared...).worker(), l.member(t, shared...).worker()
+	w, other := l.member(t, shared...).worker(), l.member(t, shared...).worker()
 	l.member(t, shared...).ok(sleepy(t, "b", "--detach")...)
-	w.awaitDigest("b", alone(t, sleepy(t, "b")))
+	w.awaitDigest("b", alone(t, sleepy(t, "b")), other)
 }
 
 func (l lab) slowEvaluationsSpread(t *testing.T) {
@@ -119,7 +120,7 @@ func (l lab) slowEvaluationsSpread(t *testing.T) {
 	u := l.member(t, slow, count.variable())
 	first, second := u.worker(), u.worker("--workers", "8")
 	want, episodes := l.submitUnchecked(t, args)
-	first.awaitDigest("b", want)
+	first.awaitDigest("b", want, second)
 
 	if a, b := first.metric("shared_evaluations_total"), second.metric("shared_evaluations_total"); a == 0 || b == 0 {
 		t.Errorf("the workers ran %d and %d of %d episodes as shares", a, b, episodes)
@@ -253,8 +254,11 @@ func (l lab) objects(t *testing.T) map[string][]byte {
 	keys, err := storetest.Walk(t.Context(), s, "")
 	check(t, err)
 	for _, key := range keys {
-		objects[key], err = s.Get(t.Context(), key)
-		check(t, err)
+		// A worker tidies up after a batch has ended.
+		if data, err := s.Get(t.Context(), key); !errors.Is(err, store.ErrNotFound) {
+			check(t, err)
+			objects[key] = data
+		}
 	}
 	return objects
 }
