@@ -23,7 +23,7 @@ func (e evaluation) list(node ast.Expr) (List, error) {
 	}
 	var list List
 	switch {
-	case term.Call != nil:
+	case term.List == nil && term.Call != nil:
 		err = errors.New("a function needs its arguments in brackets")
 	case term.List == nil:
 		err = errors.New("a further name must follow, after a dot")

@@ -20,7 +20,7 @@ const (
 // List is the value of an expression. It is never empty or changed.
 type List = []lanes.Value
 
-// Term is what a name stands for: a list, a function, or a group of further names.
+// Term is what a name stands for: a list, a function, a group of further names, or several of these.
 type Term struct {
 	List func() (List, error)
 	// Call takes from Least to Most arguments.
@@ -60,6 +60,13 @@ func NewScope(names Names) *Scope {
 	s := &Scope{names: maps.Clone(builtIn)}
 	maps.Copy(s.names, names)
 	return s
+}
+
+// Admit gives a name that a user did not choose a list or a group. A function of that name can still be called.
+func (s *Scope) Admit(name string, term Term) {
+	both := s.names[name]
+	both.List, both.Group = term.List, term.Group
+	s.names[name] = both
 }
 
 // Define names the value of an expression, which is evaluated once, when it is first needed.

@@ -3,10 +3,7 @@ package locomotion
 import (
 	"cmp"
 	"fmt"
-	"go/token"
-	"maps"
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/evolane/evolane/envs/expression"
@@ -19,12 +16,7 @@ type RuleError = expression.Error
 type formulas struct {
 	positions, velocities, reward *expression.Expression
 	observation, ends             []*expression.Expression
-	drawn, defined                []named
-}
-
-type named struct {
-	name string
-	*expression.Expression
+	drawn, defined                []expression.Named
 }
 
 func (r Rules) parse(positions int) (f formulas, err error) {
@@ -33,14 +25,9 @@ func (r Rules) parse(positions int) (f formulas, err error) {
 		err = cmp.Or(err, problem)
 		return e
 	}
-	parseNamed := func(section string, texts map[string]string) (list []named) {
-		for _, name := range slices.Sorted(maps.Keys(texts)) {
-			key := section + "." + name
-			if !token.IsIdentifier(name) {
-				err = cmp.Or[error](err, &RuleError{Key: key, Problem: fmt.Errorf("%.60q cannot be a name: use letters, digits and _, and none of Go's keywords", name)})
-			}
-			list = append(list, named{name, parse(key, texts[name])})
-		}
+	parseNamed := func(section string, texts map[string]string) []expression.Named {
+		list, problem := expression.ParseNamed(section, texts)
+		err = cmp.Or(err, problem)
 		return list
 	}
 	f.drawn, f.defined = parseNamed("draw", r.Draw), parseNamed("define", r.Define)

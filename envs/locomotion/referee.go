@@ -20,7 +20,7 @@ type referee struct {
 	rest keyframe
 
 	// A rehearsal finds the remaining fields.
-	dice []die
+	dice []expression.Die
 	// keptSizes has the size of each draw, or 0 for one that only the start needs. Their sum is draws.
 	keptSizes                   []int
 	draws, memory, observations int
@@ -69,7 +69,7 @@ func (r *referee) rehearse(array lanes.Array) error {
 		}
 		return values
 	}
-	start, err := r.begin(unknown(len(r.Home)), unknown(r.Velocities), func(d die) lanes.Value {
+	start, err := r.begin(unknown(len(r.Home)), unknown(r.Velocities), func(d expression.Die) lanes.Value {
 		r.dice = append(r.dice, d)
 		return unknown(1)[0]
 	})
@@ -139,7 +139,8 @@ type verdict struct {
 }
 
 func (r *referee) judge(m moment) (v verdict, err error) {
-	scope, err := r.scope(m, &v.memory)
+	past := &expression.Past{Seconds: r.seconds(), Recall: m.recall}
+	scope, err := r.scope(m, past)
 	if err != nil {
 		return v, err
 	}
@@ -159,68 +160,28 @@ func (r *referee) judge(m moment) (v verdict, err error) {
 	}
 	reward, err := scope.Sized(r.reward, 1)
 	if err == nil {
-		v.reward = reward[0]
+		v.reward, v.memory = reward[0], past.Memory
 	}
 	return v, err
 }
 
-// scope returns the names of a moment. Those that look back add what they need next time to memory.
-func (r *referee) scope(m moment, memory *[]lanes.Value) (*expression.Scope, error) {
-	swap := func(next func(last lanes.Value) lanes.Value, first lanes.Value) (last, now lanes.Value) {
-		last, now = first, first
-		if m.recall != nil {
-			last = m.recall(len(*memory))
-			now = next(last)
-		}
-		*memory = append(*memory, now)
-		return last, now
-	}
-	before := func(x expression.List) lanes.Value {
-		last, _ := swap(func(lanes.Value) lanes.Value { return x[0] }, x[0])
-		return last
-	}
+// scope returns the names of a moment.
+func (r *referee) scope(m moment, past *expression.Past) (*expression.Scope, error) {
 	names := r.names(m.read)
 	maps.Copy(names, r.constants())
-	names["action"], names["before"] = expression.Fixed(m.action...), expression.Elementwise(1, before)
-	names["rate"] = expression.Elementwise(1, func(x expression.List) lanes.Value {
-		return x[0].Rounded().Sub(before(x).Rounded()).Scale(1 / r.seconds())
-	})
-	names["time"] = expression.Term{List: func() (expression.List, error) {
-		_, steps := swap(func(last lanes.Value) lanes.Value { return last.Plus(1) }, lanes.Value{})
-		return expression.List{steps.Scale(r.seconds())}, nil
-	}}
-	for name := range distributions {
+	maps.Copy(names, past.Names())
+	names["action"] = expression.Fixed(m.action...)
+	for name := range expression.Dice(nil) {
 		names[name] = expression.Term{Most: 3, Call: func([]expression.List) (expression.List, error) {
 			return nil, errors.New("numbers are drawn only under draw and start")
 		}}
 	}
-
-	for i, draw := range r.drawn {
-		if _, taken := names[draw.name]; taken {
-			return nil, &RuleError{Key: "draw." + draw.name, Problem: fmt.Errorf("the name %q is taken", draw.name)}
-		}
-		names[draw.name] = expression.Term{List: func() (expression.List, error) { return m.draw(i), nil }}
-	}
 	scope := expression.NewScope(names)
-	_, err := define(scope, r.defined)
+	if err := scope.Carry(r.drawn, m.draw); err != nil {
+		return nil, err
+	}
+	_, err := scope.DefineAll(r.defined)
 	return scope, err
-}
-
-// define adds some names to a scope, and returns their values.
-func define(scope *expression.Scope, definitions []named) ([]expression.List, error) {
-	for _, d := range definitions {
-		if err := scope.Define(d.name, d.Expression); err != nil {
-			return nil, err
-		}
-	}
-	values := make([]expression.List, len(definitions))
-	for i, d := range definitions {
-		var err error
-		if values[i], err = scope.Value(d.name); err != nil {
-			return nil, err
-		}
-	}
-	return values, nil
 }
 
 // rehearsed unwraps what the rehearsal has seen succeed.

@@ -1,6 +1,7 @@
 package locomotion
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/evolane/evolane/envs/expression"
@@ -9,21 +10,6 @@ import (
 	"github.com/evolane/evolane/internal/numeric/lanes"
 )
 
-// die draws one number, whose median is middle.
-type die struct {
-	throw  func(*rng.Stream) float64
-	middle float64
-}
-
-// distributions holds the functions that draw. Each shapes a die's number by two arguments.
-var distributions = map[string]struct {
-	die   die
-	shape func(a, b, drawn lanes.Value) lanes.Value
-}{
-	"uniform": {die{(*rng.Stream).Float, 0.5}, func(low, high, drawn lanes.Value) lanes.Value { return lanes.FMA(high.Sub(low), drawn, low) }},
-	"normal":  {die{(*rng.Stream).Normal, 0}, func(mean, sd, drawn lanes.Value) lanes.Value { return lanes.FMA(sd, drawn, mean) }},
-}
-
 // beginning is how an episode starts.
 type beginning struct {
 	q, v  []lanes.Value
@@ -31,24 +17,12 @@ type beginning struct {
 }
 
 // begin records the rules of the start, given the state with its noise.
-func (r *referee) begin(q, v []lanes.Value, throw func(die) lanes.Value) (beginning, error) {
+func (r *referee) begin(q, v []lanes.Value, throw func(expression.Die) lanes.Value) (beginning, error) {
 	names := r.constants()
 	names["qpos"], names["qvel"] = expression.Fixed(q...), expression.Fixed(v...)
-	for name, d := range distributions {
-		each := expression.Elementwise(3, func(x expression.List) lanes.Value { return d.shape(x[0], x[1], throw(d.die)) })
-		names[name] = expression.Term{Least: 2, Most: 3, Call: func(args []expression.List) (expression.List, error) {
-			count, err := 1, error(nil)
-			if len(args) == 3 {
-				count, err = expression.Whole(args[2], 1, expression.MaxWork)
-			}
-			if err != nil {
-				return nil, err
-			}
-			return each.Call([]expression.List{args[0], args[1], make(expression.List, count)})
-		}}
-	}
+	maps.Copy(names, expression.Dice(throw))
 	scope := expression.NewScope(names)
-	draws, err := define(scope, r.drawn)
+	draws, err := scope.DefineAll(r.drawn)
 	if err == nil {
 		q, err = scope.Sized(r.positions, len(q))
 	}
@@ -67,7 +41,7 @@ func (r *referee) starter() func(*rng.Stream) []float64 {
 	return func(random *rng.Stream) []float64 {
 		in := r.shaken(random)
 		for _, die := range r.dice {
-			in = append(in, die.throw(random))
+			in = append(in, die.Throw(random))
 		}
 		return begin(in)
 	}
@@ -80,7 +54,7 @@ func (r *referee) startPose() []float64 {
 	}
 	in := slices.Concat(r.rest.Positions, r.rest.Velocities)
 	for _, die := range r.dice {
-		in = append(in, die.middle)
+		in = append(in, die.Middle)
 	}
 	return r.compileStart()(in)[:len(r.Home)]
 }
@@ -90,7 +64,7 @@ func (r *referee) compileStart() vectored.Function {
 	positions, state := len(r.Home), len(r.Home)+r.Velocities
 	return vectored.NewFunction(state+len(r.dice), func(in []lanes.Value) []lanes.Value {
 		next := state - 1
-		b := rehearsed(r.begin(in[:positions], in[positions:state], func(die) lanes.Value {
+		b := rehearsed(r.begin(in[:positions], in[positions:state], func(expression.Die) lanes.Value {
 			next++
 			return in[next]
 		}))

@@ -1,0 +1,59 @@
+package sheet
+
+import (
+	"go/token"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/evolane/evolane/envs/expression"
+	"github.com/evolane/evolane/internal/numeric/lanes"
+)
+
+// anyName is the group that holds every variable under its whole name.
+const anyName = "value"
+
+// Spell returns how an expression writes a variable: as it is, such as level or tank.level,
+// or else as value["TIC-101 PV"], which serves for any name.
+func Spell(variable string) string {
+	if plain(variable) {
+		return variable
+	}
+	return anyName + "[" + strconv.Quote(variable) + "]"
+}
+
+func plain(variable string) bool {
+	return !strings.HasPrefix(variable, anyName+".") &&
+		!slices.ContainsFunc(strings.Split(variable, "."), func(part string) bool { return !token.IsIdentifier(part) })
+}
+
+// admit adds the variables to a scope. It reads only those that are used.
+func admit(scope *expression.Scope, variables []string, read func(i int) lanes.Value) {
+	names, whole := expression.Names{}, expression.Names{}
+	for i, variable := range variables {
+		list := func() (expression.List, error) { return expression.List{read(i)}, nil }
+		whole[variable] = expression.Term{List: list}
+		if plain(variable) {
+			place(names, variable, list)
+		}
+	}
+	names[anyName] = expression.Term{List: names[anyName].List, Group: whole}
+	for name, term := range names {
+		scope.Admit(name, term)
+	}
+}
+
+// place puts a list at the end of a path with dots.
+func place(names expression.Names, path string, list func() (expression.List, error)) {
+	name, rest, nested := strings.Cut(path, ".")
+	term := names[name]
+	if nested {
+		if term.Group == nil {
+			term.Group = expression.Names{}
+		}
+		place(term.Group, rest, list)
+	} else {
+		term.List = list
+	}
+	names[name] = term
+}
