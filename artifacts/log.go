@@ -20,7 +20,6 @@ type Step struct {
 
 // Entry is one true evaluation.
 type Entry struct {
-	_         struct{} `cbor:",toarray"`
 	Number    int
 	Genome    [sha256.Size]byte
 	Seed      uint64
@@ -32,8 +31,9 @@ type Entry struct {
 	Failed    bool
 	Learned   []float64
 	Observed  *evolve.Observed
-	// Transitions are only in a [Step], which packs its entries itself.
-	Transitions *evolve.Transitions `cbor:"-"`
+	Safety    *evolve.Safety
+	// Transitions are stored only in a [Step].
+	Transitions *evolve.Transitions
 }
 
 // Failure says whether the trial counts the evaluation as failed.
@@ -65,7 +65,7 @@ func entriesOf(evaluations []logbook.Evaluation, results []evolve.Result) []Entr
 func Entries(results []evolve.Result) []Entry {
 	entries := make([]Entry, len(results))
 	for i, r := range results {
-		entries[i] = Entry{Fitness: r.Fitness, Steps: r.Steps, Rate: r.Rate, Failed: r.Failed, Learned: r.Learned, Observed: r.Observed, Transitions: r.Transitions}
+		entries[i] = Entry{Fitness: r.Fitness, Steps: r.Steps, Rate: r.Rate, Failed: r.Failed, Learned: r.Learned, Observed: r.Observed, Safety: r.Safety, Transitions: r.Transitions}
 	}
 	return entries
 }
@@ -74,7 +74,7 @@ func Entries(results []evolve.Result) []Entry {
 func Results(entries []Entry) []evolve.Result {
 	results := make([]evolve.Result, len(entries))
 	for i, e := range entries {
-		results[i] = evolve.Result{Fitness: e.Fitness, Steps: e.Steps, Rate: e.Rate, Failed: e.Failed, Learned: e.Learned, Observed: e.Observed, Transitions: e.Transitions}
+		results[i] = evolve.Result{Fitness: e.Fitness, Steps: e.Steps, Rate: e.Rate, Failed: e.Failed, Learned: e.Learned, Observed: e.Observed, Safety: e.Safety, Transitions: e.Transitions}
 	}
 	return results
 }

@@ -30,10 +30,62 @@ type extra struct {
 	Seen    *seen
 }
 
-// seen is one map with the keys of both of its parts.
+// seen is one map with the keys of all of its parts.
 type seen struct {
 	*evolve.Observed
 	Transitions *evolve.Transitions `cbor:",omitempty"`
+	Safety      *evolve.Safety      `cbor:",omitempty"`
+}
+
+// seen returns nil if the entry has none of the parts.
+func (e Entry) seen() *seen {
+	if s := (seen{e.Observed, e.Transitions, e.Safety}); s != (seen{}) {
+		return &s
+	}
+	return nil
+}
+
+func (e *Entry) see(s *seen) {
+	if s != nil {
+		e.Observed, e.Transitions, e.Safety = s.Observed, s.Transitions, s.Safety
+	}
+}
+
+// packedEntry is an entry as it is stored outside a step.
+type packedEntry struct {
+	_         struct{} `cbor:",toarray"`
+	Number    int
+	Genome    [sha256.Size]byte
+	Seed      uint64
+	Parents   [2]int
+	Predicted float64
+	Fitness   float64
+	Steps     int
+	Rate      float64
+	Failed    bool
+	Learned   []float64
+	Seen      *seen
+}
+
+// MarshalCBOR implements [cbor.Marshaler].
+func (e Entry) MarshalCBOR() ([]byte, error) {
+	e.Transitions = nil
+	return cbor.Marshal(packedEntry{
+		Number: e.Number, Genome: e.Genome, Seed: e.Seed, Parents: e.Parents, Predicted: e.Predicted,
+		Fitness: e.Fitness, Steps: e.Steps, Rate: e.Rate, Failed: e.Failed, Learned: e.Learned, Seen: e.seen(),
+	})
+}
+
+// UnmarshalCBOR implements [cbor.Unmarshaler].
+func (e *Entry) UnmarshalCBOR(data []byte) error {
+	var p packedEntry
+	err := unmarshal(data, &p)
+	*e = Entry{
+		Number: p.Number, Genome: p.Genome, Seed: p.Seed, Parents: p.Parents, Predicted: p.Predicted,
+		Fitness: p.Fitness, Steps: p.Steps, Rate: p.Rate, Failed: p.Failed, Learned: p.Learned,
+	}
+	e.see(p.Seen)
+	return err
 }
 
 // A row is the genome's hash, eight little-endian words, and 1 if the evaluation failed.
@@ -55,10 +107,8 @@ func (s Step) MarshalCBOR() ([]byte, error) {
 		if p.Rows = append(p.Rows, 0); e.Failed {
 			p.Rows[len(p.Rows)-1] = 1
 		}
-		if e.Observed != nil || e.Transitions != nil {
-			p.Extras = append(p.Extras, extra{Index: i, Learned: e.Learned, Seen: &seen{e.Observed, e.Transitions}})
-		} else if e.Learned != nil {
-			p.Extras = append(p.Extras, extra{Index: i, Learned: e.Learned})
+		if seen := e.seen(); seen != nil || e.Learned != nil {
+			p.Extras = append(p.Extras, extra{Index: i, Learned: e.Learned, Seen: seen})
 		}
 	}
 	return cbor.Marshal(p)
@@ -87,10 +137,8 @@ func (s *Step) UnmarshalCBOR(data []byte) error {
 		if x.Index < 0 || x.Index >= len(s.Entries) {
 			return errPacking
 		}
-		entry := &s.Entries[x.Index]
-		if entry.Learned = x.Learned; x.Seen != nil {
-			entry.Observed, entry.Transitions = x.Seen.Observed, x.Seen.Transitions
-		}
+		s.Entries[x.Index].Learned = x.Learned
+		s.Entries[x.Index].see(x.Seen)
 	}
 	return nil
 }

@@ -62,11 +62,13 @@ type Frame struct {
 	Boundary []bool
 	// Rate is the episode's figure so far, from 0 to 1, that [Spec.Rate] names.
 	Rate []float64
+	// Excess says by how much the step passed each of [Spec.Limits]. Up to 0, it is the room that is left.
+	Excess []float64
 }
 
-// NewFrame returns a frame for a task, without the optional fields.
+// NewFrame returns a frame for a task, with Excess if that has limits, and without the other optional fields.
 func NewFrame(spec Spec, lanes int) *Frame {
-	return &Frame{
+	frame := &Frame{
 		Lanes:       lanes,
 		Active:      make([]bool, lanes),
 		Action:      make([]float64, spec.Actions.Size()*lanes),
@@ -74,6 +76,10 @@ func NewFrame(spec Spec, lanes int) *Frame {
 		Reward:      make([]float64, lanes),
 		Terminated:  make([]bool, lanes),
 	}
+	if len(spec.Limits) > 0 {
+		frame.Excess = make([]float64, len(spec.Limits)*lanes)
+	}
+	return frame
 }
 
 // Probe is a task whose state is a plain vector, so that single steps can be

@@ -23,6 +23,8 @@ type Outcome struct {
 	Reward      float64
 	// Terminated ends the episode by the task's own rule, and Truncated cuts it off.
 	Terminated, Truncated bool
+	// Excess is for a task that states its own [Spec.Limits]: see [Frame.Excess].
+	Excess []float64
 }
 
 // Single returns a task whose simulators have one lane. It calls open for each
@@ -69,6 +71,10 @@ func (s singleLane) Step(ctx context.Context) error {
 		return err
 	}
 	s.frame.Reward[0], s.frame.Terminated[0], s.frame.Truncated[0] = outcome.Reward, outcome.Terminated, outcome.Truncated
+	if want := len(s.frame.Excess); len(outcome.Excess) != want {
+		return fmt.Errorf("%w: a step has an excess for %d limits, and the task declares %d", ErrUnfit, len(outcome.Excess), want)
+	}
+	copy(s.frame.Excess, outcome.Excess)
 	return s.observe(outcome.Observation)
 }
 
@@ -85,7 +91,7 @@ func (s singleLane) Info(ctx context.Context, lane int) (map[string]float64, err
 
 // Advise asks a simulator or environment for its baseline's action, and fails if it is no [Adviser].
 func Advise(ctx context.Context, simulator any, lane int) ([]float64, error) {
-	if adviser, ok := simulator.(Adviser); ok {
+	if adviser, ok := As[Adviser](simulator); ok {
 		return adviser.Advise(ctx, lane)
 	}
 	return nil, fmt.Errorf("%w: the task names a baseline, and has no method Advise", ErrUnfit)

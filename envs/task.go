@@ -72,6 +72,8 @@ type Spec struct {
 	// Threshold, if set, is the mean score from which the task counts as solved.
 	Threshold *float64 `json:"threshold,omitempty"`
 	Names     Names    `json:"names,omitzero"`
+	// Limits lines up with [Frame.Excess].
+	Limits []Limit `json:"limits,omitempty"`
 }
 
 // Episode is everything that an episode depends on besides the controller.

@@ -58,6 +58,7 @@ func (e *Experiment) UnmarshalJSON(data []byte) error {
 	type fields Experiment
 	err := json.Unmarshal(data, (*fields)(e))
 	e.Problem.MaxSteps, e.Problem.Actions, e.Problem.Names, e.Problem.Baseline = e.Spec.MaxSteps, e.Spec.Actions, e.Spec.Names, e.Spec.Baseline != ""
+	e.Problem.Limits = e.Spec.Limits
 	return err
 }
 

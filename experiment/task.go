@@ -14,6 +14,8 @@ type TaskDefinition struct {
 	Name string `json:"name"`
 	// Options is the JSON of the task's options.
 	Options json.RawMessage `json:"options,omitempty"`
+	// Limits holds, by name, the conditions that must never hold.
+	Limits map[string]string `json:"limits,omitempty"`
 }
 
 // File is an option that users give as a path, and that a batch stores whole.

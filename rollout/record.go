@@ -19,6 +19,9 @@ func (s *stepper) recordStep(lane int, outputs []float64) bool {
 		t.Boundaries = append(t.Boundaries, t.Steps())
 	}
 	t.Outputs = appendColumn(t.Outputs, outputs, s.lanes(), lane)
+	for k := range s.spec.Limits {
+		t.Excess = append(t.Excess, s.excess(k, lane))
+	}
 	t.Rewards, t.Terminated = append(t.Rewards, reward), s.frame.Terminated[lane]
 	s.recordState(lane)
 	return network.InRange(reward)

@@ -39,8 +39,10 @@ type seat struct {
 	played, steps int
 	maxSteps      int
 	reward        float64
-	sums          evolve.Result
-	policy        *policyState
+	// passed says that the current one has passed a limit.
+	passed bool
+	sums   evolve.Result
+	policy *policyState
 }
 
 func newStepper(spec envs.Spec, simulator envs.Simulator) *stepper {
@@ -139,7 +141,7 @@ func (s *stepper) fill(watch *watchdog, q *queue, jobs []job) error {
 func (s *stepper) begin(watch *watchdog, q *queue, lane int) error {
 	seat := &s.seats[lane]
 	episode := seat.episode(seat.played)
-	seat.steps, seat.reward = 0, 0
+	seat.steps, seat.reward, seat.passed = 0, 0, false
 	s.bank.Reset(lane)
 	if seat.Learning != nil {
 		s.learners.begin(lane, episode)
@@ -186,6 +188,9 @@ func (s *stepper) step(watch *watchdog, q *queue) error {
 		seat := &s.seats[lane]
 		seat.steps++
 		seat.reward += frame.Reward[lane]
+		if frame.Excess != nil {
+			s.noteExcess(lane)
+		}
 		failed := s.spoiled[lane] || !network.InRange(seat.reward)
 		if seat.Record && !s.recordStep(lane, outputs) {
 			failed = true
@@ -276,6 +281,9 @@ func (s *stepper) end(watch *watchdog, q *queue, lane int, failed bool) error {
 	seat.sums.Failed = failed
 	if s.frame.Rate != nil {
 		seat.sums.Rate += s.frame.Rate[lane]
+	}
+	if s.frame.Excess != nil {
+		seat.countEpisode()
 	}
 	if !failed && seat.played < seat.episodes() {
 		return s.begin(watch, q, lane)

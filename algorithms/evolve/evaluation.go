@@ -36,6 +36,9 @@ type Request struct {
 	Policy FixedPolicy `cbor:"Pilot,omitempty"`
 	// Trace asks for [Result.Trace]. It needs one episode.
 	Trace bool `cbor:",omitempty"`
+	// Margins, if set, has one for each of the task's limits. The baseline then
+	// takes over, without noise, while the episode is about to come within one.
+	Margins []float64 `cbor:",omitempty"`
 }
 
 // FixedPolicy is a controller that is no network.
@@ -121,6 +124,8 @@ type Result struct {
 	Transitions *Transitions `cbor:",omitempty"`
 	// Trace is the episode in the task's own units, if the request asked for it, even if it failed.
 	Trace *Trace `cbor:",omitempty"`
+	// Safety is nil if the task has no limits, or no step was taken.
+	Safety *Safety `cbor:",omitempty"`
 }
 
 // Observed holds sums over the observations of an evaluation, for each input.

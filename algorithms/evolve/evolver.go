@@ -18,6 +18,19 @@ type Member struct {
 	Number int
 	// Parents are the evaluations of its nearest evaluated ancestors, or 0.
 	Parents [2]int
+	// Safety is that of the true evaluation, if the task has limits.
+	Safety *Safety `cbor:",omitempty"`
+}
+
+// Score returns the member's in the form that ranks.
+func (m Member) Score() Score { return ScoreOf([]Result{{Fitness: m.Fitness, Safety: m.Safety}}) }
+
+// Compare is [Score.Compare] for members. It is positive if m is the better.
+func (m Member) Compare(other Member) int {
+	if m.Safety == nil && other.Safety == nil {
+		return cmp.Compare(m.Fitness, other.Fitness) // An estimate may lie beyond any true fitness.
+	}
+	return m.Score().Compare(other.Score())
 }
 
 // Ancestor returns the evaluation that m's children name as a parent.
@@ -56,9 +69,9 @@ type FixedStepper interface {
 	NextFixed(key rng.Key, scored []Member) []Member
 }
 
-// Ranked returns the members, fittest first. Equals keep their order.
+// Ranked returns the members, the best first. Equals keep their order.
 func Ranked(members []Member) []Member {
 	ranked := slices.Clone(members)
-	slices.SortStableFunc(ranked, func(a, b Member) int { return cmp.Compare(b.Fitness, a.Fitness) })
+	slices.SortStableFunc(ranked, func(a, b Member) int { return b.Compare(a) })
 	return ranked
 }

@@ -10,10 +10,11 @@ type Problem struct {
 	// StepRewards is false for a task that only scores whole episodes.
 	StepRewards bool
 
-	// MaxSteps, Actions and Names are the task's. A batch stores them in its description of that.
+	// MaxSteps, Actions, Names and Limits are the task's. A batch stores them in its description of that.
 	MaxSteps int              `json:"-"`
 	Actions  envs.ActionSpace `json:"-"`
 	Names    envs.Names       `json:"-"`
+	Limits   []envs.Limit     `json:"-"`
 	// Baseline says that the task has its user's own controller, for a [Request.Policy].
 	Baseline bool `json:"-"`
 	// Costly asks for the defaults of a simulator that may be slow, as a user's own is taken to be.
@@ -24,7 +25,7 @@ type Problem struct {
 func ProblemOf(spec envs.Spec, stepRewards bool) Problem {
 	return Problem{
 		Inputs: spec.Observations, Outputs: spec.Actions.Outputs(), Stages: len(spec.Stages), StepRewards: stepRewards,
-		MaxSteps: spec.MaxSteps, Actions: spec.Actions, Names: spec.Names, Baseline: spec.Baseline != "",
+		MaxSteps: spec.MaxSteps, Actions: spec.Actions, Names: spec.Names, Limits: spec.Limits, Baseline: spec.Baseline != "",
 	}
 }
 

@@ -16,12 +16,18 @@ func Failed(result Result) bool {
 type Score struct {
 	Fitness, Rate   float64
 	Count, Failures int
+	// Violations counts the episodes that passed a limit, and Beyond sums how far: see [Safety.Beyond].
+	Violations int     `cbor:",omitempty"`
+	Beyond     float64 `cbor:",omitempty"`
 }
 
 // ScoreOf returns the score of some results.
 func ScoreOf(results []Result) Score {
 	s := Score{Count: len(results)}
 	for _, result := range results {
+		if safety := result.Safety; safety != nil {
+			s.Violations, s.Beyond = s.Violations+safety.Violations, s.Beyond+safety.Beyond()
+		}
 		if Failed(result) {
 			s.Failures++
 		} else {

@@ -16,6 +16,8 @@ type Transitions struct {
 	Outputs Floats
 	// Rewards are the task's lessons, if it gives any.
 	Rewards Floats
+	// Excess has a row for each step, with a value for each of the task's limits.
+	Excess Floats `cbor:",omitzero"`
 	// Legal says which outputs could be chosen, in a row for each of Observations.
 	// It is empty unless the task forbids some choices.
 	Legal []bool `cbor:",omitempty"`

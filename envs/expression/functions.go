@@ -119,13 +119,17 @@ func sumOfProducts(a, b List) (total value) {
 
 // extreme picks from one list, or at each place from two. A NaN in either stays.
 func extreme(pick func(x, y value) value) Term {
-	keepingNaN := func(x, y value) value { return x.LessEq(x).Select(pick(x, y), x) }
+	pick = keepingNaN(pick)
 	return Term{Least: 1, Most: 2, Call: func(args []List) (List, error) {
 		if len(args) == 1 {
-			return List{fold(args[0][0], args[0][1:], keepingNaN)}, nil
+			return List{fold(args[0][0], args[0][1:], pick)}, nil
 		}
-		return binary(keepingNaN).Call(args)
+		return binary(pick).Call(args)
 	}}
+}
+
+func keepingNaN(pick func(x, y value) value) func(x, y value) value {
+	return func(x, y value) value { return x.LessEq(x).Select(pick(x, y), x) }
 }
 
 // power multiplies where the exponent is a small whole number, so that x may then be negative.

@@ -147,7 +147,11 @@ func OpenTask(ctx context.Context, task experiment.TaskDefinition, access Access
 	if code := kind.code(task.Name, options); code != "" && !access.AllowCommand {
 		return nil, fmt.Errorf("the task %s: %w", code, ErrNoConsent)
 	}
-	return kind.Open(ctx, task.Name, options, access)
+	opened, err := kind.Open(ctx, task.Name, options, access)
+	if err != nil || len(task.Limits) == 0 {
+		return opened, err
+	}
+	return limit(ctx, opened, task.Limits)
 }
 
 // overlay sets the fields of target that a JSON object names.

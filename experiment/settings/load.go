@@ -38,9 +38,10 @@ type Input struct {
 
 // shared holds the settings that are not a single trial's.
 type shared struct {
-	Algorithm []string `json:"algorithm" help:"one algorithm, or a list of them to compare"`
-	Trials    int      `json:"trials" help:"trials of each variant"`
-	Seed      uint64   `json:"seed" help:"the seed that all randomness follows from"`
+	Limits    map[string]string `json:"limits,omitempty" help:"named conditions that must never hold, such as {too_hot: 'temperature > 365'}; they rank before the score"`
+	Algorithm []string          `json:"algorithm" help:"one algorithm, or a list of them to compare"`
+	Trials    int               `json:"trials" help:"trials of each variant"`
+	Seed      uint64            `json:"seed" help:"the seed that all randomness follows from"`
 	experiment.Stop
 	HeldOut      int             `json:"held_out" help:"fresh episodes that score each trial's controller"`
 	HeldOutShare float64         `json:"held_out_share" help:"raises held_out to this share of a trial's evaluations, up to 400; by default 0 if held_out is given"`
@@ -215,7 +216,9 @@ func (r *request) readAxes(s schema, inFile *node, flags []string) error {
 }
 
 func (r *request) definition(given layer) (experiment.TaskDefinition, error) {
-	task := experiment.TaskDefinition{Name: r.task}
+	var s shared
+	given.applyTo(&s)
+	task := experiment.TaskDefinition{Name: r.task, Limits: s.Limits}
 	if r.kind.Options == nil {
 		return task, nil
 	}
