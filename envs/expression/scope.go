@@ -74,16 +74,21 @@ func (s *Scope) Define(name string, e *Expression) error {
 	if _, taken := s.names[name]; taken {
 		return &Error{e.key, fmt.Errorf("the name %q is taken", name)}
 	}
+	s.names[name] = Term{List: s.Once(name, e)}
+	return nil
+}
+
+// Once returns a function that evaluates a named expression at its first call.
+func (s *Scope) Once(name string, e *Expression) func() (List, error) {
 	var value List
 	err, started := fmt.Errorf("%q depends on itself", name), false
-	s.names[name] = Term{List: func() (List, error) {
+	return func() (List, error) {
 		if !started {
 			started = true
 			value, err = s.Evaluate(e)
 		}
 		return value, err
-	}}
-	return nil
+	}
 }
 
 // Value returns the value of a name that was defined.

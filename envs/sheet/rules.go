@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/evolane/evolane/envs"
 )
@@ -28,6 +30,18 @@ func (r Rules) Plan(variables []string, seconds float64) (Plan, error) {
 	}
 	p.Step = append(p.Step, Formula{"reward", r.Reward}, Formula{"end", cmp.Or(r.End, "0")})
 	return p, nil
+}
+
+// Names returns a name for each value of the observation: its expression, if that can be one.
+func (r Rules) Names() (names []string) {
+	for i, text := range r.Observation {
+		name := strings.Join(strings.Fields(text), " ")
+		if !envs.IsName(name) || slices.Contains(names, name) {
+			name = fmt.Sprintf("observation[%d]", i)
+		}
+		names = append(names, name)
+	}
+	return names
 }
 
 // Outcome reads a moment's results, and returns the rest: those of the formulas that were appended.

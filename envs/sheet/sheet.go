@@ -10,6 +10,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/evolane/evolane/envs"
 	"github.com/evolane/evolane/envs/expression"
 	"github.com/evolane/evolane/exact/rng"
 	"github.com/evolane/evolane/internal/numeric/lanes"
@@ -30,6 +31,10 @@ type Plan struct {
 	Start []Formula
 	// Step is evaluated at each moment.
 	Step []Formula
+	// Limits add a result each after those of Step: its [envs.Frame.Excess].
+	Limits []envs.Limit
+	// Computed gives some variables the value of a formula at each moment, in place of the one that is passed in.
+	Computed map[string]Formula
 }
 
 // Sheet is a compiled plan. It is safe for concurrent use.
@@ -38,6 +43,8 @@ type Sheet struct {
 	seconds             float64
 	drawn, defined      []expression.Named
 	starts, steps       []*expression.Expression
+	limits              []envs.Limit
+	computed            map[string]*expression.Expression
 	start, first, later stage
 	// drawSizes has the length of each draw.
 	drawSizes []int
@@ -46,13 +53,18 @@ type Sheet struct {
 
 // Compile finds all faults of the expressions.
 func (p Plan) Compile() (*Sheet, error) {
-	s := &Sheet{variables: p.Variables, seconds: p.Seconds}
+	s := &Sheet{variables: p.Variables, seconds: p.Seconds, limits: p.Limits, computed: map[string]*expression.Expression{}}
 	var errs [4]error
 	s.drawn, errs[0] = expression.ParseNamed("draw", p.Draw)
 	s.defined, errs[1] = expression.ParseNamed("define", p.Define)
 	s.starts, errs[2] = parse(p.Start)
 	s.steps, errs[3] = parse(p.Step)
 	err := cmp.Or(errs[:]...)
+	for _, name := range slices.Sorted(maps.Keys(p.Computed)) {
+		if f := p.Computed[name]; err == nil {
+			s.computed[name], err = expression.Parse(f.Key, f.Text)
+		}
+	}
 	if err == nil {
 		s.start, err = newStage(s.recordStart)
 	}
@@ -113,11 +125,16 @@ func (s *Sheet) recordMoment(r recorder, recall func(int) lanes.Value) ([]lanes.
 	names := s.timeless(r)
 	maps.Copy(names, past.Names())
 	scope := expression.NewScope(names)
-	admit(scope, s.variables, func(i int) lanes.Value {
-		if r.rehearsal {
-			s.reads = append(s.reads, i)
+	admit(scope, s.variables, func(i int) func() (expression.List, error) {
+		if e := s.computed[s.variables[i]]; e != nil {
+			return scope.Once(s.variables[i], e)
 		}
-		return r.input(func(e *Episode) float64 { return e.values[i] })
+		return func() (expression.List, error) {
+			if r.rehearsal {
+				s.reads = append(s.reads, i)
+			}
+			return expression.List{r.input(func(e *Episode) float64 { return e.values[i] })}, nil
+		}
 	})
 	var draws []expression.List
 	kept := 0
@@ -136,7 +153,11 @@ func (s *Sheet) recordMoment(r recorder, recall func(int) lanes.Value) ([]lanes.
 		return nil, err
 	}
 	results, err := numbers(scope, s.steps)
-	return append(results, past.Memory...), err
+	if err != nil {
+		return nil, err
+	}
+	excess, err := scope.Excess(s.limits)
+	return slices.Concat(results, excess, past.Memory), err
 }
 
 func numbers(scope *expression.Scope, formulas []*expression.Expression) (results []lanes.Value, err error) {
@@ -168,11 +189,11 @@ func (s *Sheet) Begin(key rng.Key) Episode {
 	return e
 }
 
-// Next returns the results of [Plan.Step] in a new slice, given a value for each of [Plan.Variables].
+// Next returns the results of [Plan.Step] and [Plan.Limits] in a new slice, given a value for each of [Plan.Variables].
 // The first call is the episode's start, where time is 0 and before(x) is x.
 func (e *Episode) Next(values []float64) (results []float64) {
 	e.values = values
-	results, e.memory = e.stage.run(e, len(e.sheet.steps))
+	results, e.memory = e.stage.run(e, len(e.sheet.steps)+len(e.sheet.limits))
 	e.stage = &e.sheet.later
 	return results
 }

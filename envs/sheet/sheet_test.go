@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/evolane/evolane/envs"
 	"github.com/evolane/evolane/envs/sheet"
 	"github.com/evolane/evolane/exact/rng"
 )
@@ -63,6 +64,30 @@ func TestDrawsLastAnEpisodeAndNoiseAMoment(t *testing.T) {
 	for range 3 {
 		if got := e.Next(nil); e.Start[0] != want || got[0] != want || got[1] != random.Normal() {
 			t.Errorf("the start gives %v and a moment %v, want %v and the stream's next number", e.Start, got, want)
+		}
+	}
+}
+
+func TestComputedVariablesAndLimits(t *testing.T) {
+	s := compile(t, sheet.Plan{
+		Variables: []string{"x", "pipe.flow"}, Seconds: 1, Step: formulas("pipe.flow", `value["pipe.flow"] - pipe.flow`),
+		Computed: map[string]sheet.Formula{"pipe.flow": {Text: "x + (uniform(0, 1) < 2)"}, "x": {Text: "3"}},
+		Limits:   []envs.Limit{{Name: "flood", Condition: "pipe.flow > 1.5"}},
+	})
+	e := s.Begin(1)
+	if got := e.Next([]float64{100, 100}); !slices.Equal(got, []float64{4, 0, 2.5}) || len(s.Reads()) > 0 {
+		t.Errorf("got %v, and read %v", got, s.Reads())
+	}
+}
+
+func TestActionsKeepTheirOrder(t *testing.T) {
+	got, err := sheet.ParseActions([]byte(`[{"z": [0, 2], "a": null}, "m"]`))
+	if want := []sheet.Action{{Name: "z", High: 2, Bounded: true}, {Name: "a"}, {Name: "m"}}; err != nil || !slices.Equal(got, want) {
+		t.Errorf("got %v, %v", got, err)
+	}
+	for _, wrong := range []string{``, `[]`, `3`, `{"a": [1]}`, `{"a": [0, 1, 2]}`, `{"a": [2, 1]}`, `{"a": [null, 1]}`, `["a", "a"]`, `[["a"]]`} {
+		if _, err := sheet.ParseActions([]byte(wrong)); err == nil {
+			t.Errorf("%s was accepted", wrong)
 		}
 	}
 }

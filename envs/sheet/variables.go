@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/evolane/evolane/envs/expression"
-	"github.com/evolane/evolane/internal/numeric/lanes"
 )
 
 // anyName is the group that holds every variable under its whole name.
@@ -27,11 +26,11 @@ func plain(variable string) bool {
 		!slices.ContainsFunc(strings.Split(variable, "."), func(part string) bool { return !token.IsIdentifier(part) })
 }
 
-// admit adds the variables to a scope. It reads only those that are used.
-func admit(scope *expression.Scope, variables []string, read func(i int) lanes.Value) {
+// admit adds the variables to a scope. Each one's list is asked for where it is used.
+func admit(scope *expression.Scope, variables []string, listOf func(i int) func() (expression.List, error)) {
 	names, whole := expression.Names{}, expression.Names{}
 	for i, variable := range variables {
-		list := func() (expression.List, error) { return expression.List{read(i)}, nil }
+		list := listOf(i)
 		whole[variable] = expression.Term{List: list}
 		if plain(variable) {
 			place(names, variable, list)
