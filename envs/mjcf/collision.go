@@ -83,6 +83,8 @@ type contact struct {
 	friction    [2]float64
 	margin, gap float64
 	softness    physics.Softness
+	// frictionOf lists the geoms whose largest friction it has. It is nil in a <pair>.
+	frictionOf []int
 }
 
 // explicitPair reads a <pair>, which takes no settings from its geoms, and returns those.
@@ -93,7 +95,7 @@ func (l *loader) explicitPair(e *element) (first, second *element) {
 		i, j := find(r, "geom1", "geom", l.geoms, names), find(r, "geom2", "geom", l.geoms, names)
 		c := contact{
 			r.whole("condim", 3), [2]float64(r.leading("friction", 1, 1, 0, 0, 0)),
-			r.amount("margin", 0), r.number("gap", 0), r.softness("solref", "solimp"),
+			r.amount("margin", 0), r.number("gap", 0), r.softness("solref", "solimp"), nil,
 		}
 		if l.err != nil {
 			return
@@ -114,9 +116,11 @@ func (l *loader) explicitPair(e *element) (first, second *element) {
 // mixed returns the settings of two geoms' contact.
 func mixed(a, b geom) contact {
 	margin, gap := max(a.margin, b.margin), max(a.gap, b.gap)
+	frictionOf := []int{b.index}
 	if a.priority > b.priority {
-		b = a
+		b, frictionOf = a, []int{a.index}
 	} else if a.priority == b.priority {
+		frictionOf = append(frictionOf, a.index)
 		b.condim, b.friction = max(a.condim, b.condim), max(a.friction, b.friction)
 		share := 0.5
 		if sum := a.solmix + b.solmix; sum > 1e-15 {
@@ -124,7 +128,7 @@ func mixed(a, b geom) contact {
 		}
 		b.softness = mix(a.softness, b.softness, share)
 	}
-	return contact{b.condim, [2]float64{b.friction, b.friction}, margin, gap, b.softness}
+	return contact{b.condim, [2]float64{b.friction, b.friction}, margin, gap, b.softness, frictionOf}
 }
 
 func (l *loader) addPair(a, b geom, c contact) {
@@ -142,11 +146,12 @@ func (l *loader) addPair(a, b geom, c contact) {
 	case len(l.model.Pairs) >= MaxPairs:
 		l.lack(b.element, "the limit is %d pairs of geoms that can collide", MaxPairs)
 	}
-	surface := physics.Surface{Hardness: l.hardness, Margin: c.margin, Softness: l.safe(c.softness)}
+	pair := physics.Pair{First: a.index, Second: b.index, Surface: physics.Surface{Hardness: l.hardness, Margin: c.margin, Softness: l.safe(c.softness)}}
 	if c.condim == 3 {
-		surface.Friction = [2]float64{max(c.friction[0], 1e-5), max(c.friction[1], 1e-5)}
+		pair.Surface.Friction = [2]float64{max(c.friction[0], physics.LeastFriction), max(c.friction[1], physics.LeastFriction)}
+		pair.FrictionOf = c.frictionOf
 	}
-	l.model.Pairs = append(l.model.Pairs, physics.Pair{First: a.index, Second: b.index, Surface: surface})
+	l.model.Pairs = append(l.model.Pairs, pair)
 }
 
 func mix(a, b physics.Softness, share float64) physics.Softness {

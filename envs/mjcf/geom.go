@@ -63,7 +63,7 @@ func (l *loader) geom(m member, body int) {
 		r.require(!slices.ContainsFunc(g.size[:sizes[g.shape]], func(x float64) bool { return x <= 0 }), "size", "needs more positive numbers for a "+g.shape)
 		if shape, known := shapes[g.shape]; known {
 			g.index = len(l.model.Geoms)
-			solid := physics.Geom{Label: m.label(), Body: body, Shape: shape, Pose: g.pose}
+			solid := physics.Geom{Name: m.name(), Label: m.label(), Body: body, Shape: shape, Pose: g.pose, Friction: g.friction}
 			copy(solid.Size[:], g.size[:sizes[g.shape]])
 			l.model.Geoms = append(l.model.Geoms, solid)
 		}

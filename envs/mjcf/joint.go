@@ -47,14 +47,13 @@ func (l *loader) joint(m member, body int) {
 func (r *reader) joint() (physics.Joint, physics.Range) {
 	r.off("springdamper")
 	r.choice("actuatorgravcomp", "false")
-	damping := r.amount("damping", 0)
 	j := physics.Joint{
 		Type:   jointTypes[r.choice("type", "hinge", "slide", "free")],
 		Anchor: r.vector("pos", 0),
 		Axis:   r.direction("axis", spatial.NewVec(r.vector("axis", 1))).Numbers(),
 
 		Stiffness: r.passive(r.number("stiffness", 0)), Armature: r.amount("armature", 0),
-		Damping: r.passive(damping), ImplicitDamping: r.implicit(damping),
+		Damping:  r.amount("damping", 0),
 		Friction: r.friction(), MotorRange: r.forceRange("actuatorfrcrange", "actuatorfrclimited"),
 	}
 	unit := 1.0
@@ -66,7 +65,7 @@ func (r *reader) joint() (physics.Joint, physics.Range) {
 	limit, span := r.limit(unit)
 	if j.Type == physics.Free {
 		r.support(j.Stiffness == 0, "stiffness", " on a free joint")
-		r.support(j.Friction == nil, "frictionloss", " on a free joint")
+		r.support(j.Friction == nil || j.Friction.Loss == 0, "frictionloss", " on a free joint")
 		j.MotorRange = nil
 	} else {
 		j.Limit = r.rising(limit)
@@ -74,13 +73,21 @@ func (r *reader) joint() (physics.Joint, physics.Range) {
 	return j, span
 }
 
-// friction returns nil if there is none.
-func (r *reader) friction() *physics.Friction {
+// friction returns nil if there can be none, whatever the loss.
+func (r *reader) friction() (f *physics.Friction) {
 	r.ignore("solreffriction", "solimpfriction")
-	if loss := r.amount("frictionloss", 0); loss > 0 && r.constrains("frictionloss") {
-		return &physics.Friction{Loss: loss, Softness: r.safe(r.softness("solreffriction", "solimpfriction"))}
+	loss := r.amount("frictionloss", 0)
+	read := func() {
+		f = &physics.Friction{Loss: loss, Softness: r.safe(r.softness("solreffriction", "solimpfriction"))}
 	}
-	return nil
+	switch {
+	case !r.constrains("frictionloss"):
+	case loss > 0:
+		read()
+	case !r.optional(read):
+		return nil
+	}
+	return f
 }
 
 // limit returns the range of a joint or tendon, and its limit or nil.

@@ -21,6 +21,11 @@ func (l *loader) option(elements []*element) {
 		if !l.disabled["passive"] {
 			l.model.Fluid = fluid
 		}
+		// MuJoCo's Euler allows for damping even where that is switched off.
+		l.model.Damped, l.model.ImplicitDamping = !l.disabled["passive"], !l.disabled["eulerdamp"]
+		if l.model.Integrator == physics.ImplicitFast {
+			l.model.ImplicitDamping = l.model.Damped
+		}
 		r.support(l.model.Integrator != physics.ImplicitFast || !l.model.Fluid.Drags(), "integrator", " in a fluid")
 
 		r.choice("cone", "pyramidal")
@@ -53,24 +58,12 @@ func (l *loader) flags(e *element) {
 // constrains says whether a kind of constraint is switched on.
 func (l *loader) constrains(flag string) bool { return !l.disabled[flag] && !l.disabled["constraint"] }
 
-// passive returns a stiffness or damping, unless such forces are switched off.
+// passive returns a stiffness or a tendon's damping, unless such forces are switched off.
 func (l *loader) passive(x float64) float64 {
 	if l.disabled["passive"] {
 		return 0
 	}
 	return x
-}
-
-// implicit returns how much of a joint's damping a step allows for in advance.
-// MuJoCo's Euler does that even where the damping itself is switched off.
-func (l *loader) implicit(damping float64) float64 {
-	switch {
-	case l.model.Integrator == physics.ImplicitFast:
-		return l.passive(damping)
-	case l.disabled["eulerdamp"]:
-		return 0
-	}
-	return damping
 }
 
 // safe keeps a constraint from being faster than the steps can follow.

@@ -17,20 +17,35 @@ type drive struct {
 	damping []lanes.Value
 }
 
-func (m Motor) isSteady() bool {
-	return !m.OnTendon && [4]float64{m.Gain[1], m.Gain[2], m.Bias[1], m.Bias[2]} == [4]float64{}
+// motor is a motor with its parameters, and with its damping ratio worked out.
+type motor struct {
+	Motor
+	gain, damping lanes.Value
+}
+
+// law returns Gain and Bias with the parameters in their places.
+func (m motor) law() (gain, bias spatial.Vec) {
+	gain, bias = spatial.NewVec(m.Gain), spatial.NewVec(m.Bias)
+	if m.Gain[0] != 0 && m.Bias[1] == -m.Gain[0] {
+		bias[1] = m.gain.Neg()
+	}
+	gain[0], bias[2] = m.gain, m.damping.Neg()
+	return gain, bias
+}
+
+func (m motor) isSteady() bool {
+	gain, bias := m.law()
+	return !m.OnTendon && [4]lanes.Value{gain[1], gain[2], bias[1], bias[2]} == [4]lanes.Value{}
 }
 
 // force returns the force on the motor's joint or tendon, which has a position and a velocity.
-func (m Motor) force(control, position, velocity lanes.Value) lanes.Value {
-	state := []lanes.Value{lanes.Const(1), position.Scale(m.Gear), velocity.Scale(m.Gear)}
-	affine := func(factors [3]float64) lanes.Value {
-		return spatial.Dot(lanes.Value{}, spatial.Constants(factors[:]), state)
-	}
+func (m motor) force(control, position, velocity lanes.Value) lanes.Value {
+	state := spatial.Vec{lanes.Const(1), position.Scale(m.Gear), velocity.Scale(m.Gear)}
 	if !m.Unclamped {
 		control = control.Clamp(m.Low, m.High)
 	}
-	return m.ForceRange.clamp(control.Mul(affine(m.Gain)).Add(affine(m.Bias))).Scale(m.Gear)
+	gain, bias := m.law()
+	return m.ForceRange.clamp(control.Mul(gain.Dot(state)).Add(bias.Dot(state))).Scale(m.Gear)
 }
 
 func (e *Engine) newDrive(controls []lanes.Value) drive {
@@ -45,7 +60,7 @@ func (e *Engine) newDrive(controls []lanes.Value) drive {
 		}
 		if e.model.Integrator == ImplicitFast {
 			// As in MuJoCo, this slope heeds the range of neither the control nor the force.
-			d.damping[v] = d.damping[v].Sub(controls[i].Scale(m.Gain[2]).Plus(m.Bias[2]).Scale(m.Gear * m.Gear))
+			d.damping[v] = d.damping[v].Sub(controls[i].Scale(m.Gain[2]).Sub(m.damping).Scale(m.Gear * m.Gear))
 		}
 	}
 	return d
@@ -64,7 +79,7 @@ func (e *Engine) MotorLengths(positions []float64) (lengths []float64) {
 	q := spatial.Constants(positions)
 	tendons := e.stretch(e.still(positions), q)
 	for _, m := range e.motors {
-		lengths = append(lengths, spatial.Numbers(e.transmission(m, q, tendons).length.Scale(m.Gear))...)
+		lengths = append(lengths, spatial.Numbers(e.transmission(m.Motor, q, tendons).length.Scale(m.Gear))...)
 	}
 	return lengths
 }
@@ -74,7 +89,7 @@ func (e *Engine) actuate(d drive, t *tree, q []lanes.Value, tendons []line) []la
 	forces := slices.Clone(d.steady)
 	for i, m := range e.motors {
 		if !m.isSteady() {
-			l := e.transmission(m, q, tendons)
+			l := e.transmission(m.Motor, q, tendons)
 			forces = addScaled(forces, l.jacobian, m.force(d.controls[i], l.length, t.rate(l.jacobian)))
 		}
 	}
@@ -85,7 +100,8 @@ func (e *Engine) actuate(d drive, t *tree, q []lanes.Value, tendons []line) []la
 }
 
 // tuneMotors turns damping ratios into damping, for the inertia that each motor moves at home.
-func (e *Engine) tuneMotors(home *tree) {
+func (e *Engine) tuneMotors() {
+	home := e.atHome
 	links, q := e.inertias(home), spatial.Constants(e.home)
 	inertias := make([]float64, len(links))
 	for i, d := range slices.Backward(home.dofs) {
@@ -106,6 +122,6 @@ func (e *Engine) tuneMotors(home *tree) {
 			}
 			m.Bias[2] = -2 * m.DampingRatio * math.Sqrt(m.Gain[0]*inertia)
 		}
-		e.motors = append(e.motors, m)
+		e.motors = append(e.motors, motor{m, lanes.Const(m.Gain[0]), lanes.Const(m.Bias[2]).Neg()})
 	}
 }

@@ -11,7 +11,7 @@ import (
 // contact is a point or sphere of a geom that may touch a plane.
 type contact struct {
 	memory
-	Pair
+	pairing
 	geom Geom
 	// index counts the geom's contacts.
 	index int
@@ -59,7 +59,7 @@ func (e *Engine) prepareContact(c *contact, t *tree, touching lanes.Mask) {
 	point := b.point(c.center).Add(up.Times(c.depth.Scale(0.5).Plus(-c.geom.rounding()).Plus(float64(-c.Surface.Margin / 2))))
 	c.point.set(point[:]...)
 
-	r := c.Surface.respond(c.depth, e.pairMobility(c.Pair))
+	r := c.respond(c.depth)
 	c.weight.set(r.weight)
 	spring := touching.Select(r.spring, lanes.Const(unreachable))
 	velocity := t.dofs[b.dof].velocity.At(point).Add(b.frame.drift)
@@ -67,7 +67,7 @@ func (e *Engine) prepareContact(c *contact, t *tree, touching lanes.Mask) {
 	declared := c.edges
 	c.edges = nil
 	moves := func(tangent spatial.Vec) bool { return t.moves(b.dof, point, tangent) }
-	c.Surface.pyramid(up, b.tangents(plane, c.geom, c.Surface), moves, func(direction spatial.Vec, copies float64) {
+	c.Surface.pyramid(up, b.tangents(plane, c.geom, c.pairing), moves, func(direction spatial.Vec, copies float64) {
 		row := declared[len(c.edges)]
 		row.copies = copies
 		row.direction.set(direction[:]...)
@@ -142,19 +142,18 @@ type patch struct {
 // the body's origin comes first, as the likeliest to touch.
 func (e *Engine) patches() []*patch {
 	var patches []*patch
-	t := e.still(e.home)
-	for _, pair := range e.model.Pairs {
+	for _, pair := range e.pairings {
 		if e.model.Geoms[pair.First].Shape != Plane {
 			continue
 		}
 		geom := e.model.Geoms[pair.Second]
-		dof := t.bodies[geom.Body].dof
+		dof := e.atHome.bodies[geom.Body].dof
 		n := slices.IndexFunc(patches, func(p *patch) bool { return p.dof == dof })
 		if n < 0 {
 			n, patches = len(patches), append(patches, &patch{dof: dof})
 		}
 		for i, center := range geom.lowest(spatial.Identity()[2]) {
-			patches[n].contacts = append(patches[n].contacts, &contact{Pair: pair, geom: geom, index: i, center: center})
+			patches[n].contacts = append(patches[n].contacts, &contact{pairing: pair, geom: geom, index: i, center: center})
 		}
 	}
 	for _, p := range patches {

@@ -20,13 +20,12 @@ type link struct {
 func (e *Engine) inertias(t *tree) []link {
 	links := make([]link, len(t.dofs))
 	for i, b := range t.bodies {
-		if model := e.model.Bodies[i]; b.dof != none {
-			center := b.at(model.Center)
-			links[b.dof].inertia = links[b.dof].inertia.AddBody(
-				lanes.Const(model.Mass), center.position, center.rotation, spatial.NewMat(model.Moments))
+		if b.dof != none {
+			center := e.centre(t, i)
+			links[b.dof].inertia = links[b.dof].inertia.AddBody(e.bulks[i].mass, center.position, center.rotation, e.bulks[i].moments)
 		}
 	}
-	e.eachDof(func(i int, j joint) { links[i].armature = lanes.Const(j.Armature) })
+	e.eachDof(func(i int, j joint) { links[i].armature = j.armature })
 	return links
 }
 
@@ -38,13 +37,36 @@ func (e *Engine) eachDof(visit func(i int, j joint)) {
 	}
 }
 
-// dynamics returns the links with every force but those of the constraints.
+// onlyIf returns x, or 0 if it is switched off.
+func onlyIf(on bool, x lanes.Value) lanes.Value {
+	if on {
+		return x
+	}
+	return lanes.Value{}
+}
+
+// Push is a force through a body's centre of mass and a torque, on the world's axes: a row of MuJoCo's xfrc_applied.
+type Push struct {
+	Body          int
+	Force, Torque spatial.Vec
+}
+
+func (e *Engine) addPushes(t *tree, links []link, pushes []Push) {
+	for _, p := range pushes {
+		if b := t.bodies[p.Body]; b.dof != none {
+			push := spatial.Join(b.frame.fromWorld(p.Torque), spatial.Vec{}).AddForce(b.frame.fromWorld(p.Force), e.centre(t, p.Body).position)
+			links[b.dof].bias = links[b.dof].bias.AddScaled(push, lanes.Const(-1))
+		}
+	}
+}
+
+// dynamics returns the links with every force but those of pushes and constraints.
 func (e *Engine) dynamics(t *tree, q, motors []lanes.Value, tendons []line) []link {
 	links := e.inertias(t)
 	e.eachDof(func(i int, j joint) {
 		d, l := t.dofs[i], &links[i]
 		l.bias = l.inertia.Apply(d.acceleration).AddForceRate(d.velocity, l.inertia.Apply(d.velocity))
-		l.effort = motors[i].Sub(d.rate.Scale(j.Damping)).Sub(q[j.q].Plus(-j.Rest).Scale(j.Stiffness))
+		l.effort = motors[i].Sub(d.rate.Mul(onlyIf(e.model.Damped, j.damping))).Sub(q[j.q].Plus(-j.Rest).Scale(j.Stiffness))
 	})
 	for i, tendon := range e.tendons {
 		force := tendon.spring(t, tendons[i])

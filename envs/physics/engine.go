@@ -1,6 +1,7 @@
 package physics
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -8,25 +9,32 @@ import (
 	"github.com/evolane/evolane/internal/numeric/lanes"
 )
 
-// Engine is a model with the constants that follow from it. It is immutable.
+// Engine is a model with what follows from it. It is immutable. Its values
+// are constants, unless it comes from [Engine.With].
 type Engine struct {
-	model Model
-	// joints lists the joints of all bodies.
-	joints     []joint
+	model      Model
 	home       []float64
 	velocities int
+	// atHome is the robot in the model's pose, in constants.
+	atHome *tree
+
+	// bulks has an entry for each body, and joints for each of their joints.
+	bulks         []bulk
+	joints        []joint
+	geomFrictions []lanes.Value
+	pairings      []pairing
+	tendons       []tendon
+	motors        []motor
 	// bodyMobility and dofMobility are MuJoCo's invweight0: the acceleration that
 	// a unit force gives in the home pose. They scale the constraints' softness.
-	bodyMobility, dofMobility []float64
-	tendons                   []tendon
-	// motors are the model's, with their damping ratios worked out.
-	motors []Motor
+	bodyMobility, dofMobility []lanes.Value
 }
 
-// joint is a joint with the index of its first position and of its first velocity.
+// joint is a joint with the index of its first position and of its first velocity, and its parameters.
 type joint struct {
 	Joint
-	q, v int
+	q, v                          int
+	zero, damping, armature, loss lanes.Value
 }
 
 // New prepares a model whose fields are as their comments say, such as one from package mjcf.
@@ -35,19 +43,26 @@ func New(model Model) (*Engine, error) {
 	e := &Engine{model: model, home: model.Home()}
 	positions := 0
 	for _, body := range model.Bodies {
+		e.bulks = append(e.bulks, body.bulk())
 		for _, j := range body.Joints {
-			e.joints = append(e.joints, joint{j, positions, e.velocities})
+			own := joint{j, positions, e.velocities, lanes.Const(j.Reference), lanes.Const(j.Damping), lanes.Const(j.Armature), lanes.Value{}}
+			if j.Friction != nil {
+				own.loss = lanes.Const(j.Friction.Loss)
+			}
+			e.joints = append(e.joints, own)
 			positions, e.velocities = positions+len(body.home(j)), e.velocities+j.Type.Velocities()
 		}
 	}
-	t := e.still(e.home)
-	if err := e.checkSize(t); err != nil {
-		return nil, err
+	for _, g := range model.Geoms {
+		e.geomFrictions = append(e.geomFrictions, lanes.Const(g.Friction))
 	}
-	e.measureMobility(t)
-	e.measureTendons(t)
-	e.tuneMotors(t)
-	return e, e.checkMobility(t)
+	e.atHome = e.still(e.home)
+	e.deriveBulks()
+	e.measureTendons()
+	e.measureMobility()
+	e.derivePairings()
+	e.tuneMotors()
+	return e, cmp.Or(e.checkSize(), e.checkMobility())
 }
 
 // unsupported is the refusal of a model that MuJoCo can run.

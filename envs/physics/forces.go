@@ -13,6 +13,9 @@ type Forces struct {
 	Actuators, Constraints, Accelerations []lanes.Value
 	// Contacts holds the sum of the contacts' forces on each body, on the world's axes and about its origin.
 	Contacts []spatial.Six
+	Pushes   []Push
+	// Touches holds the number of contacts of each of the model's pairs.
+	Touches []lanes.Value
 }
 
 // gauge keeps the forces of the last of some passes, and costs the others nothing.
@@ -53,6 +56,25 @@ func (g *gauge) measure(s *solver, t *tree, motors, a []lanes.Value) {
 			g.contacts[i].set(inWorld[:]...)
 		}
 	})
+}
+
+// touches counts each pair's contacts in the last pass.
+func (s *solver) touches() []lanes.Value {
+	counts := make([]lanes.Value, len(s.pairings))
+	count := func(p pairing, m memory) {
+		counts[p.number] = counts[p.number].Add(m.present.Get().Select(lanes.Const(1), lanes.Value{}))
+	}
+	for _, p := range s.patches {
+		for _, c := range p.contacts {
+			count(c.pairing, c.memory)
+		}
+	}
+	for _, p := range s.pairs {
+		for _, c := range p.contacts {
+			count(p.pairing, c.memory)
+		}
+	}
+	return counts
 }
 
 // contactForces returns the sum of the contacts' forces on each body, in its frame.

@@ -17,9 +17,12 @@ func (f *frame) in(other *frame) pose {
 }
 
 // place returns a pose on a body in some frame.
-func (b body) place(local Pose, f *frame) pose {
-	own, outer := b.at(local), b.frame.in(f)
-	return pose{outer.point(own.position), outer.rotation.Mul(own.rotation)}
+func (b body) place(local Pose, f *frame) pose { return b.frame.carry(b.at(local), f) }
+
+// carry takes a pose from the frame into another.
+func (f *frame) carry(p pose, other *frame) pose {
+	outer := f.in(other)
+	return pose{outer.point(p.position), outer.rotation.Mul(p.rotation)}
 }
 
 // pull is a force through a point, in some frame.

@@ -7,21 +7,27 @@ import "github.com/evolane/evolane/internal/numeric/lanes"
 // more than the loss, it slips, and its force is the loss.
 type friction struct {
 	joint
-	mobility float64
 	// slipping says that the force is the loss, or its negative.
-	slipping          [2]lanes.Flag
-	weight, reference lanes.Value
+	slipping [2]lanes.Flag
+	row      response
+	// toSlip is the lag behind the reference at which it slips, and turnRound what turning the force round makes up.
+	toSlip, turnRound lanes.Value
+	reference         lanes.Value
 }
 
-func (f *friction) prepare(velocity lanes.Value) {
-	r := f.Friction.Softness.respond(lanes.Value{}, f.mobility)
-	f.weight, f.reference = r.weight, velocity.Scale(-r.damping)
+func (j joint) rubs() bool { return j.Friction != nil && !j.loss.IsZero() }
+
+func newFriction(j joint, mobility lanes.Value, slipping [2]lanes.Flag) *friction {
+	row := j.Friction.Softness.respond(lanes.Value{}, mobility)
+	return &friction{joint: j, slipping: slipping, row: row, toSlip: j.loss.Div(row.weight), turnRound: j.loss.Scale(2).Mul(mobility)}
 }
+
+func (f *friction) prepare(velocity lanes.Value) { f.reference = velocity.Scale(-f.row.damping) }
 
 // state returns the row's weight, which is 0 while it slips, and its force at no acceleration.
 func (f *friction) state() (weight, force lanes.Value) {
-	up, down, loss := f.slipping[0].Get(), f.slipping[1].Get(), lanes.Const(f.Friction.Loss)
-	return up.Or(down).Select(lanes.Value{}, f.weight), up.Select(loss, down.Select(loss.Neg(), f.weight.Mul(f.reference)))
+	up, down, loss := f.slipping[0].Get(), f.slipping[1].Get(), f.loss
+	return up.Or(down).Select(lanes.Value{}, f.row.weight), up.Select(loss, down.Select(loss.Neg(), f.row.weight.Mul(f.reference)))
 }
 
 func (f *friction) load(link *link) {
@@ -33,8 +39,8 @@ func (f *friction) load(link *link) {
 // wrong way sticks next, unless it lags by more than turning its force round would make up.
 // Rounds that switch a single row take no such short cut, which could cycle.
 func (f *friction) revise(p *pivoting, acceleration lanes.Value, active lanes.Mask) {
-	lag, toSlip := f.reference.Sub(acceleration), lanes.Const(f.Friction.Loss).Div(f.weight).Add(p.allowance)
-	toTurn := p.single.Select(lanes.Const(-unreachable), toSlip.Plus(float64(2*f.Friction.Loss*f.mobility)))
+	lag, toSlip := f.reference.Sub(acceleration), f.toSlip.Add(p.allowance)
+	toTurn := p.single.Select(lanes.Const(-unreachable), toSlip.Add(f.turnRound))
 	p.revise(f.slipping[:], []lanes.Mask{
 		f.slipping[1].Get().Select(toTurn, toSlip).Less(lag).And(active),
 		f.slipping[0].Get().Select(toTurn, toSlip).Less(lag.Neg()).And(active),

@@ -7,15 +7,16 @@ import (
 	"github.com/evolane/evolane/internal/numeric/lanes"
 )
 
-// Request asks for some steps under fixed controls.
+// Request asks for some steps under fixed controls and pushes.
 type Request struct {
 	Steps                           int
 	Positions, Velocities, Controls []lanes.Value
+	Pushes                          []Push
 	// Active holds in the lanes whose outcome counts. The others meet no constraint, to save time.
 	Active lanes.Mask
 	// Hint returns one of the hints of an earlier outcome, or false.
 	Hint func(i int) lanes.Mask
-	// Forces asks for [Outcome.Forces].
+	// Forces asks for those of [Outcome.Forces] that take work to find.
 	Forces bool
 }
 
@@ -46,6 +47,7 @@ type motion struct {
 	*solver
 	q, v, seenQ, seenV stash
 	drive              drive
+	pushes             []Push
 	// gauge is nil unless forces are asked for.
 	gauge *gauge
 }
@@ -53,7 +55,7 @@ type motion struct {
 // Advance records some steps.
 func (e *Engine) Advance(k *lanes.Kernel, r Request) Outcome {
 	m := motion{
-		solver: e.newSolver(k, r.Active, r.Hint), drive: e.newDrive(r.Controls),
+		solver: e.newSolver(k, r.Active, r.Hint), drive: e.newDrive(r.Controls), pushes: r.Pushes,
 		q: stashed(k, r.Positions), v: stashed(k, r.Velocities),
 		seenQ: newStash(k, len(r.Positions)), seenV: newStash(k, len(r.Velocities)),
 	}
@@ -77,6 +79,7 @@ func (e *Engine) Advance(k *lanes.Kernel, r Request) Outcome {
 	if r.Forces {
 		outcome.Forces = m.gauge.read()
 	}
+	outcome.Forces.Pushes, outcome.Forces.Touches = r.Pushes, m.touches()
 	for _, flag := range m.flags {
 		outcome.Hints = append(outcome.Hints, flag.Get())
 	}
@@ -92,6 +95,7 @@ func (m *motion) pass() (*tree, []lanes.Value) {
 	tendons := m.stretch(t, q)
 	motors := m.actuate(m.drive, t, q, tendons)
 	links := m.dynamics(t, q, motors, tendons)
+	m.addPushes(t, links, m.pushes)
 	m.prepare(t, q, v, links, tendons)
 	a := m.solve(t, links)
 	if m.gauge != nil {
@@ -107,7 +111,7 @@ func (m *motion) euler() {
 	// With damping D, (M + hD)⁻¹·M·a is a − (M + hD)⁻¹·hD·a.
 	links := m.inertias(t)
 	m.eachDof(func(i int, j joint) {
-		damping := h.Mul(m.drive.damping[i].Plus(j.ImplicitDamping))
+		damping := h.Mul(m.drive.damping[i].Add(onlyIf(m.model.ImplicitDamping, j.damping)))
 		links[i].armature, links[i].effort = links[i].armature.Add(damping), a[i].Mul(damping)
 	})
 	correction, _ := t.accelerate(links)

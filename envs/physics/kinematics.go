@@ -78,8 +78,11 @@ func (p Pose) matrix() spatial.Mat {
 
 func (p pose) point(local spatial.Vec) spatial.Vec { return p.position.AddProduct(p.rotation, local) }
 
-func (p pose) at(local Pose) pose {
-	return pose{p.point(spatial.NewVec(local.Position)), p.rotation.Mul(local.matrix())}
+func (p pose) at(local Pose) pose { return p.shifted(spatial.NewVec(local.Position), local) }
+
+// shifted is [pose.at] with another position.
+func (p pose) shifted(position spatial.Vec, local Pose) pose {
+	return pose{p.point(position), p.rotation.Mul(local.matrix())}
 }
 
 func (e *Engine) kinematics(q, v []lanes.Value) *tree {
@@ -98,9 +101,9 @@ func (e *Engine) kinematics(q, v []lanes.Value) *tree {
 			case Free:
 				e.moveFreely(t, &b, q[j.q:], v[j.v:])
 			case Slide:
-				e.slide(t, &b, j.Joint, q[j.q].Plus(-j.Reference), v[j.v], drifting)
+				e.slide(t, &b, j.Joint, q[j.q].Sub(j.zero), v[j.v], drifting)
 			case Hinge:
-				e.turn(t, &b, j.Joint, q[j.q].Plus(-j.Reference), v[j.v])
+				e.turn(t, &b, j.Joint, q[j.q].Sub(j.zero), v[j.v])
 			}
 		}
 		joints = joints[len(model.Joints):]

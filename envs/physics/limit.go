@@ -9,7 +9,7 @@ type stop struct {
 	sign, weight, reference lanes.Value
 }
 
-func (l *Limit) stop(position, velocity lanes.Value, mobility float64, active lanes.Mask) stop {
+func (l *Limit) stop(position, velocity, mobility lanes.Value, active lanes.Mask) stop {
 	below, above := lanes.Const(l.Low).Sub(position), position.Plus(-l.High)
 	depth := below.Max(above)
 	violated := lanes.Const(0).Less(depth).And(active)

@@ -9,17 +9,18 @@ import (
 )
 
 // checkMobility refuses the models whose equations no float64 can solve.
-func (e *Engine) checkMobility(t *tree) error {
+func (e *Engine) checkMobility() error {
+	t := e.atHome
 	for i, b := range e.model.Bodies {
 		last := t.bodies[i].dof
 		for n := range b.Joints {
-			if m := e.dofMobility[last-n]; !(m > 0 && m < 1e12) {
+			if m, _ := e.dofMobility[last-n].Constant(); !(m > 0 && m < 1e12) {
 				return fmt.Errorf("%s: the mass matrix is singular: a joint from here on moves no mass, or two make the same motion", b.Label)
 			}
 		}
 	}
 	for _, p := range e.model.Pairs {
-		if e.pairMobility(p) < 1e-10 {
+		if m, _ := e.pairMobility(p).Constant(); m < 1e-10 {
 			g := e.model.Geoms[p.Second]
 			if t.body(g.Body).dof == none {
 				g = e.model.Geoms[p.First]
@@ -29,7 +30,7 @@ func (e *Engine) checkMobility(t *tree) error {
 		}
 	}
 	for _, tendon := range e.tendons {
-		if tendon.Limit != nil && !(tendon.mobility >= 1e-10) {
+		if m, _ := tendon.mobility.Constant(); tendon.Limit != nil && !(m >= 1e-10) {
 			return unsupported(fmt.Sprintf("the tendon %.40q: no joint changes its length in the model's pose, so its limit would be infinitely hard", tendon.Name))
 		}
 	}
@@ -37,36 +38,61 @@ func (e *Engine) checkMobility(t *tree) error {
 }
 
 // pairMobility returns the acceleration that a unit force between two geoms gives, roughly.
-func (e *Engine) pairMobility(p Pair) (sum float64) {
+func (e *Engine) pairMobility(p Pair) (sum lanes.Value) {
 	for _, geom := range []int{p.First, p.Second} {
 		if body := e.model.Geoms[geom].Body; body != World {
-			sum += e.bodyMobility[body]
+			sum = sum.Add(e.bodyMobility[body])
 		}
 	}
 	return sum
 }
 
-func (e *Engine) measureMobility(t *tree) {
+// mobilities returns the places of those that some constraint needs.
+func (e *Engine) mobilities() (places []*lanes.Value) {
+	touching := map[int]bool{}
+	for _, p := range e.model.Pairs {
+		touching[e.model.Geoms[p.First].Body], touching[e.model.Geoms[p.Second].Body] = true, true
+	}
+	for i := range e.bodyMobility {
+		if touching[i] {
+			places = append(places, &e.bodyMobility[i])
+		}
+	}
+	for _, j := range e.joints {
+		if j.Limit != nil || j.rubs() {
+			places = append(places, &e.dofMobility[j.v])
+		}
+	}
+	for i, tendon := range e.tendons {
+		if tendon.Limit != nil {
+			places = append(places, &e.tendons[i].mobility)
+		}
+	}
+	return places
+}
+
+func (e *Engine) measureMobility() {
+	t := e.atHome
 	links := e.inertias(t)
+	e.bodyMobility, e.dofMobility = make([]lanes.Value, len(t.bodies)), make([]lanes.Value, len(links))
 	for i := range links {
 		pushed := slices.Clone(links)
 		pushed[i].effort = lanes.Const(1)
 		joints, _ := t.accelerate(pushed)
-		e.dofMobility = append(e.dofMobility, spatial.Numbers(joints[i])...)
+		e.dofMobility[i] = joints[i]
 	}
-	e.bodyMobility = make([]float64, len(t.bodies))
 	for i, b := range t.bodies {
 		if b.dof == none {
 			continue
 		}
-		if model := e.model.Bodies[i]; model.PointMass {
-			e.bodyMobility[i] = 1 / model.Mass
+		if model := e.model.Bodies[i]; model.PointMass && e.bulks[i].center == spatial.NewVec(model.Center.Position) {
+			e.bodyMobility[i] = lanes.Const(1).Div(e.bulks[i].mass)
 			for n := range model.Joints {
-				e.dofMobility[b.dof-n] = 1 / model.Mass
+				e.dofMobility[b.dof-n] = e.bodyMobility[i]
 			}
 			continue
 		}
-		center := b.at(e.model.Bodies[i].Center).position
+		center := e.centre(t, i).position
 		var sum lanes.Value
 		for _, direction := range spatial.Identity() {
 			pushed := slices.Clone(links)
@@ -74,6 +100,10 @@ func (e *Engine) measureMobility(t *tree) {
 			joints, _ := t.accelerate(pushed)
 			sum = sum.Sub(t.carried(joints)[b.dof].At(center).Dot(direction))
 		}
-		e.bodyMobility[i], _ = sum.Div(lanes.Const(3)).Constant()
+		e.bodyMobility[i] = sum.Div(lanes.Const(3))
+	}
+	_, inertias := t.accelerate(links)
+	for i, l := range e.stretch(t, spatial.Constants(e.home)) {
+		e.tendons[i].mobility = spatial.Dot(lanes.Value{}, l.jacobian, inertias.respond(l.jacobian))
 	}
 }

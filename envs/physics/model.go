@@ -18,6 +18,8 @@
 //	solve.go       the accelerations that the constraints allow
 //	integrate.go   Euler and Runge-Kutta steps
 //
+// Masses, friction and some other numbers may also differ from lane to lane: see parameters.go.
+//
 // It departs from MuJoCo in method, not in result. It never forms the mass matrix:
 // a contact with a plane enters as extra inertia of its body, and articulated.go
 // solves in time proportional to the number of joints. The few constraints that
@@ -30,6 +32,8 @@ type Model struct {
 	Integrator Integrator
 	Gravity    [3]float64
 	Fluid      Fluid
+	// Damped says that the joints' damping acts, and ImplicitDamping that Euler's method allows for it in advance.
+	Damped, ImplicitDamping bool
 	// Bodies lists parents before their children. Positions and velocities are in
 	// the order of their joints.
 	Bodies  []Body
@@ -60,7 +64,7 @@ type Integrator int
 
 // The integrators.
 const (
-	// Euler is semi-implicit, and implicit in the joints' ImplicitDamping.
+	// Euler is semi-implicit, and under ImplicitDamping implicit in that of the joints.
 	Euler Integrator = iota
 	// RK4 is the classic Runge-Kutta method.
 	RK4
@@ -127,8 +131,6 @@ type Joint struct {
 	// Rest is the position at which the spring is slack.
 	Rest                         float64
 	Stiffness, Damping, Armature float64
-	// ImplicitDamping is the damping that Euler's method allows for in advance.
-	ImplicitDamping float64
 	// The rest is nil if there is none.
 	Limit    *Limit
 	Friction *Friction
@@ -139,7 +141,7 @@ type Joint struct {
 // Range holds the numbers from Low to High.
 type Range struct{ Low, High float64 }
 
-// Friction resists a joint's motion with a force of up to Loss.
+// Friction resists a joint's motion with a force of up to Loss, which may be 0.
 type Friction struct {
 	Loss     float64
 	Softness Softness
@@ -168,6 +170,7 @@ const (
 
 // Geom is a shape on a body, or in the world.
 type Geom struct {
+	Name string
 	// Label names it in errors.
 	Label string
 	Body  int
@@ -175,13 +178,20 @@ type Geom struct {
 	Pose  Pose
 	// Size holds a radius and a half-length, or three half-widths.
 	Size [3]float64
+	// Friction is that of its pairs' FrictionOf.
+	Friction float64
 }
 
 // Pair is two geoms that collide, of shapes for which [Collides] holds.
 type Pair struct {
 	First, Second int
 	Surface       Surface
+	// FrictionOf, unless it is nil, lists the geoms whose largest friction takes the place of the surface's.
+	FrictionOf []int
 }
+
+// LeastFriction is the friction of a contact that has any, if a smaller one is given.
+const LeastFriction = 1e-5
 
 // Surface describes the contact of two geoms.
 type Surface struct {

@@ -17,7 +17,7 @@ const (
 
 // pair is two solids that collide.
 type pair struct {
-	Pair
+	pairing
 	collider collider
 	contacts []*pairContact
 	// frame is that of a moving one of the two.
@@ -32,16 +32,16 @@ type pairContact struct {
 }
 
 func (e *Engine) solidPairs() (pairs []*pair) {
-	for _, p := range e.model.Pairs {
+	for _, p := range e.pairings {
 		if c, ok := colliders[[2]ShapeType{e.model.Geoms[p.First].Shape, e.model.Geoms[p.Second].Shape}]; ok {
-			pairs = append(pairs, &pair{Pair: p, collider: c})
+			pairs = append(pairs, &pair{pairing: p, collider: c})
 		}
 	}
 	return pairs
 }
 
-func (e *Engine) checkSize(t *tree) error {
-	contacts, entries := 0, 0
+func (e *Engine) checkSize() error {
+	t, contacts, entries := e.atHome, 0, 0
 	for _, p := range e.solidPairs() {
 		contacts += p.collider.contacts
 		a, b := e.bodiesOf(p.Pair, t)
@@ -99,7 +99,7 @@ func (s *solver) prepareTouch(p *pair, c *pairContact, t *tree, at touch) {
 	// The lanes without this contact get rows too, which must be finite to add nothing.
 	at = at.or(at.found, touch{})
 	c.point.set(at.point[:]...)
-	r := p.Surface.respond(lanes.Const(p.Surface.Margin).Sub(at.distance).Abs(), s.pairMobility(p.Pair))
+	r := p.respond(lanes.Const(p.Surface.Margin).Sub(at.distance).Abs())
 	spring := at.found.Select(r.spring, lanes.Const(unreachable))
 
 	first, second := s.bodiesOf(p.Pair, t)
@@ -109,7 +109,7 @@ func (s *solver) prepareTouch(p *pair, c *pairContact, t *tree, at touch) {
 		return entries
 	}
 	moves := func(tangent spatial.Vec) bool { return !t.rate(jacobian(tangent)).IsZero() }
-	p.Surface.pyramid(at.normal, p.Surface.tangents(at.normal, p.frame.axes), moves, func(direction spatial.Vec, copies float64) {
+	p.Surface.pyramid(at.normal, p.tangents(at.normal, p.frame.axes), moves, func(direction spatial.Vec, copies float64) {
 		c.directions[len(c.rows)].set(direction[:]...)
 		entries := jacobian(direction)
 		c.add(entries, r.weight.Scale(copies), spring.Sub(t.rate(entries).Scale(r.damping)), at.found)

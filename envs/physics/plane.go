@@ -87,8 +87,8 @@ func cylinderPoints(up spatial.Vec, radius, halfLength lanes.Value) []spatial.Ve
 
 // tangents returns the directions of the pyramid's edges on a plane, in any order
 // and with any sign. For a capsule they are along and across it.
-func (b body) tangents(p plane, g Geom, s Surface) [2]tangent {
-	if s.rows() == 1 {
+func (b body) tangents(p plane, g Geom, s pairing) [2]tangent {
+	if s.Surface.rows() == 1 {
 		return [2]tangent{}
 	}
 	plain := s.tangents(p.normal, spatial.Identity())
@@ -98,9 +98,9 @@ func (b body) tangents(p plane, g Geom, s Surface) [2]tangent {
 	up := b.frame.fromWorld(p.normal)
 	across := up.Cross(b.rotation.Apply(g.axis()))
 	level := up[0].IsZero() && up[1].IsZero()
-	if g.Shape != Capsule || level && (across[0].IsZero() || across[1].IsZero()) && s.Friction[0] == s.Friction[1] {
+	if g.Shape != Capsule || level && (across[0].IsZero() || across[1].IsZero()) && s.friction[0] == s.friction[1] {
 		return plain
 	}
 	across, _ = unit(across, plain[1].direction)
-	return [2]tangent{{across.Cross(up), s.Friction[0]}, {across, s.Friction[1]}}
+	return [2]tangent{{across.Cross(up), s.friction[0]}, {across, s.friction[1]}}
 }

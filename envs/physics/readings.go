@@ -13,13 +13,8 @@ type Readings struct {
 	q, v   []lanes.Value
 	forces Forces
 	tree   *tree
-	// subtrees holds each body's mass with that of all bodies below it, and their centre.
-	subtrees []lump
-}
-
-type lump struct {
-	mass   float64
-	centre spatial.Vec
+	// subtrees holds the centre of mass of each body with all bodies below it.
+	subtrees []spatial.Vec
 }
 
 // Read records the readings of a forward pass. Without its forces, those and the accelerations read 0.
@@ -32,16 +27,23 @@ func (e *Engine) Read(q, v []lanes.Value, forces Forces) *Readings {
 }
 
 // average weighs a vector of each body in a subtree by the body's mass.
-func (r *Readings) average(top int, of func(body int) spatial.Vec) lump {
-	var sum lump
-	for i := top; i == top || i < len(r.model.Bodies) && r.model.Bodies[i].Parent >= top; i++ {
-		mass := r.model.Bodies[i].Mass
-		sum = lump{sum.mass + mass, sum.centre.Add(of(i).Times(lanes.Const(mass)))}
+func (r *Readings) average(top int, of func(body int) spatial.Vec) spatial.Vec {
+	var mass lanes.Value
+	var sum spatial.Vec
+	for i := top; i == top || r.below(i, top); i++ {
+		mass, sum = mass.Add(r.bulks[i].mass), sum.Add(of(i).Times(r.bulks[i].mass))
 	}
-	if sum.mass < tiny {
-		return lump{centre: of(top)}
+	return pick(mass.Less(lanes.Const(tiny)), of(top), sum.Times(lanes.Const(1).Div(mass)))
+}
+
+// below says whether a body hangs from another, however indirectly.
+func (e *Engine) below(body, top int) bool {
+	for body > top && body < len(e.model.Bodies) {
+		if body = e.model.Bodies[body].Parent; body == top {
+			return true
+		}
 	}
-	return lump{sum.mass, sum.centre.Times(lanes.Const(1 / sum.mass))}
+	return false
 }
 
 var (
@@ -51,7 +53,10 @@ var (
 )
 
 func (r *Readings) pose(body int, local Pose) pose { return r.tree.body(body).place(local, worldFrame) }
-func (r *Readings) centre(body int) pose           { return r.pose(body, r.model.Bodies[body].Center) }
+
+func (r *Readings) centre(body int) pose {
+	return r.tree.bodies[body].frame.carry(r.Engine.centre(r.tree, body), worldFrame)
+}
 
 // velocity returns a body's spin, and the velocity of its point at a place in the world.
 func (r *Readings) velocity(body int, point spatial.Vec) spatial.Six {
@@ -78,7 +83,7 @@ func (r *Readings) quaternion(body int, local Pose) spatial.Quat {
 			case Free:
 				return spatial.Quat(r.q[j.q+3:]).Unit().Mul(turn)
 			case Hinge:
-				turn = spatial.Turn(spatial.NewVec(j.Axis), r.q[j.q].Plus(-j.Reference)).Mul(turn)
+				turn = spatial.Turn(spatial.NewVec(j.Axis), r.q[j.q].Sub(j.zero)).Mul(turn)
 			case Slide:
 			}
 		}
@@ -92,24 +97,29 @@ func (r *Readings) hub(body int) spatial.Vec {
 	for r.model.Bodies[body].Parent != World {
 		body = r.model.Bodies[body].Parent
 	}
-	return r.subtrees[body].centre
+	return r.subtrees[body]
 }
 
 // inertia returns a body's moments about its hub, its mass times its centre from there, and its mass.
 func (r *Readings) inertia(body int) []lanes.Value {
-	model, centre := r.model.Bodies[body], r.centre(body)
-	mass, offset := lanes.Const(model.Mass), centre.position.Sub(r.hub(body))
-	m := spatial.Inertia{}.AddBody(mass, offset, centre.rotation, spatial.NewMat(model.Moments)).Moments()
+	centre := r.centre(body)
+	mass, offset := r.bulks[body].mass, centre.position.Sub(r.hub(body))
+	m := spatial.Inertia{}.AddBody(mass, offset, centre.rotation, r.bulks[body].moments).Moments()
 	lever := offset.Times(mass)
 	return []lanes.Value{m[0][0], m[1][1], m[2][2], m[0][1], m[0][2], m[1][2], lever[0], lever[1], lever[2], mass}
 }
 
-// contactForce returns the contacts' torque about a body's hub, and their force.
-func (r *Readings) contactForce(body int) spatial.Six {
+// outerForce returns the torque of contacts and pushes about a body's hub, and their force.
+func (r *Readings) outerForce(body int) spatial.Six {
 	if r.forces.Contacts == nil {
 		return spatial.Six{}
 	}
 	sum := r.forces.Contacts[body]
+	for _, p := range r.forces.Pushes {
+		if p.Body == body {
+			sum = sum.Add(spatial.Join(p.Torque, spatial.Vec{})).AddForce(p.Force, r.centre(body).position)
+		}
+	}
 	return spatial.Join(sum.Angular().AddCross(sum.Linear(), r.hub(body)), sum.Linear())
 }
 
@@ -128,10 +138,10 @@ var bodyReadings = map[string]func(r *Readings, body int) []lanes.Value{
 	"xmat":        func(r *Readings, i int) []lanes.Value { return rows(r.pose(i, atOrigin).rotation) },
 	"xquat":       func(r *Readings, i int) []lanes.Value { return flat(r.quaternion(i, atOrigin)) },
 	"xipos":       func(r *Readings, i int) []lanes.Value { return flat(r.centre(i).position) },
-	"subtree_com": func(r *Readings, i int) []lanes.Value { return flat(r.subtrees[i].centre) },
+	"subtree_com": func(r *Readings, i int) []lanes.Value { return flat(r.subtrees[i]) },
 	"cinert":      (*Readings).inertia,
 	"cvel":        func(r *Readings, i int) []lanes.Value { return flat(r.velocity(i, r.hub(i))) },
-	"cfrc_ext":    func(r *Readings, i int) []lanes.Value { return flat(r.contactForce(i)) },
+	"cfrc_ext":    func(r *Readings, i int) []lanes.Value { return flat(r.outerForce(i)) },
 }
 
 // NeedsForces says whether a field is made from a pass's [Forces].
@@ -140,12 +150,17 @@ func NeedsForces(field string) bool {
 }
 
 // Field returns the array of MuJoCo's mjData that has a name, without the world body's part.
+// The name geom_contacts, which MuJoCo lacks, gives the number of each geom's contacts.
 func (r *Readings) Field(name string) (values []lanes.Value) {
 	switch name {
 	case "qfrc_actuator":
 		return r.orZeros(r.forces.Actuators)
 	case "qfrc_constraint":
 		return r.orZeros(r.forces.Constraints)
+	case "geom_contacts":
+		for _, geom := range r.model.GeomOrder() {
+			values = append(values, r.touches(func(a, b int) bool { return a == geom || b == geom }))
+		}
 	case "site_xpos":
 		for _, site := range r.model.Sites {
 			values = append(values, flat(r.pose(site.Body, site.Pose).position)...)
@@ -160,6 +175,16 @@ func (r *Readings) Field(name string) (values []lanes.Value) {
 		}
 	}
 	return values
+}
+
+// touches counts the contacts of the pairs whose geoms match.
+func (r *Readings) touches(match func(first, second int) bool) (count lanes.Value) {
+	for i, n := range r.forces.Touches {
+		if p := r.model.Pairs[i]; match(p.First, p.Second) {
+			count = count.Add(n)
+		}
+	}
+	return count
 }
 
 func (r *Readings) orZeros(efforts []lanes.Value) []lanes.Value {

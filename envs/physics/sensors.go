@@ -51,6 +51,8 @@ func (e *Engine) unclipped(s Sensor) (Instrument, error) {
 		return e.subtreeSensor(s)
 	case "framepos", "framequat", "framexaxis", "frameyaxis", "framezaxis", "framelinvel", "frameangvel":
 		return e.frameSensor(s)
+	case "contact":
+		return e.contactSensor(s)
 	}
 	return Instrument{}, unsupported("this kind of sensor cannot be read")
 }
@@ -68,8 +70,14 @@ func (e *Engine) jointSensor(s Sensor) (Instrument, error) {
 	}}, nil
 }
 
+// mount is a frame on a body. A central one is at the body's centre of mass, wherever the parameters put that.
+type mount struct {
+	Site
+	central bool
+}
+
 // mount returns the frame of an object that a sensor names.
-func (e *Engine) mount(kind, name string) (Site, error) {
+func (e *Engine) mount(kind, name string) (mount, error) {
 	var mounts []Site
 	switch kind {
 	case "site":
@@ -77,23 +85,28 @@ func (e *Engine) mount(kind, name string) (Site, error) {
 	case "xbody", "body":
 		mounts = []Site{{"world", World, atOrigin}}
 		for i, body := range e.model.Bodies {
-			mounts = append(mounts, Site{body.Name, i, map[string]Pose{"xbody": atOrigin, "body": body.Center}[kind]})
+			mounts = append(mounts, Site{body.Name, i, atOrigin})
 		}
 	default:
-		return Site{}, unsupported(fmt.Sprintf("the frame of a %q cannot be read", kind))
+		return mount{}, unsupported(fmt.Sprintf("the frame of a %q cannot be read", kind))
 	}
 	i := slices.IndexFunc(mounts, func(m Site) bool { return name != "" && m.Name == name })
 	if i < 0 {
-		return Site{}, fmt.Errorf("the model has no %s %q", kind, name)
+		return mount{}, fmt.Errorf("the model has no %s %q", kind, name)
 	}
-	return mounts[i], nil
+	return mount{mounts[i], kind == "body" && mounts[i].Body != World}, nil
 }
 
-func (r *Readings) at(m Site) pose { return r.pose(m.Body, m.Pose) }
+func (r *Readings) at(m mount) pose {
+	if m.central {
+		return r.centre(m.Body)
+	}
+	return r.pose(m.Body, m.Pose)
+}
 
-func (r *Readings) motionAt(m Site) spatial.Six { return r.velocity(m.Body, r.at(m).position) }
+func (r *Readings) motionAt(m mount) spatial.Six { return r.velocity(m.Body, r.at(m).position) }
 
-func (r *Readings) onAxesOf(m Site, v spatial.Vec) spatial.Vec {
+func (r *Readings) onAxesOf(m mount, v spatial.Vec) spatial.Vec {
 	return r.at(m).rotation.Transposed().Apply(v)
 }
 
@@ -113,7 +126,7 @@ func (e *Engine) inertialSensor(s Sensor) (Instrument, error) {
 }
 
 // acceleration returns that of a site, against free fall.
-func (r *Readings) acceleration(site Site) spatial.Vec {
+func (r *Readings) acceleration(site mount) spatial.Vec {
 	b, a := r.tree.body(site.Body), slices.Clone(r.forces.Accelerations)
 	if a == nil {
 		return spatial.Vec{}
@@ -138,9 +151,9 @@ func (e *Engine) subtreeSensor(s Sensor) (Instrument, error) {
 	}
 	return vector(func(r *Readings) spatial.Vec {
 		if s.Kind == "subtreecom" {
-			return r.subtrees[top.Body].centre
+			return r.subtrees[top.Body]
 		}
-		return r.average(top.Body, func(i int) spatial.Vec { return r.velocity(i, r.centre(i).position).Linear() }).centre
+		return r.average(top.Body, func(i int) spatial.Vec { return r.velocity(i, r.centre(i).position).Linear() })
 	}), err
 }
 
@@ -175,4 +188,40 @@ func (e *Engine) frameSensor(s Sensor) (Instrument, error) {
 		}
 		return r.onAxesOf(reference, inWorld)
 	}), nil
+}
+
+// contactSensor counts the contacts between two sides.
+func (e *Engine) contactSensor(s Sensor) (Instrument, error) {
+	given := func(name, usual string) string { return cmp.Or(strings.TrimSpace(s.Attributes[name]), usual) }
+	one, oneErr := e.side(s, "1")
+	other, otherErr := e.side(s, "2")
+	switch {
+	case given("data", "found") != "found" || given("num", "1") != "1" || given("site", "") != "":
+		return Instrument{}, unsupported(`it can be read with data="found", num="1" and no site; a body's cfrc_ext has the force`)
+	case e.model.Integrator == RK4:
+		return Instrument{}, unsupported("it cannot be read under the integrator RK4, but a geom's contacts can")
+	}
+	return Instrument{Size: 1, Read: func(r *Readings) []lanes.Value {
+		return []lanes.Value{r.touches(func(a, b int) bool { return one(a) && other(b) || one(b) && other(a) })}
+	}}, cmp.Or(oneErr, otherErr)
+}
+
+// side returns which geoms a contact sensor takes for its side "1" or "2".
+func (e *Engine) side(s Sensor, n string) (has func(geom int) bool, err error) {
+	geoms := e.model.Geoms
+	if name := s.Attributes["geom"+n]; name != "" {
+		if !slices.ContainsFunc(geoms, func(g Geom) bool { return g.Name == name }) {
+			return nil, fmt.Errorf("the model has no geom %q that can touch", name)
+		}
+		return func(geom int) bool { return geoms[geom].Name == name }, nil
+	}
+	subtree := s.Attributes["subtree"+n]
+	name := cmp.Or(s.Attributes["body"+n], subtree)
+	if name == "" {
+		return func(int) bool { return true }, nil
+	}
+	top, err := e.mount("xbody", name)
+	return func(geom int) bool {
+		return geoms[geom].Body == top.Body || subtree != "" && e.below(geoms[geom].Body, top.Body)
+	}, err
 }

@@ -13,7 +13,7 @@ type response struct {
 
 // respond returns the response to a violation of some depth, for a row that a
 // unit force would accelerate by about mobility.
-func (s Softness) respond(depth lanes.Value, mobility float64) response {
+func (s Softness) respond(depth, mobility lanes.Value) response {
 	near, far := clampShare(s.Near), clampShare(s.Far)
 	impedance := lanes.Const((near + far) / 2)
 	if s.Width > tiny {
@@ -23,7 +23,7 @@ func (s Softness) respond(depth lanes.Value, mobility float64) response {
 	time := far * s.TimeConstant
 	period := time * s.DampingRatio
 	return response{
-		weight:  impedance.Div(lanes.Const(1).Sub(impedance).Scale(mobility).Max(impedance.Scale(tiny))),
+		weight:  impedance.Div(lanes.Const(1).Sub(impedance).Mul(mobility).Max(impedance.Scale(tiny))),
 		spring:  impedance.Mul(depth).Scale(1 / (period * period)),
 		damping: 2 / time,
 	}

@@ -98,8 +98,8 @@ func (e *Engine) newSolver(k *lanes.Kernel, active lanes.Mask, recall func(i int
 		if j.Limit != nil {
 			s.limits = append(s.limits, &limit{joint: j, memory: remember(1)})
 		}
-		if j.Friction != nil {
-			s.frictions = append(s.frictions, &friction{joint: j, mobility: e.dofMobility[j.v], slipping: [2]lanes.Flag{flag(), flag()}})
+		if j.rubs() {
+			s.frictions = append(s.frictions, newFriction(j, e.dofMobility[j.v], [2]lanes.Flag{flag(), flag()}))
 		}
 	}
 	for _, p := range s.patches {

@@ -13,18 +13,43 @@ func (s Surface) rows() int {
 	return 4
 }
 
-// respond is [Softness.respond] for each row of a contact.
-func (s Surface) respond(depth lanes.Value, mobility float64) response {
-	if mu := s.Friction[0]; mu > 0 {
-		mobility *= 2 * mu * mu * (1 + float64(mu*mu)) / s.Hardness
+// pairing is a pair with what follows from the parameters.
+type pairing struct {
+	Pair
+	// number counts the model's pairs.
+	number   int
+	friction [2]lanes.Value
+	// mobility is that of each row of a contact.
+	mobility lanes.Value
+}
+
+func (e *Engine) derivePairings() {
+	e.pairings = nil
+	for i, pair := range e.model.Pairs {
+		p := pairing{pair, i, [2]lanes.Value(spatial.Constants(pair.Surface.Friction[:])), e.pairMobility(pair)}
+		if pair.FrictionOf != nil {
+			largest := lanes.Const(LeastFriction)
+			for _, geom := range pair.FrictionOf {
+				largest = largest.Max(e.geomFrictions[geom])
+			}
+			p.friction = [2]lanes.Value{largest, largest}
+		}
+		if mu := p.friction[0]; !mu.IsZero() {
+			p.mobility = p.mobility.Mul(mu.Scale(2).Mul(mu).Mul(mu.Mul(mu).Plus(1)).Div(lanes.Const(pair.Surface.Hardness)))
+		}
+		e.pairings = append(e.pairings, p)
 	}
-	return s.Softness.respond(depth, mobility)
+}
+
+// respond is [Softness.respond] for each row of a contact.
+func (p pairing) respond(depth lanes.Value) response {
+	return p.Surface.Softness.respond(depth, p.mobility)
 }
 
 // tangent is a direction across a contact's normal, with the friction along it.
 type tangent struct {
 	direction spatial.Vec
-	friction  float64
+	friction  lanes.Value
 }
 
 // pyramid visits the directions of a contact's rows. Where no joint moves along a
@@ -39,15 +64,15 @@ func (s Surface) pyramid(normal spatial.Vec, tangents [2]tangent, moves func(spa
 			visit(normal, 2)
 			continue
 		}
-		visit(normal.Add(t.direction.Times(lanes.Const(t.friction))), 1)
-		visit(normal.Sub(t.direction.Times(lanes.Const(t.friction))), 1)
+		visit(normal.Add(t.direction.Times(t.friction)), 1)
+		visit(normal.Sub(t.direction.Times(t.friction)), 1)
 	}
 }
 
 // tangents returns MuJoCo's tangents where a shape suggests none. Its first is nearest
 // to the world's y, or to z if the normal is near y. The world's axes are the rows of world.
-func (s Surface) tangents(normal spatial.Vec, world spatial.Mat) [2]tangent {
+func (p pairing) tangents(normal spatial.Vec, world spatial.Mat) [2]tangent {
 	guide := pick(normal.Dot(world[1]).Abs().Less(lanes.Const(0.5)), world[1], world[2])
 	first, _ := unit(guide.Sub(normal.Times(normal.Dot(guide))), world[0])
-	return [2]tangent{{first.Cross(normal), s.Friction[1]}, {first, s.Friction[0]}}
+	return [2]tangent{{first.Cross(normal), p.friction[1]}, {first, p.friction[0]}}
 }

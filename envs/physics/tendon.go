@@ -10,7 +10,7 @@ import (
 // tendon is a tendon with its Slack worked out, and MuJoCo's tendon_invweight0.
 type tendon struct {
 	Tendon
-	mobility float64
+	mobility lanes.Value
 }
 
 // line is a tendon at one instant.
@@ -65,20 +65,17 @@ func (r *Range) clamp(x lanes.Value) lanes.Value {
 	return x.Clamp(r.Low, r.High)
 }
 
-func (e *Engine) measureTendons(home *tree) {
+func (e *Engine) measureTendons() {
 	rest := slices.Clone(e.home)
 	for _, j := range e.joints {
 		if j.Type != Free {
 			rest[j.q] = j.Rest
 		}
 	}
-	slack := e.stretch(e.still(rest), spatial.Constants(rest))
-	_, inertias := home.accelerate(e.inertias(home))
-	for i, l := range e.stretch(home, spatial.Constants(e.home)) {
-		numbers := spatial.Numbers(spatial.Dot(lanes.Value{}, l.jacobian, inertias.respond(l.jacobian)), slack[i].length)
-		d := tendon{e.model.Tendons[i], numbers[0]}
-		if d.Slack == nil {
-			d.Slack = &Range{numbers[1], numbers[1]}
+	for i, slack := range e.stretch(e.still(rest), spatial.Constants(rest)) {
+		d := tendon{Tendon: e.model.Tendons[i]}
+		if length, _ := slack.length.Constant(); d.Slack == nil {
+			d.Slack = &Range{length, length}
 		}
 		e.tendons = append(e.tendons, d)
 	}
