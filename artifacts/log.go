@@ -13,7 +13,7 @@ import (
 type Step struct {
 	Phase   strategy.Phase
 	Entries []Entry
-	// Resimulate says that the step's learned weights and transitions were left out,
+	// Resimulate says that the step's learned weights, transitions or unrolls were left out,
 	// as they are cheaper to simulate again than to store.
 	Resimulate bool
 }
@@ -48,6 +48,7 @@ func (b *Batch) NewStep(step logbook.Step, results []evolve.Result) Step {
 		if entry := &logged.Entries[i]; !b.HasOutsideSimulator() && (len(entry.Learned) > 0 || entry.Transitions != nil) {
 			entry.Learned, entry.Transitions, logged.Resimulate = nil, nil, true
 		}
+		logged.Resimulate = logged.Resimulate || results[i].Unrolled != nil
 	}
 	return logged
 }

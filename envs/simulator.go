@@ -52,6 +52,8 @@ type Frame struct {
 
 	// The remaining fields are nil unless the task has a use for them.
 
+	// Privileged holds the values that [Spec.Privileged] counts, whenever Observation is written.
+	Privileged []float64
 	// Truncated says that the simulator cut the episode off, as [Spec.MaxSteps] does.
 	Truncated []bool
 	// Legal says, for each network output, whether it may be chosen next.
@@ -66,7 +68,7 @@ type Frame struct {
 	Excess []float64
 }
 
-// NewFrame returns a frame for a task, with Excess if that has limits, and without the other optional fields.
+// NewFrame returns a frame for a task, with Privileged and Excess if that has any, and without the other optional fields.
 func NewFrame(spec Spec, lanes int) *Frame {
 	frame := &Frame{
 		Lanes:       lanes,
@@ -75,6 +77,9 @@ func NewFrame(spec Spec, lanes int) *Frame {
 		Observation: make([]float64, spec.Observations*lanes),
 		Reward:      make([]float64, lanes),
 		Terminated:  make([]bool, lanes),
+	}
+	if spec.Privileged > 0 {
+		frame.Privileged = make([]float64, spec.Privileged*lanes)
 	}
 	if len(spec.Limits) > 0 {
 		frame.Excess = make([]float64, len(spec.Limits)*lanes)

@@ -55,6 +55,8 @@ type Spec struct {
 	Version      int         `json:"version"`
 	Observations int         `json:"observations"`
 	Actions      ActionSpace `json:"actions"`
+	// Privileged counts further values that a learner's critic may see, and a controller never does.
+	Privileged int `json:"privileged,omitempty"`
 	// Layouts is nil if observations and actions are flat.
 	Layouts *Layouts `json:"layouts,omitempty"`
 	// MaxSteps cuts an episode off. The caller counts the steps.

@@ -57,8 +57,9 @@ type Experiment struct {
 func (e *Experiment) UnmarshalJSON(data []byte) error {
 	type fields Experiment
 	err := json.Unmarshal(data, (*fields)(e))
-	e.Problem.MaxSteps, e.Problem.Actions, e.Problem.Names, e.Problem.Baseline = e.Spec.MaxSteps, e.Spec.Actions, e.Spec.Names, e.Spec.Baseline != ""
-	e.Problem.Limits = e.Spec.Limits
+	stored := e.Problem
+	e.Problem = evolve.ProblemOf(e.Spec, stored.StepRewards)
+	e.Problem.Inputs, e.Problem.Outputs, e.Problem.Stages = stored.Inputs, stored.Outputs, stored.Stages
 	return err
 }
 

@@ -87,7 +87,11 @@ func (e Experiment) Afford(at Position, requests []evolve.Request, play func([]e
 			return nil, at.Usage, err
 		}
 		for i, result := range some {
-			at.Steps, at.Usage.Search = at.Steps+result.Steps, at.Usage.Search+max(1, requests[i].Episodes)
+			episodes := max(1, requests[i].Episodes)
+			if result.Unrolled != nil {
+				episodes = result.Unrolled.Begun
+			}
+			at.Steps, at.Usage.Search = at.Steps+result.Steps, at.Usage.Search+episodes
 		}
 		results, requests = append(results, some...), requests[len(some):]
 	}

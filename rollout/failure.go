@@ -64,7 +64,7 @@ func (r *Runner) retry(ctx context.Context, q *queue, j job, cause error, wasAlo
 		failures++
 	}
 	for ; failures <= r.options.Retries; failures++ {
-		suspects, err := r.attempt(ctx, &queue{jobs: []job{j}, done: q.done, width: 1})
+		suspects, err := r.attempt(ctx, &queue{jobs: []job{j}, done: q.done, width: 1, unrolls: q.unrolls})
 		if len(suspects) == 0 {
 			return err == nil, err
 		}

@@ -12,13 +12,22 @@ import (
 func (s *stepper) noteExcess(lane int) {
 	seat := &s.seats[lane]
 	if seat.sums.Safety == nil {
-		seat.sums.Safety = &evolve.Safety{Excess: slices.Repeat([]float64{-network.Limit}, len(s.spec.Limits))}
+		seat.sums.Safety = s.newSafety()
 	}
-	peaks := seat.sums.Safety.Excess
-	for k := range peaks {
+	seat.passed = s.raisePeaks(seat.sums.Safety, lane) || seat.passed
+}
+
+func (s *stepper) newSafety() *evolve.Safety {
+	return &evolve.Safety{Excess: slices.Repeat([]float64{-network.Limit}, len(s.spec.Limits))}
+}
+
+// raisePeaks says whether a lane's last step passed a limit.
+func (s *stepper) raisePeaks(safety *evolve.Safety, lane int) (passed bool) {
+	for k, peak := range safety.Excess {
 		excess := s.excess(k, lane)
-		peaks[k], seat.passed = max(peaks[k], excess), seat.passed || excess > 0
+		safety.Excess[k], passed = max(peak, excess), passed || excess > 0
 	}
+	return passed
 }
 
 // excess returns a finite one, whatever a user's simulator wrote.

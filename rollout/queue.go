@@ -41,6 +41,8 @@ type queue struct {
 	done func(i int, result evolve.Result)
 	// width is the most jobs that one core plays at once.
 	width int
+	// unrolls says that they are unrolls, and not episodes.
+	unrolls bool
 
 	mutex sync.Mutex
 	jobs  []job

@@ -15,7 +15,10 @@ import (
 // checkRequest says why a task cannot answer a request, if it cannot.
 func checkRequest(task envs.Task, spec envs.Spec, request *evolve.Request) error {
 	_, stepped := task.(envs.Stepper)
+	_, pausable := task.(envs.Pausable)
 	switch {
+	case !pausable && request.Unroll != nil:
+		return fmt.Errorf("task %q cannot pause its episodes, so it plays only whole ones", spec.Name)
 	case !stepped && (request.Learning != nil || request.Observe || request.Record || request.Explore != nil):
 		return fmt.Errorf("task %q scores whole episodes, so it shows no steps to learn from or to scale observations by", spec.Name)
 	case !stepped && request.Trace:

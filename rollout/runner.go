@@ -17,7 +17,10 @@ import (
 // Problem returns what an algorithm needs to know of a task.
 func Problem(task envs.Task) evolve.Problem {
 	_, stepped := task.(envs.Stepper)
-	return evolve.ProblemOf(task.Spec(), stepped)
+	_, pausable := task.(envs.Pausable)
+	problem := evolve.ProblemOf(task.Spec(), stepped)
+	problem.Unpausable = !pausable
+	return problem
 }
 
 // Runner evaluates requests on one task. It is safe for concurrent use, and
@@ -70,6 +73,8 @@ func (r *Runner) EvaluateTimed(ctx context.Context, requests []evolve.Request, d
 	for i := range requests {
 		if err := checkRequest(r.task, r.spec, &requests[i]); err != nil {
 			return 0, err
+		} else if (requests[i].Unroll == nil) != (requests[0].Unroll == nil) {
+			return 0, errors.New("a step asks for unrolls or for episodes, and not for both")
 		}
 	}
 	ctx, stop := context.WithCancelCause(ctx)
@@ -86,7 +91,9 @@ func (r *Runner) EvaluateTimed(ctx context.Context, requests []evolve.Request, d
 	if err != nil {
 		return 0, err
 	}
-	q.width = first.width((len(requests) + r.pool.Size() - 1) / r.pool.Size())
+	if q.unrolls = requests[0].Unroll != nil; !q.unrolls {
+		q.width = first.width((len(requests) + r.pool.Size() - 1) / r.pool.Size())
+	}
 	r.release(first)
 	var busy atomic.Int64
 	r.pool.Spread((len(requests)+q.width-1)/q.width, func() {
@@ -194,7 +201,11 @@ func (r *Runner) open(ctx context.Context) (player, error) {
 		if err != nil {
 			return nil, err
 		}
-		return newStepper(r.spec, simulator), nil
+		s := newStepper(r.spec, simulator)
+		if pausable, ok := task.(envs.Pausable); ok {
+			return &unroller{stepper: s, task: pausable}, nil
+		}
+		return s, nil
 	case envs.Scorer:
 		judge, err := task.OpenJudge(ctx)
 		return &scorer{spec: r.spec, Judge: judge}, err

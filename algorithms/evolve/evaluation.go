@@ -36,6 +36,8 @@ type Request struct {
 	Policy FixedPolicy `cbor:"Pilot,omitempty"`
 	// Trace asks for [Result.Trace]. It needs one episode.
 	Trace bool `cbor:",omitempty"`
+	// Unroll, if set, asks for [Result.Unrolled] in place of episodes. The other requests of its step must do so too.
+	Unroll *Unroll `cbor:",omitempty"`
 	// Margins, if set, has one for each of the task's limits. The baseline then
 	// takes over, without noise, while the episode is about to come within one.
 	Margins []float64 `cbor:",omitempty"`
@@ -124,6 +126,8 @@ type Result struct {
 	Transitions *Transitions `cbor:",omitempty"`
 	// Trace is the episode in the task's own units, if the request asked for it, even if it failed.
 	Trace *Trace `cbor:",omitempty"`
+	// Unrolled is nil unless the request was an [Unroll] and did not fail.
+	Unrolled *Unrolled `cbor:",omitempty"`
 	// Safety is nil if the task has no limits, or no step was taken.
 	Safety *Safety `cbor:",omitempty"`
 }

@@ -15,8 +15,13 @@ type Problem struct {
 	Actions  envs.ActionSpace `json:"-"`
 	Names    envs.Names       `json:"-"`
 	Limits   []envs.Limit     `json:"-"`
+	// Idle is [envs.Spec.Idle], and Privileged [envs.Spec.Privileged].
+	Idle       []float64 `json:"-"`
+	Privileged int       `json:"-"`
 	// Baseline says that the task has its user's own controller, for a [Request.Policy].
 	Baseline bool `json:"-"`
+	// Unpausable says that the task is known to refuse an [Unroll]. A batch does not store that.
+	Unpausable bool `json:"-"`
 	// Costly asks for the defaults of a simulator that may be slow, as a user's own is taken to be.
 	Costly bool `json:"-"`
 }
@@ -26,6 +31,7 @@ func ProblemOf(spec envs.Spec, stepRewards bool) Problem {
 	return Problem{
 		Inputs: spec.Observations, Outputs: spec.Actions.Outputs(), Stages: len(spec.Stages), StepRewards: stepRewards,
 		MaxSteps: spec.MaxSteps, Actions: spec.Actions, Names: spec.Names, Limits: spec.Limits, Baseline: spec.Baseline != "",
+		Idle: spec.Idle, Privileged: spec.Privileged,
 	}
 }
 

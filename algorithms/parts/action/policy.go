@@ -65,10 +65,13 @@ func (t *Temperature) Follow(entropy, target, rate float64) {
 	t.Log = min(max(math.FMA(rate, lack, t.Log), -14), 0)
 }
 
+// Squash sets action to the tanh of some sums.
+func Squash(action, sums dense.Matrix) { squash(len(sums.Data), action.Data, sums.Data) }
+
 // Expected sets action to the mean of what sums would do with little noise: their
 // tanh, and for a choice the softmax of the legal ones, from −1 to 1.
 func (a Space) Expected(action, sums, legal dense.Matrix) {
-	squash(a.Continuous*sums.Stride, action.Data, sums.Data)
+	Squash(action, sums.Slice(0, a.Continuous))
 	for _, choice := range a.Choices {
 		options := action.Slice(choice.First, choice.End-choice.First)
 		for i := range options.Data {

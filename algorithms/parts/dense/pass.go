@@ -39,6 +39,9 @@ func (p *Pass) Sibling() *Pass {
 	return p
 }
 
+// Inputs is where a caller may put the inputs itself, before Forward.
+func (p *Pass) Inputs() Matrix { return p.sources[0].Slice(0, p.shape.Sizes[0]) }
+
 // Forward returns the outputs for inputs that are given as blocks of rows. They last until the next call.
 func (p *Pass) Forward(weights Vector, inputs ...Matrix) Matrix {
 	row := 0

@@ -18,12 +18,17 @@ func (o *Sums) Add(results []evolve.Result, inputs int) {
 	}
 	for _, result := range results {
 		if seen := result.Observed; seen != nil && !evolve.Failed(result) && len(seen.Sum) == inputs && len(seen.Squares) == inputs {
-			o.Count += seen.Count
-			for i := range inputs {
-				o.Sum[i] += seen.Sum[i]
-				o.Squares[i] += seen.Squares[i]
-			}
+			o.Merge(*seen)
 		}
+	}
+}
+
+// Merge counts in further sums of the same inputs.
+func (o *Sums) Merge(seen evolve.Observed) {
+	o.Count += seen.Count
+	for i := range o.Sum {
+		o.Sum[i] += seen.Sum[i]
+		o.Squares[i] += seen.Squares[i]
 	}
 }
 

@@ -12,7 +12,7 @@ import (
 	"github.com/evolane/evolane/internal/numeric/lanes"
 )
 
-// Task is an [envs.Stepper] and an [envs.Probe], whose simulators draw.
+// Task is an [envs.Pausable] and an [envs.Probe], whose simulators draw.
 type Task struct {
 	About envs.Spec
 	// Public is the length of the state that a probe shows. The kernel has Rows rows of state.
@@ -62,6 +62,9 @@ func (t *Task) Open(context.Context) (envs.Simulator, error) {
 	}
 	return t.NewSimulator(), nil
 }
+
+// State implements [envs.Pausable].
+func (t *Task) State(s envs.Simulator) []float64 { return s.(*Simulator).state }
 
 // StepFrom takes one step from a state.
 func (t *Task) StepFrom(state, action []float64) (envs.Transition, error) {
