@@ -182,12 +182,30 @@ func (e evaluation) call(function Term, args ...ast.Expr) (Term, error) {
 		return Term{}, fmt.Errorf("too few arguments: the function takes at least %d", function.Least)
 	case len(args) > function.Most:
 		return Term{}, fmt.Errorf("too many arguments: the function takes at most %d", function.Most)
+	case len(args) == 2 && function.postponed != nil:
+		return e.postpone(function, args[0], args[1])
 	}
 	lists, err := e.lists(args...)
 	if err != nil {
 		return Term{}, err
 	}
 	return e.apply(function, lists...)
+}
+
+func (e evaluation) postpone(function Term, first, second ast.Expr) (Term, error) {
+	list, err := e.list(second)
+	if err != nil {
+		return Term{}, err
+	}
+	result := function.postponed(func(size int) (List, error) {
+		late, err := e.list(first)
+		if err == nil && len(late) != size {
+			err = e.blame(second, fmt.Errorf("the first list has %d values, and the later ones have %d: repeat(0, %[2]d) gives that many zeros", size, len(late)))
+			return nil, err
+		}
+		return late, err
+	}, list)
+	return Fixed(result...), e.spend(len(result))
 }
 
 func (e evaluation) apply(function Term, args ...List) (Term, error) {

@@ -56,6 +56,7 @@ var builtIn = Names{
 	"any":  summary(func(x List) value { return fold(value{}, x, or) }),
 
 	"concat": {Least: 1, Most: MaxWork, Call: func(args []List) (List, error) { return slices.Concat(args...), nil }},
+	"repeat": {Least: 2, Most: 2, Call: repeat},
 	"dot":    {Least: 2, Most: 2, Call: dot},
 }
 
@@ -149,6 +150,11 @@ func power(x, y value) value {
 		return lanes.Const(1).Div(product)
 	}
 	return product
+}
+
+func repeat(args []List) (List, error) {
+	times, err := Whole(args[1], 1, MaxWork/len(args[0]))
+	return slices.Repeat(args[0], times), err
 }
 
 func dot(args []List) (List, error) {

@@ -49,10 +49,9 @@ func (s *Scope) DefineAll(definitions []Named) ([]List, error) {
 // Carry adds the names of definitions that another scope evaluated. It asks for the value of those that are used.
 func (s *Scope) Carry(definitions []Named, value func(i int) List) error {
 	for i, d := range definitions {
-		if _, taken := s.names[d.Name]; taken {
-			return &Error{d.key, fmt.Errorf("the name %q is taken", d.Name)}
+		if err := s.name(d, func() (List, error) { return value(i), nil }); err != nil {
+			return err
 		}
-		s.names[d.Name] = Term{List: func() (List, error) { return value(i), nil }}
 	}
 	return nil
 }

@@ -26,6 +26,8 @@ type Term struct {
 	// Call takes from Least to Most arguments.
 	Call        func(args []List) (List, error)
 	Least, Most int
+	// postponed takes the place of Call if there are two arguments. It decides when to evaluate the first, which must have some size.
+	postponed func(first func(size int) (List, error), second List) List
 	// extraWork is what a call costs for each number that it takes, beyond one operation.
 	extraWork int
 	Group     Names
@@ -71,17 +73,24 @@ func (s *Scope) Admit(name string, term Term) {
 
 // Define names the value of an expression, which is evaluated once, when it is first needed.
 func (s *Scope) Define(name string, e *Expression) error {
-	if _, taken := s.names[name]; taken {
-		return &Error{e.key, fmt.Errorf("the name %q is taken", name)}
+	return s.name(Named{name, e}, s.Once(name, e))
+}
+
+// name gives a user's name a list. It may also be that of a function or a group, so that new ones break no file.
+func (s *Scope) name(d Named, list func() (List, error)) error {
+	both := s.names[d.Name]
+	if both.List != nil {
+		return &Error{d.key, fmt.Errorf("the name %q is taken", d.Name)}
 	}
-	s.names[name] = Term{List: s.Once(name, e)}
+	both.List = list
+	s.names[d.Name] = both
 	return nil
 }
 
 // Once returns a function that evaluates a named expression at its first call.
 func (s *Scope) Once(name string, e *Expression) func() (List, error) {
 	var value List
-	err, started := fmt.Errorf("%q depends on itself", name), false
+	err, started := fmt.Errorf("%q depends on itself: for its value one step ago, write before(%[1]s, its first value)", name), false
 	return func() (List, error) {
 		if !started {
 			started = true

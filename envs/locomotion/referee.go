@@ -160,7 +160,8 @@ func (r *referee) judge(m moment) (v verdict, err error) {
 	}
 	reward, err := scope.Sized(r.reward, 1)
 	if err == nil {
-		v.reward, v.memory = reward[0], past.Memory
+		v.reward = reward[0]
+		v.memory, err = past.Memory()
 	}
 	return v, err
 }

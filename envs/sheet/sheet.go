@@ -2,7 +2,7 @@
 // after another, with the same bits on every CPU.
 //
 // Besides the variables and all that package expression builds in, an expression can use
-// the draws and definitions, uniform, normal, before, rate, time and dt.
+// the draws and definitions, uniform, normal, before, delay, rate, time and dt.
 package sheet
 
 import (
@@ -157,7 +157,11 @@ func (s *Sheet) recordMoment(r recorder, recall func(int) lanes.Value) ([]lanes.
 		return nil, err
 	}
 	excess, err := scope.Excess(s.limits)
-	return slices.Concat(results, excess, past.Memory), err
+	if err != nil {
+		return nil, err
+	}
+	memory, err := past.Memory()
+	return slices.Concat(results, excess, memory), err
 }
 
 func numbers(scope *expression.Scope, formulas []*expression.Expression) (results []lanes.Value, err error) {
