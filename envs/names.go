@@ -14,6 +14,8 @@ type Names struct {
 	Observations []string `json:"observations,omitempty"`
 	// Actions is in the order of [Frame.Action].
 	Actions []string `json:"actions,omitempty"`
+	// Units maps some of those names to a unit, such as "K".
+	Units map[string]string `json:"units,omitempty"`
 }
 
 // IsZero says that nothing is named.

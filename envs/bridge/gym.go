@@ -40,7 +40,7 @@ func Gym(ctx context.Context, python, id string, options GymOptions) (envs.Task,
 	if options.Lanes < 0 || options.Lanes > maxLanes {
 		return nil, fmt.Errorf("lanes is %d, and must be from 0 to %d", options.Lanes, maxLanes)
 	}
-	python, err := findPython(python)
+	python, err := findPython(python, "gymnasium")
 	if err != nil {
 		return nil, err
 	}

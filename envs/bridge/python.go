@@ -30,14 +30,14 @@ func startPython(ctx context.Context, python, script, directory string) (*proces
 }
 
 // findPython returns an absolute path, since the process may run in another folder.
-func findPython(python string) (string, error) {
+func findPython(python, library string) (string, error) {
 	usual := "python3"
 	if runtime.GOOS == "windows" {
 		usual = "python"
 	}
 	path, err := exec.LookPath(cmp.Or(python, usual))
 	if err != nil {
-		return "", fmt.Errorf("%w: set EVOLANE_PYTHON to a Python that has gymnasium", err)
+		return "", fmt.Errorf("%w: set EVOLANE_PYTHON to a Python that has %s", err, library)
 	}
 	return filepath.Abs(path)
 }

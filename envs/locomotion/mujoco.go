@@ -188,7 +188,7 @@ func (t *onMuJoCo) StepFrom(state, action []float64) (envs.Transition, error) {
 			return envs.Transition{}, err
 		}
 		t.probe.mujocoSimulator, s.frame.Active[0] = s, true
-		runtime.AddCleanup(t, func(process *bridge.MuJoCo) { _ = process.Close() }, s.process) // It always succeeds.
+		runtime.AddCleanup(t, func(process *bridge.Script) { _ = process.Close() }, s.process) // It always succeeds.
 	}
 	return t.probe.stepFrom(ctx, state, action)
 }

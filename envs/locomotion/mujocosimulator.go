@@ -14,7 +14,7 @@ import (
 // mujocoSimulator runs the episodes of one Python process.
 type mujocoSimulator struct {
 	task     *onMuJoCo
-	process  *bridge.MuJoCo
+	process  *bridge.Script
 	frame    *envs.Frame
 	episodes [lanes.Width]struct{ state, draws, memory []float64 }
 }
