@@ -10,6 +10,14 @@ import (
 // mostCurvedLinks is where Graphviz is told to lay out with less care, which saves it time.
 const mostCurvedLinks = 2000
 
+// dotName returns the ith name as text within a label, or else its role and number.
+func dotName(names []string, role string, i int) string {
+	if i >= len(names) {
+		return fmt.Sprint(role, " ", i)
+	}
+	return strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;").Replace(strings.ToValidUTF8(names[i], "?"))
+}
+
 // writeDot draws the enabled links for Graphviz: blue if positive, red if
 // negative, and the wider the heavier.
 func writeDot(w io.Writer, c Controller, _ Options) error {
@@ -22,11 +30,17 @@ func writeDot(w io.Writer, c Controller, _ Options) error {
 	}
 	line("\t{\n\t\trank=source")
 	for i := range shape.Inputs {
-		line("\t\t%d [shape=box, label=\"in %d\"]", i, i)
+		label := dotName(c.Spec.Names.Observations, "in", i)
+		if t := c.Trained; t != nil {
+			label += fmt.Sprintf(`\n%.4g to %.4g`, t.Low[i], t.High[i])
+		}
+		line("\t\t%d [shape=box, label=\"%s\"]", i, label)
 	}
 	line("\t}\n\t{\n\t\trank=sink")
+	// A choice has several outputs, so only a continuous action names one.
+	actions := c.Spec.Names.Actions[:min(len(c.Spec.Names.Actions), len(c.Spec.Actions.Low))]
 	for i, node := range shape.Nodes[:shape.Outputs] {
-		line("\t\t%d [shape=box, style=rounded, label=\"out %d\\nbias %.3g\"]", node.ID, i, g.Biases()[i])
+		line("\t\t%d [shape=box, style=rounded, label=\"%s\\nbias %.3g\"]", node.ID, dotName(actions, "out", i), g.Biases()[i])
 	}
 	line("\t}")
 	for i, node := range shape.Nodes[shape.Outputs:] {

@@ -41,6 +41,10 @@ func (t *tables) narrow() error {
 	)
 	if t.WideInputs {
 		t.Shift = shift
+	} else {
+		for i := range t.Lowest {
+			t.Lowest[i], t.Highest[i] = nearest32(t.Lowest[i]), nearest32(t.Highest[i])
+		}
 	}
 	// Bounds round inward, where a float32 lies between them.
 	for i := range low {
@@ -66,6 +70,8 @@ func (t *tables) needsWideInputs() bool {
 }
 
 func rounded(x float64) float64 { return float64(float32(x)) }
+
+func nearest32(x float64) float64 { return rounded(min(max(x, -math.MaxFloat32), math.MaxFloat32)) }
 
 // narrow replaces a list with a rounded copy.
 func narrow(what string, list *[]float64, limit float64) (err error) {
@@ -123,13 +129,14 @@ func (p *Float32Policy) Act(observation []float64, legal []bool) (action []float
 func (p *Float32Policy) read(observation []float64) {
 	t := p.t
 	for i := range t.Inputs {
-		x := float32(observation[i])
+		x, observed := float32(observation[i]), rounded(observation[i])
 		if t.WideInputs {
-			x = float32(observation[i]-t.Shift[i]) * float32(t.Scale[i])
+			x, observed = float32(observation[i]-t.Shift[i])*float32(t.Scale[i]), observation[i]
 		} else if t.Shift != nil {
 			x = (x - float32(t.Shift[i])) * float32(t.Scale[i])
 		}
-		if bound := float32(cmp.Or(t.Clip, t.Limit)); -limit32 <= x && x <= limit32 {
+		known := t.Lowest == nil || t.Lowest[i] <= observed && observed <= t.Highest[i]
+		if bound := float32(cmp.Or(t.Clip, t.Limit)); known && -limit32 <= x && x <= limit32 {
 			p.state[i] = min(max(x, -bound), bound)
 		}
 	}

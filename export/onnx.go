@@ -7,14 +7,15 @@ import (
 )
 
 // writeONNX writes one step of the controller, for a batch of episodes. The
-// state that goes in and comes out is the plan's slots.
+// state that goes in and comes out is the plan's slots, and then the count of the step's bad
+// inputs: one more output would break a caller that unpacks them all.
 func writeONNX(w io.Writer, c Controller, o Options) error {
 	t, err := tabulate(c, o)
 	if err != nil {
 		return err
 	}
 	step := onnxStep{onnxGraph: newONNXGraph(o.Float32), t: t, column: span(0, t.Slots), width: t.Slots}
-	step.read()
+	bad := step.read()
 	first := 0
 	for _, end := range t.StageEnds {
 		step.update(first, end)
@@ -22,12 +23,13 @@ func writeONNX(w io.Writer, c Controller, o Options) error {
 	}
 	state := step.gather(step.known, step.column)
 	step.act(step.gather(state, span(t.Inputs, t.Choosable)))
-	step.output("next_state", state, step.real, t.Slots)
+	step.output("next_state", step.concat(state, bad), step.real, t.Slots+1)
 
 	actions, err := asJSON(c.Spec.Actions)
 	layouts, errLayouts := asJSON(t.Layouts)
 	names, errNames := asJSON(t.Names)
-	if err := cmp.Or(err, errLayouts, errNames); err != nil {
+	ranges, errRanges := asJSON(c.Trained)
+	if err := cmp.Or(err, errLayouts, errNames, errRanges); err != nil {
 		return err
 	}
 	model := step.model(t.Title).property("actions", actions)
@@ -36,6 +38,9 @@ func writeONNX(w io.Writer, c Controller, o Options) error {
 	}
 	if !t.Names.IsZero() {
 		model = model.property("names", names)
+	}
+	if c.Trained != nil {
+		model = model.property("ranges", ranges)
 	}
 	_, err = w.Write(model)
 	return err
@@ -53,22 +58,30 @@ type onnxStep struct {
 	levels []string
 }
 
-func (s *onnxStep) read() {
+// read returns the count of bad inputs.
+func (s *onnxStep) read() (bad string) {
 	t := s.t
 	observed := s.real
 	if t.WideInputs {
 		observed = onnxDouble
 	}
-	inputs, state := s.input("observation", observed, t.Inputs), s.input("state", s.real, t.Slots)
+	observation, state := s.input("observation", observed, t.Inputs), s.input("state", s.real, t.Slots+1)
+	inputs := observation
 	if t.Shift != nil {
 		shifted := s.op("Sub", inputs, s.matrix(observed, t.Shift, t.Inputs))
 		inputs = s.op("Mul", s.cast(shifted, s.real), s.reals(t.Scale...))
 	}
-	inputs = s.op("Where", s.op("Less", s.op("Abs", inputs), s.reals(t.Limit)), inputs, s.gather(state, span(0, t.Inputs)))
+	good := s.op("Less", s.op("Abs", inputs), s.reals(t.Limit))
+	if t.Lowest != nil {
+		below, above := s.op("Less", observation, s.matrix(observed, t.Lowest, t.Inputs)), s.op("Greater", observation, s.matrix(observed, t.Highest, t.Inputs))
+		good = s.op("And", good, s.op("Not", s.op("Or", below, above)))
+	}
+	inputs = s.op("Where", good, inputs, s.gather(state, span(0, t.Inputs)))
 	if t.Clip > 0 {
 		inputs = s.clamp(inputs, s.reals(-t.Clip), s.reals(t.Clip))
 	}
 	s.known = s.concat(inputs, s.gather(state, span(t.Inputs, t.Slots-t.Inputs)))
+	return s.op("ReduceSum", s.cast(s.op("Not", good), s.real), s.integers(1))
 }
 
 // update computes the stage of the nodes from first to before end.

@@ -17,6 +17,7 @@ import (
 	"testing"
 
 	"github.com/evolane/evolane"
+	"github.com/evolane/evolane/algorithms/control"
 	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/algorithms/genome"
 	"github.com/evolane/evolane/algorithms/genome/genometest"
@@ -99,8 +100,12 @@ func TestIntegrationExportsOfOddControllers(t *testing.T) {
 		g.Scaling.Shift[0] += offset
 		var observations [][]float64
 		for step := range 60 {
-			bad := []float64{math.NaN(), 0.5, math.Inf(1), 0, math.Inf(-1), -1, 2}
+			bad := []float64{math.NaN(), 0.5, math.Inf(1), 0, math.Inf(-1), -1.25, 2, -1.5, 2.5, 2.75}
 			observations = append(observations, []float64{offset + random.Normal(), bad[step%len(bad)], []float64{1, 1e6, -1e6}[step%3]})
+		}
+		if i >= 2 {
+			// That accepts offset ± 1.25, −1.25 to 2.5, and anything.
+			c.Trained = &control.Trained{Ranges: envs.Ranges{Low: []float64{offset - 0.25, 0.25, 1}, High: []float64{offset + 0.25, 1, 1}}, Margin: 2}
 		}
 		episode := play(rollout.NewPolicy(c), observations)
 		checkExports(t, c, [][]rollout.Moment{episode, episode})
@@ -129,8 +134,8 @@ func TestIntegrationActionsKeepTheirBoundsAndOrder(t *testing.T) {
 		folder := buildExports(t, c, options)
 		for format, command := range drivers(c, options) {
 			got := numbersIn(t, run(t, folder, "1 1000\n", command...))
-			if len(got) != 3 || got[0] != 8 || got[1] > high || got[1] < high-1e-7 || got[2] < low || got[2] > low+1e-7 {
-				t.Errorf("%s with %+v gives %v, want [8 %v %v]", format, options, got, high, low)
+			if len(got) != 4 || got[0] != 8 || got[1] > high || got[1] < high-1e-7 || got[2] < low || got[2] > low+1e-7 {
+				t.Errorf("%s with %+v gives %v, want [8 %v %v 0]", format, options, got, high, low)
 			}
 		}
 		const script = `import json, onnxruntime
@@ -171,10 +176,10 @@ func TestIntegrationCLinksFromCPlusPlus(t *testing.T) {
 	}
 }
 
-// checkExports shows each runnable export the observations of some episodes, and compares its actions.
+// checkExports shows each runnable export the observations of some episodes, and compares its actions and its counts of bad inputs.
 func checkExports(t *testing.T, c export.Controller, episodes [][]rollout.Moment) {
 	t.Helper()
-	input, want := transcribe(episodes)
+	input, want := transcribe(c, episodes)
 	folder := buildExports(t, c, export.Options{})
 	for format, command := range drivers(c, export.Options{}) {
 		compare(t, format, numbersIn(t, run(t, folder, input, command...)), want, tolerance)
@@ -190,7 +195,7 @@ func checkExports(t *testing.T, c export.Controller, episodes [][]rollout.Moment
 			if startsAfresh(episode, i) {
 				policy.Reset()
 			}
-			want = append(want, policy.Act(moment.Observation, moment.Legal)...)
+			want = append(append(want, policy.Act(moment.Observation, moment.Legal)...), badInputs(c, moment))
 		}
 	}
 	narrow, widest := export.Options{Float32: true}, 0.0
@@ -246,7 +251,13 @@ func startsAfresh(episode []rollout.Moment, step int) bool {
 	return step == 0 || episode[step-1].Boundary
 }
 
-func transcribe(episodes [][]rollout.Moment) (input string, actions []float64) {
+func badInputs(c export.Controller, moment rollout.Moment) float64 {
+	policy := rollout.NewPolicy(c)
+	policy.Act(moment.Observation, nil)
+	return float64(policy.BadInputs())
+}
+
+func transcribe(c export.Controller, episodes [][]rollout.Moment) (input string, actions []float64) {
 	var lines strings.Builder
 	flag := map[bool]string{false: " 0", true: " 1"}
 	for _, episode := range episodes {
@@ -259,7 +270,7 @@ func transcribe(episodes [][]rollout.Moment) (input string, actions []float64) {
 				lines.WriteString(flag[legal])
 			}
 			lines.WriteString("\n")
-			actions = append(actions, moment.Action...)
+			actions = append(append(actions, moment.Action...), badInputs(c, moment))
 		}
 	}
 	return lines.String(), actions

@@ -25,6 +25,8 @@ type tables struct {
 	Choosable, Widest int
 	// Limit bounds the inputs that count as readings, and the nodes that have no sigmoid.
 	Limit, Clip float64
+	// Lowest and Highest bound the observations that count as readings, if the ranges of training are known.
+	Lowest, Highest []float64
 
 	Shift, Scale, Biases, Weights                           []float64
 	StageEnds, NodeSlots, LinkEnds, Sources, Starts, Counts []int
@@ -42,6 +44,9 @@ func tabulate(c Controller, o Options) (*tables, error) {
 	}
 	if s := g.Scaling; s != nil {
 		t.Shift, t.Scale, t.Clip = s.Shift, s.Scale, s.Clip
+	}
+	if accepted := c.Trained.Accepted(); accepted != nil {
+		t.Lowest, t.Highest = accepted.Low, accepted.High
 	}
 	for _, stage := range plan.Stages {
 		for _, node := range stage {

@@ -34,3 +34,22 @@ func TestPolicyReadsTheLastGoodValueForABadOne(t *testing.T) {
 		}
 	}
 }
+
+func TestPolicyTakesAValueFarOutsideItsRangeForNaN(t *testing.T) {
+	c := control.Controller{Genome: genometest.Random(1, genome.Recurrent, 2, 4), Spec: drift{}.Spec()}
+	c.Genome.Scaling = &genome.Scaling{Shift: []float64{0, 295}, Scale: []float64{1, 0.1}}
+	unchecked := NewPolicy(c)
+	c.Trained = &control.Trained{Ranges: envs.Ranges{Low: []float64{7, 290}, High: []float64{7, 300}}, Margin: 2}
+	checked := NewPolicy(c)
+	for step, kelvin := range []float64{0, 293, 270, 269.9, 320, 320.1, 295} {
+		read, bad := kelvin, 0
+		if kelvin < 270 || kelvin > 320 {
+			read, bad = math.NaN(), 1
+		}
+		// The first input never varied, so it has no range to leave.
+		got, want := checked.Act([]float64{float64(step), kelvin}, nil), unchecked.Act([]float64{float64(step), read}, nil)
+		if !slices.Equal(got, want) || checked.BadInputs() != bad || unchecked.BadInputs() != bad {
+			t.Errorf("at %v K: %v with %d bad inputs, want %v with %d", kelvin, got, checked.BadInputs(), want, bad)
+		}
+	}
+}

@@ -16,6 +16,8 @@ type Controller struct {
 	Spec   envs.Spec
 	// Origin is optional.
 	Origin *Origin
+	// Trained is nil if the ranges of the inputs are not known.
+	Trained *Trained
 }
 
 // Origin says where a champion comes from.
@@ -36,7 +38,7 @@ func (c Controller) Check() error {
 	if !network.GenomeInRange(c.Genome) {
 		return fmt.Errorf("a weight, bias, shift or scale is not within ±%g", network.Limit)
 	}
-	if err := cmp.Or(c.Spec.Actions.Check(), c.Spec.CheckNames()); err != nil {
+	if err := cmp.Or(c.Spec.Actions.Check(), c.Spec.CheckNames(), c.Trained.check(c.Genome.Shape.Inputs)); err != nil {
 		return err
 	}
 	if _, err := c.ActionPlaces(); err != nil {

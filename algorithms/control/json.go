@@ -37,6 +37,7 @@ type document struct {
 	Layouts *envs.Layouts    `json:"layouts,omitempty"`
 	Names   envs.Names       `json:"names,omitzero"`
 	Scaling *scaling         `json:"scaling,omitempty"`
+	Trained *Trained         `json:"ranges,omitempty"`
 	Step    float64          `json:"mutation_step,omitempty"`
 	// Gain, BiasSign and Stages follow from the rest. They spare other programs the compiling.
 	Gain     float64   `json:"gain,omitempty"`
@@ -74,7 +75,7 @@ func (c Controller) MarshalJSON() ([]byte, error) {
 	d := document{
 		Format: formatName, Version: formatVersion, Task: c.Spec.Name, Origin: c.Origin,
 		Wiring: wiringNames[shape.Wiring], Inputs: shape.Inputs, Outputs: shape.Outputs, Actions: c.Spec.Actions, Layouts: c.Spec.Layouts, Names: c.Spec.Names,
-		Scaling: (*scaling)(g.Scaling), Step: g.Step, Gain: plan.Gain, BiasSign: plan.BiasSign, Links: []link{},
+		Scaling: (*scaling)(g.Scaling), Trained: c.Trained, Step: g.Step, Gain: plan.Gain, BiasSign: plan.BiasSign, Links: []link{},
 	}
 	for _, stage := range plan.Stages {
 		ids := make([]int32, len(stage))
@@ -178,7 +179,7 @@ func (d document) controller() (Controller, error) {
 		shape.Links = append(shape.Links, genome.Link{From: *l.From, To: *l.To, Operon: l.Operon, Disabled: l.Disabled})
 		g.Values = append(g.Values, *l.Weight)
 	}
-	c := Controller{Genome: g, Spec: envs.Spec{Name: d.Task, Observations: d.Inputs, Actions: d.Actions, Layouts: d.Layouts, Names: d.Names}, Origin: d.Origin}
+	c := Controller{Genome: g, Spec: envs.Spec{Name: d.Task, Observations: d.Inputs, Actions: d.Actions, Layouts: d.Layouts, Names: d.Names}, Origin: d.Origin, Trained: d.Trained}
 	if err := c.Check(); err != nil {
 		return Controller{}, err
 	}

@@ -1,4 +1,4 @@
-// Reads lines of a reset flag, an observation and any legal flags, and prints the actions.
+// Reads lines of a reset flag, an observation and any legal flags, and prints each action and its count of bad inputs.
 #include <stdio.h>
 
 #define POLICY_HEADER
@@ -20,11 +20,12 @@ int main(void) {
         for (int i = 0; i < POLICY_OUTPUTS; i++) {
             if (scanf("%hhu", &legal[i]) != 1) return 1;
         }
-        policy_act(&p, observation, legal, action);
+        int bad = policy_act(&p, observation, legal, action);
 #else
-        policy_act(&p, observation, action);
+        int bad = policy_act(&p, observation, action);
 #endif
         for (int i = 0; i < POLICY_ACTIONS; i++) printf("%.17g\n", (double)action[i]);
+        printf("%d\n", bad);
     }
     return 0;
 }

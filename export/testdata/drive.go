@@ -1,4 +1,4 @@
-// Reads lines of a reset flag, an observation and any legal flags, and prints the actions.
+// Reads lines of a reset flag, an observation and any legal flags, and prints each action and its count of bad inputs.
 package main
 
 import (
@@ -32,5 +32,6 @@ func main() {
 		for _, x := range action {
 			fmt.Println(x)
 		}
+		fmt.Println(p.BadInputs())
 	}
 }

@@ -1,4 +1,4 @@
-"""Reads lines of a reset flag, an observation and any legal flags, and prints the actions."""
+"""Reads lines of a reset flag, an observation and any legal flags, and prints each action and its count of bad inputs."""
 
 import sys
 
@@ -21,4 +21,4 @@ for line in sys.stdin:
     if "legal" in widths:
         inputs["legal"] = batch[:, widths["observation"] :] != 0
     action, state = session.run(["action", "next_state"], inputs)
-    print(*action[1].tolist())
+    print(*action[1].tolist(), state[1, -1])

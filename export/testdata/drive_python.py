@@ -1,4 +1,4 @@
-"""Reads lines of a reset flag, an observation and any legal flags, and prints the actions."""
+"""Reads lines of a reset flag, an observation and any legal flags, and prints each action and its count of bad inputs."""
 
 import runpy
 import sys
@@ -11,4 +11,4 @@ for line in sys.stdin:
     action = policy.act(numbers[:size], numbers[size:]) if numbers[size:] else policy.act(numbers)
     if isinstance(action, dict):
         action = [x for part in action.values() for x in (part if isinstance(part, list) else [part])]
-    print(*action if isinstance(action, list) else [action])
+    print(*action if isinstance(action, list) else [action], policy.bad_inputs)

@@ -25,6 +25,11 @@ class Policy:
     def __reduce__(self) -> tuple[Any, ...]:
         return Policy, (self.source,)
 
+    @property
+    def bad_inputs(self) -> int:
+        """How many values of the last call were not finite, or far outside their range in training, and so were not read."""
+        return sum(own.bad_inputs for own in self._copies)
+
     def reset(self) -> None:
         """Forgets the episode so far."""
         self._copies, self._told_of_starts = [self._make()], True
