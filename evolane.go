@@ -61,7 +61,9 @@ type Result struct {
 	HeldOut float64
 	// HeldOutFailures counts those that did.
 	HeldOutFailures int
-	// Warning says if the controller fails, has no links, or is worse than the baseline or than doing nothing.
+	// HeldOutViolations counts those that passed a limit. Progress counts those in training.
+	HeldOutViolations int
+	// Warning says if the controller fails, passes a limit, has no links, or is worse than the baseline or than doing nothing.
 	Warning string
 }
 
@@ -93,6 +95,7 @@ func Evolve(ctx context.Context, task envs.Task, options Options) (Result, error
 	if result.HeldOut, result.HeldOutFailures = score.Fitness, score.Failures; score.Failures == score.Count {
 		result.HeldOut = math.NaN()
 	}
+	result.HeldOutViolations = score.Violations
 	_, links := t.Controller.Shape.Size()
 	result.Controller.Genome, result.Warning = t.Controller, t.Test.Standing(heldout.Risk(1, 0)).Warning(links)
 	return result, nil

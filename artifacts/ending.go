@@ -13,6 +13,8 @@ type Final struct {
 	// Episodes and Steps are its cost, which the trial's progress leaves out.
 	Episodes int `json:"episodes"`
 	Steps    int `json:"steps"`
+	// Tally counts among those episodes.
+	logbook.Tally
 	// After counts the evaluations that had been made when the winner was found.
 	After int `json:"after"`
 	Nodes int `json:"nodes"`
@@ -29,6 +31,9 @@ func FinalOf(race *logbook.Final) Final {
 		return Final{}
 	}
 	f := Final{Finalists: race.Finalists, Episodes: len(race.Results), Steps: race.Steps(), After: race.Winner.After}
+	for _, result := range race.Results {
+		f.Count(result.Safety)
+	}
 	f.Nodes, f.Links = race.Winner.Genome.Shape.Size()
 	winner := race.Winner.Genome.Hash()
 	f.Digest = Sum(append([]byte(logbook.Chain("", "final", race.Evaluations, race.Results)), winner[:]...))

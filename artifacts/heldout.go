@@ -16,6 +16,9 @@ type HeldOut struct {
 	Failures int     `json:"failures"`
 	Mean     float64 `json:"mean"`
 	Rate     float64 `json:"rate"`
+	// Violations counts the episodes that passed a limit, and Beyond sums how far.
+	Violations int     `json:"violations,omitempty"`
+	Beyond     float64 `json:"beyond,omitempty"`
 	// Digest is the hash of every episode's result.
 	Digest  Hash         `json:"digest"`
 	Results Ref[[]Entry] `json:"results,omitempty"`
@@ -29,13 +32,13 @@ func Summarise(results []evolve.Result) HeldOut {
 	score := evolve.ScoreOf(results)
 	return HeldOut{
 		Episodes: score.Count, Failures: score.Failures, Mean: score.Fitness, Rate: score.Rate,
-		Digest: Hash(heldout.Digest(results)),
+		Violations: score.Violations, Beyond: score.Beyond, Digest: Hash(heldout.Digest(results)),
 	}
 }
 
 // Score returns the figures in the form that ranks controllers.
 func (h HeldOut) Score() evolve.Score {
-	return evolve.Score{Fitness: h.Mean, Rate: h.Rate, Count: h.Episodes, Failures: h.Failures}
+	return evolve.Score{Fitness: h.Mean, Rate: h.Rate, Count: h.Episodes, Failures: h.Failures, Violations: h.Violations, Beyond: h.Beyond}
 }
 
 // HeldOutEpisodes returns how many test the controller of a trial that has stopped at a head.

@@ -71,7 +71,7 @@ func (b *Batch) Test(ctx context.Context, h HeldOut) (heldout.Test, error) {
 	if err != nil {
 		return heldout.Test{}, err
 	}
-	test := heldout.Test{Own: Results(own), Rivals: map[evolve.FixedPolicy][]evolve.Result{}}
+	test := heldout.Test{Problem: b.Experiment.Problem, Own: Results(own), Rivals: map[evolve.FixedPolicy][]evolve.Result{}}
 	recordings, err := h.Recordings.Get(ctx, b)
 	for _, r := range recordings {
 		if r.Traced < 0 || r.Traced >= len(r.Entries) || len(r.Entries) > len(own) {

@@ -25,6 +25,8 @@ type Outcome struct {
 	Steps   int     `json:"steps"`
 	// Observed is the hash of the observations' sums, if they were taken.
 	Observed Hash `json:"observed,omitempty"`
+	// Excess is the hash of how near the limits it came, if there are any.
+	Excess Hash `json:"excess,omitempty"`
 }
 
 // OutcomeOf returns a result's outcome.
@@ -32,6 +34,9 @@ func OutcomeOf(result evolve.Result) Outcome {
 	o := Outcome{Fitness: result.Fitness, Steps: result.Steps}
 	if result.Observed != nil {
 		o.Observed = Sum(fmt.Appendf(nil, "%x", result.Observed.Sum))
+	}
+	if result.Safety != nil {
+		o.Excess = Sum(fmt.Appendf(nil, "%x", result.Safety.Excess))
 	}
 	return o
 }
@@ -43,6 +48,8 @@ func (o Outcome) Difference(later Outcome) string {
 		return fmt.Sprintf("the same controller and seed %v, then %v", o, later)
 	case o.Observed != later.Observed && o.Observed != "" && later.Observed != "":
 		return "the same controller and seed saw different observations"
+	case o.Excess != later.Excess:
+		return "the same controller and seed gave the limits different values"
 	}
 	return ""
 }

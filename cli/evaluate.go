@@ -16,6 +16,7 @@ import (
 	"github.com/evolane/evolane/envs"
 	"github.com/evolane/evolane/experiment"
 	"github.com/evolane/evolane/experiment/catalogue"
+	"github.com/evolane/evolane/experiment/heldout"
 	"github.com/evolane/evolane/experiment/settings"
 	"github.com/evolane/evolane/export"
 	"github.com/evolane/evolane/internal/numeric/stats"
@@ -97,8 +98,35 @@ func (a *app) evaluate(ctx context.Context, controller export.Controller, o eval
 		if err != nil {
 			return err
 		}
-		return scores.Write(a.stdout, format)
+		own, baseline := heldout.ConductOf(e.Problem, results), heldout.Conduct{}
+		addConduct(&scores, "", own)
+		// The baseline doubles the cost, so it plays only if there is something to compare.
+		if e.Problem.Baseline && !o.baseline && (own.Violations != nil || own.EarlyEnds > 0) {
+			theirs, err := runner.Results(ctx, heldout.Requests(e.Problem, evolve.Baseline, requests))
+			if err != nil {
+				return err
+			}
+			baseline = heldout.ConductOf(e.Problem, theirs)
+			addConduct(&scores, "baseline_", baseline)
+		}
+		if err := scores.Write(a.stdout, format); err != nil || format != table.Text || own.Violations == nil {
+			return err
+		}
+		fmt.Fprintln(a.stdout)
+		if err := limitsTable(own, baseline).Write(a.stdout, format); err != nil {
+			return err
+		}
+		_, err = fmt.Fprintln(a.stdout, wrap(own.Evidence(len(results))))
+		return err
 	})
+}
+
+// addConduct adds columns to a table of one row.
+func addConduct(t *table.Table, prefix string, c heldout.Conduct) {
+	if c.Violations != nil {
+		t.Columns, t.Rows[0] = append(t.Columns, prefix+"violations"), append(t.Rows[0], *c.Violations)
+	}
+	t.Columns, t.Rows[0] = append(t.Columns, prefix+"early_ends"), append(t.Rows[0], c.EarlyEnds)
 }
 
 // trustTyped takes a task that was named on the command line for consent to run

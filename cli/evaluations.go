@@ -1,9 +1,11 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"io"
 
+	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/artifacts"
 	"github.com/evolane/evolane/internal/text/table"
 	"github.com/evolane/evolane/read/results"
@@ -14,6 +16,10 @@ func writeEvaluations(ctx context.Context, w io.Writer, b *results.Batch, budget
 	identities := identity(b.Experiment, format)
 	all := tabulate(identities, nil)
 	all.Columns = append(all.Columns, "evaluation", "phase", "seed", "parent", "other_parent", "predicted", "fitness", "steps", "failed")
+	limited := len(b.Experiment.Spec.Limits) > 0
+	if limited {
+		all.Columns = append(all.Columns, "violations", "rescues")
+	}
 	for i := range b.Trials {
 		log, err := b.Log(ctx, b.Trials[i])
 		if err != nil {
@@ -25,7 +31,12 @@ func writeEvaluations(ctx context.Context, w io.Writer, b *results.Batch, budget
 			for _, e := range step.Entries {
 				// A curriculum's test has no number.
 				if e.Number > 0 && (budget == 0 || e.Number <= budget) {
-					all.Add(appendEvaluation(append(make([]any, 0, len(all.Columns)), who...), phase, e)...)
+					row := appendEvaluation(append(make([]any, 0, len(all.Columns)), who...), phase, e)
+					if limited {
+						safety := cmp.Or(e.Safety, &evolve.Safety{})
+						row = append(row, safety.Violations, safety.Rescues)
+					}
+					all.Add(row...)
 				}
 			}
 		}

@@ -178,6 +178,13 @@ func (p point) ofChampion(cell any) any {
 	return cell
 }
 
+func (p point) ofTest(cell any) any {
+	if p.standing.HeldOut.Episodes == 0 {
+		return nil
+	}
+	return cell
+}
+
 // identity returns the columns that say which trial a row belongs to.
 func identity(e experiment.Experiment, format table.Format) []column[point] {
 	columns := []column[point]{{"algorithm", func(p point) any { return p.Variant.Algorithm }}}
@@ -204,7 +211,7 @@ func trialTable(ctx context.Context, b *results.Batch, trials []results.Trial, f
 	costs := b.Costs(trials)
 	points, err := artifacts.Gather(ctx, len(trials), func(ctx context.Context, i int) (point, error) {
 		p := point{Trial: &trials[i], Row: logbook.Row{Progress: trials[i].Head.Progress}, cost: costs[i]}
-		if format == table.Text {
+		if format == table.Text && len(b.Experiment.Spec.Limits) == 0 {
 			return p, nil
 		}
 		standing, err := b.Standing(ctx, trials[i])
@@ -242,7 +249,7 @@ func trialTable(ctx context.Context, b *results.Batch, trials []results.Trial, f
 	if format != table.Text || slices.ContainsFunc(points, func(p point) bool { return p.Failures > 0 || heldOutFailures(p) != 0 }) {
 		columns = append(columns, column[point]{"failures", func(p point) any { return p.Failures }}, column[point]{"held_out_failures", heldOutFailures})
 	}
-	if format == table.Text {
+	if columns = append(columns, limitColumns(b, format)...); format == table.Text {
 		columns = append(columns, column[point]{"simulated", func(p point) any { return p.cost.Total }})
 	}
 	columns = append(columns, column[point]{"digest", func(p point) any { return table.Digest(p.Digest) }})
@@ -259,9 +266,34 @@ func trialTable(ctx context.Context, b *results.Batch, trials []results.Trial, f
 			{"simulated_final", func(p point) any { return p.cost.Final }},
 			{"simulated_held_out", func(p point) any { return p.cost.HeldOut }},
 			{"simulated_rivals", func(p point) any { return p.cost.Rivals }},
+			{"early_ends", func(p point) any { return p.ofTest(p.standing.EarlyEnds) }},
 		})
+		if b.Experiment.Problem.Baseline {
+			columns = append(columns, column[point]{"baseline_early_ends", func(p point) any {
+				if baseline := p.standing.Rival(evolve.Baseline); baseline.Episodes > 0 {
+					return baseline.EarlyEnds
+				}
+				return nil
+			}})
+		}
 	}
 	return tabulate(columns, points), nil
+}
+
+// limitColumns count the episodes that passed a limit, if the task has any.
+func limitColumns(b *results.Batch, format table.Format) []column[point] {
+	if len(b.Experiment.Spec.Limits) == 0 {
+		return nil
+	}
+	columns := []column[point]{{"violations", func(p point) any { return table.Optional(p.standing.Violations) }}}
+	if b.Experiment.Problem.Baseline && format != table.Text {
+		columns = append(columns, column[point]{"baseline_violations", func(p point) any { return table.Optional(p.standing.Rival(evolve.Baseline).Violations) }})
+	}
+	columns = append(columns, column[point]{"training_violations", func(p point) any { return b.Training(*p.Trial).Violations }})
+	if format != table.Text {
+		columns = append(columns, column[point]{"training_early_ends", func(p point) any { return b.Training(*p.Trial).EarlyEnds }})
+	}
+	return columns
 }
 
 func standingColumns(e experiment.Experiment) []column[point] {
@@ -299,6 +331,10 @@ func curveTable(ctx context.Context, b *results.Batch, budget int, format table.
 	for _, name := range logbook.FigureNames(curves...) {
 		figures = append(figures, column[point]{"figure_" + table.ForPeople(name), func(p point) any { return table.Optional(p.Report.Figure(name)) }})
 	}
+	var violations []column[point]
+	if len(b.Experiment.Spec.Limits) > 0 {
+		violations = []column[point]{{"training_violations", func(p point) any { return p.Violations }}}
+	}
 	return tabulate(slices.Concat(identity(b.Experiment, format), []column[point]{
 		{"evaluations", func(p point) any { return p.Evaluations }},
 		{"phase", func(p point) any { return p.Row.Phase }},
@@ -313,5 +349,5 @@ func curveTable(ctx context.Context, b *results.Batch, budget int, format table.
 		{"species", func(p point) any { return p.Species }},
 		{"rank_correlation", func(p point) any { return table.Optional(p.RankCorrelation) }},
 		{"failures", func(p point) any { return p.Failures }},
-	}, stageColumn(b.Experiment), figures), points), err
+	}, violations, stageColumn(b.Experiment), figures), points), err
 }

@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"io"
+	"math"
 	"strconv"
 	"strings"
 
@@ -27,12 +28,7 @@ func writeVerdict(w io.Writer, b *results.Batch, v *results.Verdict) error {
 		fmt.Fprintf(w, "\n%s was not tested on fresh episodes, since held_out is 0.\n", title)
 	} else {
 		fmt.Fprintf(w, "\n%s on fresh episodes, with 95%% intervals:\n", title)
-		scores := table.Table{Columns: []string{"", "episodes", "mean score", "controller's lead on the same seeds"}}
-		scores.Add("controller", v.HeldOut.Episodes, describeMean(v.HeldOut), "")
-		for _, r := range v.Rivals {
-			scores.Add(string(r.Policy), r.Episodes, describeMean(r.Mean), describeMean(r.Lead))
-		}
-		if err := scores.Write(w, table.Text); err != nil {
+		if err := rivalsTable(v.Standing).Write(w, table.Text); err != nil {
 			return err
 		}
 	}
@@ -42,8 +38,73 @@ func writeVerdict(w io.Writer, b *results.Batch, v *results.Verdict) error {
 	} else if *v.Rising {
 		trend = "Scores were still rising in the trial's last third."
 	}
-	_, err := fmt.Fprintln(w, wrap(strings.Join([]string{describeGoal(b, v), describeRivals(v), trend}, " ")))
+	_, err := fmt.Fprintln(w, wrap(strings.Join([]string{describeGoal(b, v), describeRivals(v), v.Trips(), trend}, " ")))
+	if err != nil || v.Training == nil {
+		return err
+	}
+	return writeLimits(w, v)
+}
+
+func rivalsTable(s heldout.Standing) table.Table {
+	rows := append([]heldout.Rival{{Policy: "controller", Mean: s.HeldOut, Conduct: s.Conduct}}, s.Rivals...)
+	columns := []column[heldout.Rival]{
+		{"", func(r heldout.Rival) any { return string(r.Policy) }},
+		{"episodes", func(r heldout.Rival) any { return r.Episodes }},
+	}
+	if s.Violations != nil {
+		columns = append(columns, column[heldout.Rival]{"violations", func(r heldout.Rival) any { return *r.Violations }})
+	}
+	if s.ShowsEarlyEnds() {
+		columns = append(columns, column[heldout.Rival]{"early ends", func(r heldout.Rival) any { return r.EarlyEnds }})
+	}
+	return tabulate(append(columns, []column[heldout.Rival]{
+		{"mean score", func(r heldout.Rival) any { return describeMean(r.Mean) }},
+		{"controller's lead on the same seeds", func(r heldout.Rival) any {
+			if r.Lead.Episodes == 0 {
+				return ""
+			}
+			return describeMean(r.Lead)
+		}},
+	}...), rows)
+}
+
+// writeLimits shows how each limit was kept, in the test and in training.
+func writeLimits(w io.Writer, v *results.Verdict) error {
+	fmt.Fprintln(w)
+	if v.HeldOut.Episodes > 0 {
+		if err := limitsTable(v.Conduct, v.Rival(evolve.Baseline).Conduct).Write(w, table.Text); err != nil {
+			return err
+		}
+	}
+	training := fmt.Sprintf("In training, %d of %s passed a limit, and %d ended early.", v.Training.Violations, plural.Count(v.Training.Episodes, "episode"), v.Training.EarlyEnds)
+	_, err := fmt.Fprintln(w, wrap(v.Evidence(v.HeldOut.Episodes)+" "+training))
 	return err
+}
+
+// limitsTable leaves out a baseline that has not played.
+func limitsTable(own, baseline heldout.Conduct) table.Table {
+	t := table.Table{Columns: []string{"limit", "must never hold", "controller"}}
+	if baseline.Limits != nil {
+		t.Columns = append(t.Columns, "baseline")
+	}
+	for k, limit := range own.Limits {
+		row := []any{limit.Name, limit.Condition, describePasses(limit)}
+		if baseline.Limits != nil {
+			row = append(row, describePasses(baseline.Limits[k]))
+		}
+		t.Add(row...)
+	}
+	return t
+}
+
+func describePasses(p heldout.Passes) string {
+	switch {
+	case p.Excess == nil:
+		return "took no step"
+	case p.Violations > 0:
+		return fmt.Sprintf("passed in %d, by up to %.3g", p.Violations, *p.Excess)
+	}
+	return fmt.Sprintf("kept, with %.3g to spare", math.Abs(*p.Excess))
 }
 
 func describeMean(m heldout.Mean) string {
@@ -74,6 +135,8 @@ func describeGoal(b *results.Batch, v *results.Verdict) string {
 		return "Solved: it reaches " + goal + "."
 	case v.HeldOut.Failures > 0:
 		return "Not solved: it failed in " + plural.Count(v.HeldOut.Failures, "episode") + "."
+	case v.Violated():
+		return "Not solved: it passed a limit in " + plural.Count(*v.Violations, "episode") + "."
 	case *v.HeldOut.Value < *v.Goal:
 		return "Not solved: it falls short of " + goal + "."
 	case !mayBeLuck(b, v):
@@ -84,7 +147,7 @@ func describeGoal(b *results.Batch, v *results.Verdict) string {
 
 // mayBeLuck says that only more held-out episodes are wanting to call the task solved.
 func mayBeLuck(b *results.Batch, v *results.Verdict) bool {
-	return v.Solved != nil && !*v.Solved && v.HeldOut.Failures == 0 && *v.HeldOut.Value >= *v.Goal &&
+	return v.Solved != nil && !*v.Solved && v.HeldOut.Failures == 0 && !v.Violated() && *v.HeldOut.Value >= *v.Goal &&
 		v.Trial.Head.Progress.Stage >= b.Experiment.Problem.Stages-1
 }
 
@@ -102,7 +165,7 @@ func describeRivals(v *results.Verdict) string {
 
 // nextCommand exports a controller that is good enough or no longer improves, and otherwise tests or trains on.
 func (a *app) nextCommand(b *results.Batch, v *results.Verdict) string {
-	wanting := v.Rising == nil || *v.Rising || v.HeldOut.Failures > 0
+	wanting := v.Rising == nil || *v.Rising || v.HeldOut.Failures > 0 || v.Violated()
 	for _, r := range v.Rivals {
 		wanting = wanting || r.Lead.Value != nil && *r.Lead.Value <= 0 || r.Policy == evolve.Baseline && r.Outcome != heldout.Better
 	}

@@ -50,7 +50,7 @@ func (b *Breeder) Breed(scored []evolve.Member, next func(rng.Key, []evolve.Memb
 	if len(scored) == 0 {
 		return b.Evolver.First(key, b.setup.Start)
 	}
-	return next(key, scored)
+	return next(key, evolve.Penalised(scored))
 }
 
 // Requests returns the evaluations of the pending members.

@@ -11,6 +11,13 @@ type Candidate struct {
 	// Estimate is the fitness that the search gave it, and After the evaluations that had been made by then.
 	Estimate float64
 	After    int
+	// Safety goes with the estimate, if the task has limits.
+	Safety *evolve.Safety `cbor:",omitempty"`
+}
+
+// Compare is positive if c has the better estimate.
+func (c Candidate) Compare(other Candidate) int {
+	return evolve.Member{Fitness: c.Estimate, Safety: c.Safety}.Compare(evolve.Member{Fitness: other.Estimate, Safety: other.Safety})
 }
 
 // Final is a race between candidates from the whole trial, on the same fresh seeds. A

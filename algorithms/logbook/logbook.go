@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/algorithms/genome"
 	"github.com/evolane/evolane/algorithms/strategy"
 )
@@ -40,6 +41,19 @@ type Evaluation struct {
 	Predicted float64
 }
 
+// Tally counts the episodes that passed a limit, and those that ended early. It stays 0 if the task has no limits.
+type Tally struct {
+	Violations int `json:"violations,omitempty"`
+	EarlyEnds  int `json:"early_ends,omitempty"`
+}
+
+// Count adds an evaluation's episodes, given its safety or nil.
+func (t *Tally) Count(s *evolve.Safety) {
+	if s != nil {
+		t.Violations, t.EarlyEnds = t.Violations+s.Violations, t.EarlyEnds+s.EarlyEnds
+	}
+}
+
 // Progress is where a trial stands.
 type Progress struct {
 	Evaluations int `json:"evaluations"`
@@ -47,10 +61,13 @@ type Progress struct {
 	Steps int `json:"steps"`
 	// Failures counts the evaluations that failed.
 	Failures int `json:"failures"`
+	Tally
 	// Champion is the champion's evaluation. While it is 0, Best has no meaning.
 	Champion int `json:"champion"`
 	// Best is y_max, the champion's fitness.
 	Best float64 `json:"best"`
+	// Unsafe says that the champion passed a limit in earning that.
+	Unsafe bool `json:"unsafe,omitempty"`
 	// Nodes and Links are the champion's size.
 	Nodes int `json:"nodes"`
 	Links int `json:"links"`
@@ -58,6 +75,15 @@ type Progress struct {
 	Stage int `json:"stage"`
 	// Digest is the head of the hash chain over all true evaluations, in hex.
 	Digest string `json:"digest"`
+}
+
+// BestScore returns the champion's fitness in the form that ranks.
+func (p Progress) BestScore() evolve.Score {
+	score := evolve.Score{Count: 1, Fitness: p.Best}
+	if p.Unsafe {
+		score.Violations = 1
+	}
+	return score
 }
 
 // Row is a point of a trial's curve.
@@ -103,4 +129,12 @@ type Champion struct {
 	Exam int `cbor:",omitempty"`
 	// Earlier lists the evaluations before Number that are part of that mean too.
 	Earlier []int `cbor:",omitempty"`
+	// Violations and Beyond are those of its [evolve.Score].
+	Violations int     `cbor:",omitempty"`
+	Beyond     float64 `cbor:",omitempty"`
+}
+
+// Score returns the champion's in the form that ranks, without any failures.
+func (c *Champion) Score() evolve.Score {
+	return evolve.Score{Fitness: c.Fitness, Count: max(1, c.Exam) + len(c.Earlier), Violations: c.Violations, Beyond: c.Beyond}
 }

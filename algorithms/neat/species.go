@@ -110,14 +110,14 @@ func (e *Evolver) smallest() int { return min(max(2, e.Elites), e.Population) }
 func (e *Evolver) mostSpecies() int { return max(1, e.Population/(2*e.smallest())) }
 
 // cull returns the species that have not stagnated, the best first. A surrogate's
-// estimates neither age a species nor renew it.
+// estimates neither age a species nor renew it, and a member that passed a limit sets no record.
 func (e *Evolver) cull(all []species) (living []species) {
 	slices.SortStableFunc(all, func(a, b species) int { return cmp.Compare(b.members[0].Fitness, a.members[0].Fitness) })
 	for rank, s := range all {
 		if i := slices.IndexFunc(s.members, func(m evolve.Member) bool { return m.Number != 0 }); i >= 0 {
 			s.Stale++
-			if fitness := s.members[i].Fitness; fitness > s.Best {
-				s.Best, s.Stale = fitness, 0
+			if m := s.members[i]; m.Fitness > s.Best && m.Safety.Beyond() == 0 {
+				s.Best, s.Stale = m.Fitness, 0
 			}
 		}
 		if rank < e.Spared || s.Stale < e.Stagnation {

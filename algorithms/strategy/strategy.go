@@ -7,6 +7,7 @@
 package strategy
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/evolane/evolane/algorithms/evolve"
@@ -49,6 +50,8 @@ type Position struct {
 	Rows int
 	// Best is the champion's fitness, or nil while the present stage has no champion.
 	Best *float64
+	// Champion is Best with the violations that rank before it.
+	Champion evolve.Score
 }
 
 // Told is a step's evaluations with their results.
@@ -97,15 +100,16 @@ type Claim struct {
 type Past struct {
 	Number  int
 	Fitness float64
+	Safety  *evolve.Safety
 }
 
 // Score returns the members that were evaluated, with their numbers, their true
-// fitness and what they learned. They line up with the requests.
+// fitness and safety, and what they learned. They line up with the requests.
 func (t Told) Score(members []evolve.Member) []evolve.Member {
 	scored := make([]evolve.Member, len(members))
 	for i, member := range members {
 		result := t.Results[i]
-		member.Number, member.Fitness = t.Evaluations+1+i, result.Fitness
+		member.Number, member.Fitness, member.Safety = t.Evaluations+1+i, result.Fitness, result.Safety
 		if evolve.Failed(result) {
 			member.Fitness = evolve.FailedFitness
 		}
@@ -121,13 +125,13 @@ func (t Told) Generation(scored []evolve.Member) Outcome {
 	outcome, best := Outcome{Population: scored, Parents: make([][2]int, len(scored))}, 0
 	for i, member := range scored {
 		outcome.Parents[i] = member.Parents
-		if member.Fitness > scored[best].Fitness {
+		if member.Compare(scored[best]) > 0 {
 			best = i
 		}
 	}
 	if fittest := scored[best]; fittest.Fitness != evolve.FailedFitness {
 		outcome.Candidate = &fittest
-		if t.Best == nil || fittest.Fitness > *t.Best {
+		if t.Best == nil || cmp.Or(fittest.Score().CompareSafety(t.Champion), cmp.Compare(fittest.Fitness, *t.Best)) > 0 {
 			outcome.Champion = &Claim{Index: best}
 		}
 	}

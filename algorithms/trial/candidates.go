@@ -1,7 +1,6 @@
 package trial
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/evolane/evolane/algorithms/logbook"
@@ -47,7 +46,7 @@ func (c *candidates) field(champion *logbook.Champion, n int) []logbook.Candidat
 	if c.Newest == nil {
 		return field
 	}
-	ranked := slices.SortedStableFunc(slices.Values(c.Kept), func(a, b logbook.Candidate) int { return cmp.Compare(b.Estimate, a.Estimate) })
+	ranked := slices.SortedStableFunc(slices.Values(c.Kept), func(a, b logbook.Candidate) int { return b.Compare(a) })
 	seen := map[[32]byte]bool{champion.Genome.Hash(): true}
 	repeated := func(candidate logbook.Candidate) bool {
 		hash := candidate.Genome.Hash()

@@ -47,8 +47,9 @@ func (t *Trial) fittest(results []evolve.Result) (best *logbook.Candidate) {
 		return nil
 	}
 	for i, result := range results {
-		if !evolve.Failed(result) && (best == nil || result.Fitness > best.Estimate) {
-			best = &logbook.Candidate{Genome: evolve.Learned(t.planned[i].Genome, result), Estimate: result.Fitness, After: t.state.Progress.Evaluations}
+		c := logbook.Candidate{Genome: evolve.Learned(t.planned[i].Genome, result), Estimate: result.Fitness, After: t.state.Progress.Evaluations, Safety: result.Safety}
+		if !evolve.Failed(result) && (best == nil || c.Compare(*best) > 0) {
+			best = &c
 		}
 	}
 	return best

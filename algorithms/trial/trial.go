@@ -78,7 +78,7 @@ func (t *Trial) position() strategy.Position {
 	known, _ := t.settled()
 	at := strategy.Position{Evaluations: known.Evaluations, Steps: known.Steps, Rows: s.Rows}
 	if s.Champion != nil && s.Champion.Stage == s.Progress.Stage {
-		at.Best = new(s.Champion.Fitness)
+		at.Best, at.Champion = new(s.Champion.Fitness), s.Champion.Score()
 	}
 	return at
 }
@@ -148,7 +148,7 @@ func (t *Trial) apply(ctx context.Context, results []evolve.Result) (logbook.Ste
 		t.crown(&step, *claim, requests[claim.Index], results[claim.Index:][:max(1, claim.Exam)])
 	}
 	if candidate := outcome.Candidate; candidate != nil {
-		t.state.Candidates.enter(logbook.Candidate{Genome: t.scaled(candidate.Genome), Estimate: candidate.Fitness, After: t.state.Progress.Evaluations})
+		t.state.Candidates.enter(logbook.Candidate{Genome: t.scaled(candidate.Genome), Estimate: candidate.Fitness, After: t.state.Progress.Evaluations, Safety: candidate.Safety})
 	}
 	if outcome.Newest != nil {
 		t.state.Candidates.Newest = &logbook.Candidate{Genome: t.scaled(outcome.Newest), After: t.state.Progress.Evaluations}
@@ -190,7 +190,7 @@ func (t *Trial) log(requests []evolve.Request, results []evolve.Result) logbook.
 	for _, result := range results {
 		p.Evaluations++
 		p.Steps += result.Steps
-		if evolve.Failed(result) {
+		if p.Count(result.Safety); evolve.Failed(result) {
 			p.Failures++
 		}
 	}
@@ -224,15 +224,17 @@ func (t *Trial) crown(step *logbook.Step, claim strategy.Claim, request evolve.R
 	if c.Genome != request.Genome {
 		c.Born = request.Genome
 	}
+	exam := slices.Clone(results)
 	if claim.Exam > 0 {
-		exam := slices.Clone(results)
 		for _, past := range claim.Earlier {
-			c.Earlier, exam = append(c.Earlier, past.Number), append(exam, evolve.Result{Fitness: past.Fitness})
+			c.Earlier, exam = append(c.Earlier, past.Number), append(exam, evolve.Result{Fitness: past.Fitness, Safety: past.Safety})
 		}
 		c.Fitness = evolve.ScoreOf(exam).Fitness
 	}
+	score := evolve.ScoreOf(exam)
+	c.Violations, c.Beyond = score.Violations, score.Beyond
 	step.Champion, t.state.Champion = c, c
-	p.Champion, p.Best = c.Number, c.Fitness
+	p.Champion, p.Best, p.Unsafe = c.Number, c.Fitness, c.Violations > 0
 	p.Nodes, p.Links = c.Genome.Shape.Size()
 	t.state.Candidates.EpisodeSteps = results[0].Steps / max(1, request.Episodes)
 }

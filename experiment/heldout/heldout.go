@@ -19,8 +19,9 @@ var Rivals = []evolve.FixedPolicy{evolve.Baseline, evolve.Random, evolve.Idle}
 
 // Test holds a controller's held-out episodes, and those of its rivals on the first of the same seeds.
 type Test struct {
-	Own    []evolve.Result
-	Rivals map[evolve.FixedPolicy][]evolve.Result
+	Problem evolve.Problem
+	Own     []evolve.Result
+	Rivals  map[evolve.FixedPolicy][]evolve.Result
 }
 
 // Player plays the held-out episodes from one up to another. The controller has no policy.
@@ -28,6 +29,7 @@ type Player func(policy evolve.FixedPolicy, from, to int) ([]evolve.Result, erro
 
 // Play tests a controller on so many episodes, after a search of so many evaluations.
 func Play(e experiment.Experiment, episodes, evaluations int, play Player) (t Test, err error) {
+	t.Problem = e.Problem
 	if t.Own, err = play("", 0, episodes); err != nil {
 		return t, err
 	}

@@ -45,10 +45,10 @@ func (t Test) twoScores() (lost, won float64, are bool) {
 	return all[0], all[len(all)-1], chance && len(all) == 2
 }
 
-// floor returns the highest mean score that the test confirms at a risk. One with a failure confirms none.
+// floor returns the highest mean score that the test confirms at a risk. One with a failure or a violation confirms none.
 func (t Test) floor(risk float64) float64 {
 	scores := scoresOf(t.Own)
-	if len(scores) < 2 || len(scores) < len(t.Own) {
+	if len(scores) < 2 || len(scores) < len(t.Own) || evolve.ScoreOf(t.Own).Violations > 0 {
 		return evolve.FailedFitness
 	}
 	if lost, won, are := t.twoScores(); are {

@@ -18,7 +18,7 @@ func tenOf(draw func() evolve.Result) []evolve.Result {
 }
 
 func against(own, baseline []evolve.Result) Test {
-	return Test{own, map[evolve.FixedPolicy][]evolve.Result{evolve.Baseline: baseline}}
+	return Test{Own: own, Rivals: map[evolve.FixedPolicy][]evolve.Result{evolve.Baseline: baseline}}
 }
 
 // The best of some trials is judged on the episodes that it was picked for. No controller is better than the baseline or above the goal.

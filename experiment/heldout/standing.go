@@ -2,6 +2,7 @@ package heldout
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/internal/numeric/stats"
@@ -39,7 +40,7 @@ func (m Mean) Below(x float64) bool { return m.High != nil && *m.High < x }
 // Outcome says how a controller ranks against a rival.
 type Outcome string
 
-// The outcomes. Failures come first in each.
+// The outcomes. Failures and violations come first in each.
 const (
 	Better    Outcome = "better"
 	Worse     Outcome = "worse"
@@ -50,6 +51,7 @@ const (
 type Rival struct {
 	Policy evolve.FixedPolicy `json:"controller"`
 	Mean
+	Conduct
 	// Lead is the controller's score less the rival's, seed by seed.
 	Lead Mean `json:"lead"`
 	// Wins counts the seeds on which that is above 0.
@@ -59,8 +61,9 @@ type Rival struct {
 
 // Standing is a controller's held-out score, with those of its rivals.
 type Standing struct {
-	HeldOut Mean    `json:"held_out"`
-	Rivals  []Rival `json:"rivals"`
+	HeldOut Mean `json:"held_out"`
+	Conduct
+	Rivals []Rival `json:"rivals"`
 }
 
 // Standing sums up the test. It calls the controller better than a rival at a [Risk].
@@ -70,14 +73,14 @@ func (t Test) Standing(risk float64) Standing {
 	if twoScores {
 		interval = stats.MeanInterval
 	}
-	s := Standing{HeldOut: meanOf(scoresOf(t.Own), len(t.Own), interval), Rivals: []Rival{}}
+	s := Standing{HeldOut: meanOf(scoresOf(t.Own), len(t.Own), interval), Conduct: ConductOf(t.Problem, t.Own), Rivals: []Rival{}}
 	for _, policy := range Rivals {
 		theirs := t.Rivals[policy]
 		if len(theirs) == 0 {
 			continue
 		}
 		p := pair(t.Own, theirs)
-		r := Rival{policy, meanOf(scoresOf(theirs), len(theirs), interval), meanOf(p.leads, p.seeds, stats.StudentInterval), p.wins, Undecided}
+		r := Rival{policy, meanOf(scoresOf(theirs), len(theirs), interval), ConductOf(t.Problem, theirs), meanOf(p.leads, p.seeds, stats.StudentInterval), p.wins, Undecided}
 		if p.worse() {
 			r.Outcome = Worse
 		} else if p.better(risk, twoScores) {
@@ -133,14 +136,21 @@ func (s Standing) Flaw(links int) string {
 // Warning returns the sentences that any account of the controller opens with, if there are any.
 func (s Standing) Warning(links int) (text string) {
 	own := s.HeldOut
-	failed := fmt.Sprintf("failed in %d of %s", own.Failures, plural.Count(own.Episodes, "held-out episode"))
+	var faults []string
+	if own.Failures > 0 {
+		faults = append(faults, fmt.Sprintf("failed in %d", own.Failures))
+	}
+	if s.Violated() {
+		faults = append(faults, fmt.Sprintf("passed a limit in %d", *s.Violations))
+	}
+	faulty := "The controller " + strings.Join(faults, " and ") + " of " + plural.Count(own.Episodes, "held-out episode") + "."
 	switch flaw := s.Flaw(links); {
-	case own.Failures > 0 && own.Value != nil && flaw != "":
-		return "The controller " + failed + ". Do not use it: " + flaw + "."
+	case faults != nil && own.Value != nil && flaw != "":
+		return faulty + " Do not use it: " + flaw + "."
 	case flaw != "":
 		return "Do not use the controller: " + flaw + "."
-	case own.Failures > 0:
-		return "The controller " + failed + "."
+	case faults != nil:
+		return faulty
 	}
 	return ""
 }

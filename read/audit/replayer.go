@@ -231,7 +231,7 @@ func (p *replayer) firstDifference(fresh []evolve.Result, stored []artifacts.Ent
 			if !now.Failed && !was.Failure() {
 				p.noise = append(p.noise, now.Fitness-was.Fitness)
 			}
-		} else if now.Fitness != was.Fitness || now.Steps != was.Steps || now.Rate != was.Rate || now.Failed != was.Failed {
+		} else if now.Fitness != was.Fitness || now.Steps != was.Steps || now.Rate != was.Rate || now.Failed != was.Failed || !artifacts.Same(now.Safety, was.Safety) {
 			return i
 		}
 	}

@@ -34,9 +34,12 @@ type ledger struct {
 type counts struct {
 	evaluations, steps, failures int
 	digest                       string
+	logbook.Tally
 }
 
-func countsOf(p logbook.Progress) counts { return counts{p.Evaluations, p.Steps, p.Failures, p.Digest} }
+func countsOf(p logbook.Progress) counts {
+	return counts{p.Evaluations, p.Steps, p.Failures, p.Digest, p.Tally}
+}
 
 type evaluation struct {
 	*artifacts.Entry
@@ -166,7 +169,7 @@ func (l *ledger) addStep(step artifacts.Step) (inOrder bool) {
 		l.evaluations = append(l.evaluations, evaluation{entry, step.Phase})
 		l.counts.evaluations++
 		l.counts.steps += entry.Steps
-		if entry.Failure() {
+		if l.counts.Count(entry.Safety); entry.Failure() {
 			l.counts.failures++
 		}
 	}
@@ -215,7 +218,7 @@ func (l *ledger) logs(c *logbook.Champion, hash [sha256.Size]byte) bool {
 		entries = append(entries, *e.Entry)
 	}
 	score := evolve.ScoreOf(artifacts.Results(entries))
-	return score.Failures < score.Count && score.Fitness == c.Fitness
+	return score.Failures < score.Count && score.Fitness == c.Fitness && score.Violations == c.Violations && score.Beyond == c.Beyond
 }
 
 func (l *ledger) isChampionOf(p logbook.Progress) bool {
@@ -223,7 +226,7 @@ func (l *ledger) isChampionOf(p logbook.Progress) bool {
 		return p.Champion == 0
 	}
 	nodes, links := l.champion.Genome.Shape.Size()
-	return p.Champion == l.champion.Number && p.Best == l.champion.Fitness && p.Nodes == nodes && p.Links == links
+	return p.Champion == l.champion.Number && p.Best == l.champion.Fitness && p.Unsafe == (l.champion.Violations > 0) && p.Nodes == nodes && p.Links == links
 }
 
 func (l *ledger) descent() []Ancestor {

@@ -56,7 +56,7 @@ func (b *builder) standingOf(ctx context.Context, best pick) heldout.Standing {
 
 func (b *builder) handOver(best pick, standing heldout.Standing) *Handover {
 	_, links := best.genome.Shape.Size()
-	h := &Handover{Summary: sentences(standing.Warning(links), best.whose+".", b.testOf(best.Trial))}
+	h := &Handover{Summary: sentences(standing.Warning(links), best.whose+".", b.testOf(best.Trial), standing.Evidence(standing.HeldOut.Episodes), standing.Trips())}
 	if standing.Flaw(links) != "" {
 		return h
 	}

@@ -21,10 +21,15 @@ func rivalsTable(s heldout.Standing) Table {
 		c.fields = append(c.fields, field{key + "_low", nil}, field{key + "_high", nil})
 		return c
 	}
-	for _, r := range append([]heldout.Rival{{Policy: "controller", Mean: s.HeldOut}}, s.Rivals...) {
-		t.Rows = append(t.Rows, []Cell{
-			textCell("Who", "who", string(r.Policy)), countCell("Episodes", "episodes", r.Episodes), cell("Score", "score", r.Mean), cell("Lead", "lead", r.Lead),
-		})
+	for _, r := range append([]heldout.Rival{{Policy: "controller", Mean: s.HeldOut, Conduct: s.Conduct}}, s.Rivals...) {
+		row := []Cell{textCell("Who", "who", string(r.Policy)), countCell("Episodes", "episodes", r.Episodes)}
+		if r.Violations != nil {
+			row = append(row, countCell("Violations", "violations", *r.Violations))
+		}
+		if s.ShowsEarlyEnds() {
+			row = append(row, countCell("Early ends", "early_ends", r.EarlyEnds))
+		}
+		t.Rows = append(t.Rows, append(row, cell("Score", "score", r.Mean), cell("Lead", "lead", r.Lead)))
 	}
 	return t
 }

@@ -44,7 +44,7 @@ func (t Trial) score() evolve.Score {
 	if t.isTested() {
 		return t.Head.HeldOut.Score()
 	}
-	return evolve.Score{Count: 1, Fitness: t.Head.Progress.Best}
+	return t.Head.Progress.BestScore()
 }
 
 // HeldOut returns the controller's mean over fresh episodes, or nil if there is none.

@@ -10,7 +10,7 @@ import (
 // Test returns the episodes behind a trial's held-out score, with its rivals'. It is empty until the trial is done.
 func (b *Batch) Test(ctx context.Context, t Trial) (heldout.Test, error) {
 	if t.Head.HeldOut == nil || t.tested != nil {
-		return heldout.Test{Own: t.tested}, nil
+		return heldout.Test{Problem: b.Experiment.Problem, Own: t.tested}, nil
 	}
 	return b.Stored.Test(ctx, *t.Head.HeldOut)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/algorithms/logbook"
+	"github.com/evolane/evolane/artifacts"
 	"github.com/evolane/evolane/experiment/heldout"
 	"github.com/evolane/evolane/internal/numeric/stats"
 )
@@ -27,8 +28,26 @@ type Verdict struct {
 	// Rising says that the best or the mean fitness still gained in the trial's last third. It is
 	// nil if the trial is too short to have thirds.
 	Rising *bool `json:"rising"`
+	// Training is nil if the task has no limits.
+	Training *Training `json:"training,omitempty"`
 
 	Trial Trial `json:"-"`
+}
+
+// Training counts the episodes of a trial's search and of its final.
+type Training struct {
+	Episodes   int `json:"episodes"`
+	Violations int `json:"violations"`
+	EarlyEnds  int `json:"early_ends"`
+}
+
+// Training returns a trial's counts, or nil if the task has no limits.
+func (b *Batch) Training(t Trial) *Training {
+	if len(b.Experiment.Spec.Limits) == 0 {
+		return nil
+	}
+	p, final := t.Head.Progress, cmp.Or(t.Head.Final, &artifacts.Final{})
+	return &Training{b.Stored.Position(t.ID, t.Head).Usage.Search + final.Episodes, p.Violations + final.Violations, p.EarlyEnds + final.EarlyEnds}
 }
 
 // Verdict judges the controller that [Best] picks. It is nil if there is none.
@@ -47,7 +66,7 @@ func (b *Batch) Verdict(ctx context.Context) (*Verdict, error) {
 	_, links := t.Head.ControllerSize()
 	v := &Verdict{
 		Variant: t.Variant.Label, Number: t.ID.Number, Trial: t, Standing: standing, Warning: standing.Warning(links), Useless: standing.Flaw(links) != "",
-		Goal: cmp.Or(e.Stop.Target, e.Spec.Threshold), Rising: Rising(curve),
+		Goal: cmp.Or(e.Stop.Target, e.Spec.Threshold), Rising: Rising(curve), Training: b.Training(t),
 	}
 	if v.Goal != nil && len(test.Own) > 0 {
 		v.Solved = new(test.Reaches(*v.Goal, risk) && t.Head.Progress.Stage >= len(e.Spec.Stages)-1)

@@ -137,14 +137,14 @@ func (s *search) Tell(_ context.Context, told strategy.Told) (strategy.Outcome, 
 	s.state.Parent = members[0].Number
 	sound := true
 	// Equal scores give no direction.
-	if members[0].Fitness != members[len(members)-1].Fitness {
+	if members[0].Compare(members[len(members)-1]) != 0 {
 		sound = s.state.update(ranked)
 	}
-	median := members[len(members)/2].Fitness
-	if median != evolve.FailedFitness {
-		outcome.Candidate = &evolve.Member{Genome: s.network(s.state.Mean), Fitness: median}
+	median := members[len(members)/2]
+	if median.Fitness != evolve.FailedFitness {
+		outcome.Candidate = &evolve.Member{Genome: s.network(s.state.Mean), Fitness: median.Fitness, Safety: median.Safety}
 	}
-	stalled := s.stalls(median)
+	stalled := s.stalls(evolve.Penalised(members)[len(members)/2].Fitness)
 	// Without restarts left, a search that has only stalled goes on.
 	if width := s.state.widest() / s.Sigma; !sound || !(width > 1e-12 && width < 1e4) || (stalled || width < 1e-4) && s.state.Restarted < s.Restarts {
 		s.restart()

@@ -76,7 +76,7 @@ func (r *race) Tell(_ context.Context, told strategy.Told) (strategy.Outcome, er
 	}
 	if len(results) > children {
 		s.Examined, s.Wait = told.Evaluations+1+children, r.search.ExamEvery
-		if r.passes(evolve.ScoreOf(results[children:]), told.Best) {
+		if r.passes(evolve.ScoreOf(results[children:]), told.Position) {
 			outcome.Champion = &strategy.Claim{Index: children, Exam: len(results) - children}
 		}
 	}
@@ -95,15 +95,17 @@ func (r *race) Tell(_ context.Context, told strategy.Told) (strategy.Outcome, er
 	return outcome, nil
 }
 
-// passes says whether the parent's exam is no worse than the champion's, in its mean and
-// in failures. Where scores have a ceiling, the later of two that reach it is the safer.
-func (r *race) passes(exam evolve.Score, best *float64) bool {
-	s := &r.state
+// passes says whether the parent's exam is no worse than the champion's, in its failures, and
+// in its violations and then its mean. Where scores have a ceiling, the later of two that reach it is the safer.
+func (r *race) passes(exam evolve.Score, at strategy.Position) bool {
+	s, rest := &r.state, exam
 	s.Stagnant++
-	if exam.Failures == exam.Count || best != nil && (exam.Fitness < *best || exam.Failures > s.Failures) {
+	rest.Failures = 0
+	lead := rest.Compare(at.Champion)
+	if exam.Failures == exam.Count || at.Best != nil && (lead < 0 || exam.Failures > s.Failures) {
 		return false
 	}
-	if best == nil || exam.Fitness > *best {
+	if at.Best == nil || lead > 0 {
 		s.Stagnant = 0
 	}
 	s.Failures = exam.Failures

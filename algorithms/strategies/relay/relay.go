@@ -59,7 +59,10 @@ func (s *Search) Begin(start *genome.Genome) {
 	}
 }
 
-func (s *Search) relays() bool { return s.Leg > 0 && s.Problem.StepRewards && s.Episodes == 1 }
+// relays says whether children share episodes. A violation could not be laid at one child's door.
+func (s *Search) relays() bool {
+	return s.Leg > 0 && s.Problem.StepRewards && s.Episodes == 1 && len(s.Problem.Limits) == 0
+}
 
 // Ask returns a generation's requests, which depend only on the state and the key.
 func (s *Search) Ask(key rng.Key) []evolve.Request {
@@ -95,7 +98,7 @@ func (s *Search) child(random *rng.Stream) *genome.Genome {
 // forecasts with what followed, or nil if there is none.
 func (s *Search) Tell(requests []evolve.Request, results []evolve.Result) (correlation *float64) {
 	runs, legs, longest := make([]run, len(results)), 0, 0
-	results = slices.Clone(results)
+	results = penalised(results)
 	for i := range results {
 		if !s.fits(results[i].Observed) {
 			results[i].Observed = nil
@@ -120,6 +123,21 @@ func (s *Search) Tell(requests []evolve.Request, results []evolve.Result) (corre
 		s.State.Team = min(largestTeam, max(s.State.Team, 2*longest))
 	}
 	return correlation
+}
+
+// penalised returns a copy of some results whose fitness puts violations last.
+func penalised(results []evolve.Result) []evolve.Result {
+	members := make([]evolve.Member, len(results))
+	for i, result := range results {
+		if members[i] = (evolve.Member{Fitness: result.Fitness, Safety: result.Safety}); result.Failed {
+			members[i].Fitness = evolve.FailedFitness
+		}
+	}
+	results = slices.Clone(results)
+	for i, member := range evolve.Penalised(members) {
+		results[i].Fitness = member.Fitness
+	}
+	return results
 }
 
 // fits guards against a damaged log, and a caller whose task shows no steps after all.

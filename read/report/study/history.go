@@ -148,21 +148,22 @@ func (t *Trial) endedWithin(ctx context.Context, before, partway logbook.Row) (i
 
 // championWithin returns the champion as it stood partway through a row that crowned one.
 func (t *Trial) championWithin(ctx context.Context, before, partway logbook.Row) (number int, best float64, err error) {
-	best = evolve.FailedFitness
+	leader := evolve.Score{Count: 1, Failures: 1, Fitness: evolve.FailedFitness}
 	if before.Champion != 0 && before.Stage == partway.Stage {
-		number, best = before.Champion, before.Best
+		number, leader = before.Champion, before.BestScore()
 	}
 	// An exam ends its row, and where there are exams no single episode makes a champion.
 	if champion, err := t.Batch.Champion(ctx, t.Trial); err != nil || champion == nil || champion.Exam > 0 {
-		return number, best, err
+		return number, leader.Fitness, err
 	}
 	entries, err := t.entries(ctx, before.Evaluations, partway.Evaluations)
 	for _, entry := range entries {
-		if entry.Number > t.Head.Spent[logbook.Measurement] && !entry.Failure() && entry.Fitness > best {
-			number, best = entry.Number, entry.Fitness
+		score := evolve.Member{Fitness: entry.Fitness, Safety: entry.Safety}.Score()
+		if entry.Number > t.Head.Spent[logbook.Measurement] && !entry.Failure() && score.Compare(leader) > 0 {
+			number, leader = entry.Number, score
 		}
 	}
-	return number, best, err
+	return number, leader.Fitness, err
 }
 
 // entries returns the evaluations after one number, up to another.
