@@ -51,7 +51,7 @@ func (b *Batch) decisiveSettings(plan Plan) ([]byte, error) {
 	if err := errors.Join(json.Unmarshal(b.Manifest.Experiment, &settings), json.Unmarshal(b.Manifest.Experiment, &stored)); err != nil {
 		return nil, err
 	}
-	for _, key := range []string{"trials", "stop", "simulator", "variants", "outside"} {
+	for _, key := range []string{"trials", "stop", "simulator", "variants", "outside", "set_points"} {
 		delete(settings, key)
 	}
 	if plan.HeldOut != 0 {

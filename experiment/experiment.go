@@ -3,6 +3,7 @@
 package experiment
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -48,6 +49,8 @@ type Experiment struct {
 	// Final is the share of a trial's episodes that its final may add. At 0 there is none.
 	Final     float64           `json:"final,omitempty"`
 	Simulator supervise.Options `json:"simulator"`
+	// SetPoints changes no result.
+	SetPoints SetPoints `json:"set_points,omitempty"`
 	// Start, if set, is the network that each first generation is made from.
 	Start    *genome.Genome `json:"start,omitempty"`
 	Variants []Variant      `json:"variants"`
@@ -120,7 +123,7 @@ func (e Experiment) Validate() error {
 			return &VariantError{Variant: i, Err: err}
 		}
 	}
-	return e.Simulator.Validate()
+	return cmp.Or(e.SetPoints.Check(e.Problem), e.Simulator.Validate())
 }
 
 // VariantError says which of an experiment's variants is not valid.

@@ -36,3 +36,26 @@ func (g *inputGuard) read(observation []float64) (bad int) {
 	}
 	return bad
 }
+
+// readings returns what the networks read of the frame's observations, and notes their ranges where that is wanted.
+func (s *stepper) readings() []float64 {
+	readings, copied := s.frame.Observation, false
+	for _, lane := range s.attended {
+		seat := &s.seats[lane]
+		if seat.Watch {
+			seat.sums.Seen.Include(s.observe(lane))
+		}
+		if seat.guard == nil {
+			continue
+		}
+		if !copied {
+			s.guarded = append(s.guarded[:0], readings...)
+			readings, copied = s.guarded, true
+		}
+		seat.sums.BadInputs += seat.guard.read(s.observe(lane))
+		for i, x := range seat.guard.readings {
+			readings[i*s.lanes()+lane] = x
+		}
+	}
+	return readings
+}

@@ -29,7 +29,7 @@ func (j job) episode(n int) envs.Episode {
 // conclude turns the sums over a job's episodes into its result.
 func (j job) conclude(sums evolve.Result) evolve.Result {
 	if sums.Failed || !network.InRange(sums.Fitness) || !network.InRange(sums.Rate) {
-		return evolve.Result{Fitness: evolve.FailedFitness, Failed: true, Steps: sums.Steps, Trace: sums.Trace, Safety: sums.Safety, Transitions: j.failure(sums.Transitions)}
+		return evolve.Result{Fitness: evolve.FailedFitness, Failed: true, Steps: sums.Steps, Trace: sums.Trace, BadInputs: sums.BadInputs, Safety: sums.Safety, Transitions: j.failure(sums.Transitions)}
 	}
 	sums.Fitness /= float64(j.episodes())
 	sums.Rate /= float64(j.episodes())

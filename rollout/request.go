@@ -21,7 +21,7 @@ func checkRequest(task envs.Task, spec envs.Spec, request *evolve.Request) error
 		return fmt.Errorf("task %q cannot pause its episodes, so it plays only whole ones", spec.Name)
 	case !stepped && (request.Learning != nil || request.Observe || request.Record || request.Explore != nil):
 		return fmt.Errorf("task %q scores whole episodes, so it shows no steps to learn from or to scale observations by", spec.Name)
-	case !stepped && request.Trace:
+	case !stepped && (request.Trace || request.Watch || request.Accept != nil):
 		return fmt.Errorf("task %q scores whole episodes, so it has no steps to trace", spec.Name)
 	case (request.Record || request.Trace) && request.Episodes > 1:
 		return errors.New("a request for transitions or a trace is one episode")

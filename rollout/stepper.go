@@ -22,14 +22,14 @@ type stepper struct {
 	seats    []seat
 	// busy counts the active lanes, and observing those that sum their observations.
 	busy, observing int
-	// attended lists the lanes with a fixed policy or a trace.
+	// attended lists the lanes with a fixed policy, a trace, a watch or a guard.
 	attended []int
 	// spoiled marks the lanes with an observation out of range.
 	spoiled []bool
 	// onAct and onStep, if set, see the frame before and after each step.
 	onAct, onStep func()
 
-	observation []float64
+	observation, guarded []float64
 }
 
 // seat is a job's progress in its lane.
@@ -42,6 +42,7 @@ type seat struct {
 	// passed says that the current one has passed a limit.
 	passed bool
 	sums   evolve.Result
+	guard  *inputGuard
 	policy *policyState
 }
 
@@ -116,7 +117,10 @@ func (s *stepper) fill(watch *watchdog, q *queue, jobs []job) error {
 		if seat.Trace {
 			seat.sums.Trace = newTrace(s.spec)
 		}
-		if seat.Trace || seat.Policy != "" {
+		if seat.Watch {
+			seat.sums.Seen = &envs.Ranges{}
+		}
+		if seat.Trace || seat.Policy != "" || seat.Watch || seat.Accept != nil {
 			s.attended = append(s.attended, lane)
 		}
 		if seat.Learning == nil && seat.Genome.Shape.Wiring == genome.Rectified && !network.GenomeInRange(seat.Genome) {
@@ -143,6 +147,9 @@ func (s *stepper) begin(watch *watchdog, q *queue, lane int) error {
 	episode := seat.episode(seat.played)
 	seat.steps, seat.reward, seat.passed = 0, 0, false
 	s.bank.Reset(lane)
+	if seat.Accept != nil && seat.Policy == "" {
+		seat.guard = newInputGuard(seat.Accept, seat.Genome)
+	}
 	if seat.Learning != nil {
 		s.learners.begin(lane, episode)
 	}
@@ -170,7 +177,7 @@ func (s *stepper) begin(watch *watchdog, q *queue, lane int) error {
 
 func (s *stepper) step(watch *watchdog, q *queue) error {
 	frame := s.frame
-	outputs := s.bank.Step(frame.Observation)
+	outputs := s.bank.Step(s.readings())
 	s.learners.act(outputs)
 	if s.observing > 0 {
 		s.sumObservations()

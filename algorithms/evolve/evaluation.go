@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/evolane/evolane/algorithms/genome"
+	"github.com/evolane/evolane/envs"
 )
 
 // Request asks for one true evaluation. It is all that a simulator needs
@@ -36,6 +37,10 @@ type Request struct {
 	Policy FixedPolicy `cbor:"Pilot,omitempty"`
 	// Trace asks for [Result.Trace]. It needs one episode.
 	Trace bool `cbor:",omitempty"`
+	// Watch asks for [Result.Seen].
+	Watch bool `cbor:",omitempty"`
+	// Accept, if set, makes the network read an input's last good value in place of one outside these, as an export does.
+	Accept *envs.Ranges `cbor:",omitempty"`
 	// Unroll, if set, asks for [Result.Unrolled] in place of episodes. The other requests of its step must do so too.
 	Unroll *Unroll `cbor:",omitempty"`
 	// Margins, if set, has one for each of the task's limits. The baseline then
@@ -126,6 +131,10 @@ type Result struct {
 	Transitions *Transitions `cbor:",omitempty"`
 	// Trace is the episode in the task's own units, if the request asked for it, even if it failed.
 	Trace *Trace `cbor:",omitempty"`
+	// Seen holds the ranges of what the controller observed, if the request asked for them and did not fail.
+	Seen *envs.Ranges `cbor:",omitempty"`
+	// BadInputs counts the values that were outside [Request.Accept].
+	BadInputs int `cbor:",omitempty"`
 	// Unrolled is nil unless the request was an [Unroll] and did not fail.
 	Unrolled *Unrolled `cbor:",omitempty"`
 	// Safety is nil if the task has no limits, or no step was taken.

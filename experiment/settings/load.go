@@ -38,10 +38,11 @@ type Input struct {
 
 // shared holds the settings that are not a single trial's.
 type shared struct {
-	Limits    map[string]string `json:"limits,omitempty" help:"named conditions that must never hold, such as {too_hot: 'temperature > 365'}; they rank before the score"`
-	Algorithm []string          `json:"algorithm" help:"one algorithm, or a list of them to compare"`
-	Trials    int               `json:"trials" help:"trials of each variant"`
-	Seed      uint64            `json:"seed" help:"the seed that all randomness follows from"`
+	Limits    map[string]string    `json:"limits,omitempty" help:"named conditions that must never hold, such as {too_hot: 'temperature > 365'}; they rank before the score"`
+	SetPoints experiment.SetPoints `json:"set_points,omitempty" help:"measurements with their set points, such as {temperature: wanted}, for evaluate and reports"`
+	Algorithm []string             `json:"algorithm" help:"one algorithm, or a list of them to compare"`
+	Trials    int                  `json:"trials" help:"trials of each variant"`
+	Seed      uint64               `json:"seed" help:"the seed that all randomness follows from"`
 	experiment.Stop
 	HeldOut      int             `json:"held_out" help:"fresh episodes that score each trial's controller"`
 	HeldOutShare float64         `json:"held_out_share" help:"raises held_out to this share of a trial's evaluations, up to 400; by default 0 if held_out is given"`

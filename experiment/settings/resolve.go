@@ -38,7 +38,7 @@ func (r *request) resolve(ctx context.Context, in Input) (e experiment.Experimen
 		s.HeldOut, s.HeldOutShare = preset.HeldOutWithin(int(budget.value.Int()))
 	}
 	given.applyTo(&s)
-	e.HeldOutShare, e.CommonSeeds = s.HeldOutShare, s.CommonSeeds
+	e.HeldOutShare, e.CommonSeeds, e.SetPoints = s.HeldOutShare, s.CommonSeeds, s.SetPoints
 	e.Seed, e.Trials, e.Stop, e.HeldOut, e.Final, e.Simulator = s.Seed, s.Trials, s.Stop, s.HeldOut, s.Final, s.Simulator
 	if s.Start != nil {
 		if e.Start, err = r.loadStart(ctx, s.Start, in, e.Spec); err != nil {

@@ -53,6 +53,11 @@ func (s schema) fromFlags(flags map[string]string, set []string, file layer) (la
 			return nil, err
 		}
 	}
+	return s.set(l, file, set, "--set")
+}
+
+// set adds "key=value" pairs to a layer.
+func (s schema) set(l, file layer, set []string, source string) (layer, error) {
 	last := map[string]int{}
 	for i, pair := range set {
 		key, _, _ := strings.Cut(pair, "=")
@@ -64,12 +69,12 @@ func (s schema) fromFlags(flags map[string]string, set []string, file layer) (la
 		f, path := s.freeForm(key)
 		switch {
 		case !ok:
-			err = fmt.Errorf("--set: %s is not of the form key=value", quote(pair))
+			err = fmt.Errorf("%s: %s is not of the form key=value", source, quote(pair))
 		case last[key] != i:
 		case path != nil:
-			l, err = patch(l, file, f, path, value)
+			l, err = patch(l, file, f, path, value, source)
 		default:
-			err = s.assignText(&l, key, value, "--set")
+			err = s.assignText(&l, key, value, source)
 		}
 		if err != nil {
 			return nil, err
@@ -81,18 +86,20 @@ func (s schema) fromFlags(flags map[string]string, set []string, file layer) (la
 // freeForm splits a key that reaches into a value whose keys are the user's own.
 func (s schema) freeForm(key string) (field, []string) {
 	for _, f := range s {
-		if rest, ok := strings.CutPrefix(key, f.key+"."); ok && (f.typ == rawType || f.typ.Kind() == reflect.Map) {
+		if rest, ok := strings.CutPrefix(key, f.key+"."); ok && f.typ.Kind() == reflect.Map && f.typ.Elem().Kind() == reflect.String {
+			return f, []string{rest} // Nothing nests there, and a name may have dots.
+		} else if ok && (f.typ == rawType || f.typ.Kind() == reflect.Map) {
 			return f, strings.Split(rest, ".")
 		}
 	}
 	return field{}, nil
 }
 
-func patch(flags, file layer, f field, path []string, value string) (layer, error) {
+func patch(flags, file layer, f field, path []string, value, source string) (layer, error) {
 	if len(path) > maxDepth {
-		return nil, fmt.Errorf("--set: a key under %q has more than %d parts", f.key, maxDepth)
+		return nil, fmt.Errorf("%s: a key under %q has more than %d parts", source, f.key, maxDepth)
 	}
-	part, err := parseInline(value, "--set")
+	part, err := parseInline(value, source)
 	if err != nil {
 		return nil, err
 	}

@@ -67,6 +67,9 @@ func (s schema) readEntries(variants *node) ([]entry, error) {
 func unprintable(r rune) bool { return !unicode.IsGraphic(r) && !unicode.Is(unicode.Join_Control, r) }
 
 func sharedError(f field, from origin) error {
+	if strings.HasPrefix(f.key, "options.") {
+		return from.errorf("%q is the same for all variants of a batch: run one batch for each value, or test a controller on them with evaluate --sweep", f.key)
+	}
 	return from.errorf("%q is the same for all variants of a batch: run one batch for each value", f.key)
 }
 

@@ -32,7 +32,7 @@ func write(e experiment.Experiment, wanted func(field) bool) ([]byte, error) {
 		return nil, err
 	}
 	s := shared{
-		Limits: e.Task.Limits, Trials: e.Trials, Seed: e.Seed, Stop: e.Stop, HeldOut: e.HeldOut, HeldOutShare: e.HeldOutShare, CommonSeeds: e.CommonSeeds,
+		Limits: e.Task.Limits, SetPoints: e.SetPoints, Trials: e.Trials, Seed: e.Seed, Stop: e.Stop, HeldOut: e.HeldOut, HeldOutShare: e.HeldOutShare, CommonSeeds: e.CommonSeeds,
 		Final: e.Final, Simulator: e.Simulator, Columns: append([]string{}, e.VariedKeys()...),
 	}
 	if e.Start != nil {
