@@ -16,6 +16,7 @@ import (
 
 	"github.com/evolane/evolane/envs"
 	"github.com/evolane/evolane/envs/sheet"
+	"github.com/evolane/evolane/exact/rng"
 )
 
 // variable says where a name's value comes from: a place in the observation, one in the action, or a key of the info.
