@@ -118,6 +118,7 @@ func (a *app) run(ctx context.Context, o runOptions) error {
 	if err != nil {
 		return err
 	}
+	stored.Experiment.Problem.Model = e.Problem.Model
 	if err := monitor.RecordFiles(ctx, stored, task); err != nil {
 		return err
 	}

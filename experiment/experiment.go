@@ -52,8 +52,9 @@ type Experiment struct {
 	// SetPoints changes no result.
 	SetPoints SetPoints `json:"set_points,omitempty"`
 	// Start, if set, is the network that each first generation is made from.
-	Start    *genome.Genome `json:"start,omitempty"`
-	Variants []Variant      `json:"variants"`
+	Start      *genome.Genome `json:"start,omitempty"`
+	Experience Experience     `json:"experience,omitzero"`
+	Variants   []Variant      `json:"variants"`
 }
 
 // UnmarshalJSON completes the problem with what the task's description holds.
@@ -80,7 +81,7 @@ type Variant struct {
 // Config returns what a trial is made from. Variants count from 0, and trials from 1.
 func (e Experiment) Config(variant, number int) registry.Config {
 	v := e.Variants[variant]
-	return registry.Config{Algorithm: v.Algorithm, Settings: v.Settings, Problem: e.Problem, Seed: e.Seed, Number: number, Start: e.Start}
+	return registry.Config{Algorithm: v.Algorithm, Settings: v.Settings, Problem: e.Problem, Seed: e.Seed, Number: number, Start: e.Start, Experience: e.Experience.Episodes}
 }
 
 // Algorithms returns the names of those that the variants use, in order.

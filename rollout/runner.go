@@ -19,7 +19,9 @@ func Problem(task envs.Task) evolve.Problem {
 	_, stepped := task.(envs.Stepper)
 	_, pausable := task.(envs.Pausable)
 	problem := evolve.ProblemOf(task.Spec(), stepped)
-	problem.Unpausable = !pausable
+	if problem.Unpausable = !pausable; problem.Modelled {
+		problem.Model = task
+	}
 	return problem
 }
 

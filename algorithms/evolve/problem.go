@@ -22,6 +22,9 @@ type Problem struct {
 	Baseline bool `json:"-"`
 	// Unpausable says that the task is known to refuse an [Unroll]. A batch does not store that.
 	Unpausable bool `json:"-"`
+	// Modelled says that the task is [envs.Spec.Modelled]. Model is then that task, wherever it has been opened.
+	Modelled bool      `json:"-"`
+	Model    envs.Task `json:"-"`
 	// Costly asks for the defaults of a simulator that may be slow, as a user's own is taken to be.
 	Costly bool `json:"-"`
 }
@@ -31,7 +34,7 @@ func ProblemOf(spec envs.Spec, stepRewards bool) Problem {
 	return Problem{
 		Inputs: spec.Observations, Outputs: spec.Actions.Outputs(), Stages: len(spec.Stages), StepRewards: stepRewards,
 		MaxSteps: spec.MaxSteps, Actions: spec.Actions, Names: spec.Names, Limits: spec.Limits, Baseline: spec.Baseline != "",
-		Idle: spec.Idle, Privileged: spec.Privileged,
+		Idle: spec.Idle, Privileged: spec.Privileged, Modelled: spec.Modelled != "",
 	}
 }
 

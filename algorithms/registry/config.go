@@ -21,6 +21,8 @@ type Config struct {
 	Number int
 	// Start, if set, is the genome that the first generation is made from.
 	Start *genome.Genome
+	// Experience is [strategy.Setup.Experience].
+	Experience []*evolve.Transitions
 }
 
 const maxEpisodes = 1_000_000
@@ -60,7 +62,7 @@ func (c Config) Strategy(pool *cores.Pool) (strategy.Strategy, error) {
 	if err != nil {
 		return nil, err
 	}
-	return a.New(strategy.Setup{Settings: s.of(a, p), Problem: p, Key: c.Key(), Start: c.Start, Pool: pool})
+	return a.New(strategy.Setup{Settings: s.of(a, p), Problem: p, Key: c.Key(), Start: c.Start, Experience: c.Experience, Pool: pool})
 }
 
 // HeldOut returns a request for each of a controller's test episodes, without

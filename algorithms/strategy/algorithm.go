@@ -28,6 +28,8 @@ type Algorithm struct {
 	Budget func(evolve.Problem) (evaluations, steps int)
 	// Exams says that its champions are crowned by a mean over several evaluations.
 	Exams bool
+	// Offline says that it learns from [Setup.Experience], and keeps to the data of a task that is [evolve.Problem.Modelled].
+	Offline bool
 	// Ranks says what its [Outcome.RankCorrelation] compares, for a report's caption.
 	Ranks string
 }
@@ -82,6 +84,8 @@ type Setup struct {
 	Key rng.Key
 	// Start, if set, is a valid network to begin from.
 	Start *genome.Genome
+	// Experience holds episodes from before the trial, which it must not change.
+	Experience []*evolve.Transitions
 	// Pool lends idle cores. It may be nil.
 	Pool *cores.Pool
 }

@@ -22,6 +22,13 @@ func advise(e experiment.Experiment) []string {
 		if j := slices.IndexFunc(e.Variants[:i], same); j >= 0 {
 			warnings = append(warnings, fmt.Sprintf("the variants %q and %q have the same settings, so their trials will be the same", e.Variants[j].Label, v.Label))
 		}
+		switch a, _ := trial.Find(v.Algorithm); {
+		case a.Offline:
+		case e.Problem.Modelled:
+			warnings = append(warnings, fmt.Sprintf("%s does not keep to where the logs have been, so its score may rest on the model's errors; sa-model does", v.Algorithm))
+		case e.Experience.Episodes != nil:
+			warnings = append(warnings, fmt.Sprintf("%s makes no use of experience; sa-model does", v.Algorithm))
+		}
 		if forecast, _ := trial.Forecast(e.Config(i, 1), e.Stop.Evaluations); forecast.Warning != "" { // The experiment is valid.
 			warnings = append(warnings, fmt.Sprintf("in %q, %s", v.Label, forecast.Warning))
 		}
