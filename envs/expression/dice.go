@@ -7,8 +7,16 @@ import (
 
 // Die draws one number, whose median is Middle.
 type Die struct {
-	Throw  func(*rng.Stream) float64
+	normal bool
 	Middle float64
+}
+
+// Throw draws the number.
+func (d Die) Throw(random *rng.Stream) float64 {
+	if d.normal {
+		return random.Normal()
+	}
+	return random.Float()
 }
 
 // distributions holds the functions that draw. Each shapes a die's number by two arguments.
@@ -16,8 +24,8 @@ var distributions = map[string]struct {
 	die   Die
 	shape func(a, b, drawn value) value
 }{
-	"uniform": {Die{(*rng.Stream).Float, 0.5}, func(low, high, drawn value) value { return lanes.FMA(high.Sub(low), drawn, low) }},
-	"normal":  {Die{(*rng.Stream).Normal, 0}, func(mean, sd, drawn value) value { return lanes.FMA(sd, drawn, mean) }},
+	"uniform": {Die{false, 0.5}, func(low, high, drawn value) value { return lanes.FMA(high.Sub(low), drawn, low) }},
+	"normal":  {Die{true, 0}, func(mean, sd, drawn value) value { return lanes.FMA(sd, drawn, mean) }},
 }
 
 // Dice returns the functions that draw. They call throw once for each number.

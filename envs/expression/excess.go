@@ -15,7 +15,12 @@ const leastExcess, mostExcess = 1e-30, 1e30
 // Excess records a value of [envs.Frame.Excess] for each limit. That of a > b is a − b, that of two conditions with || the
 // larger and with && the smaller, and that of anything else ±1. A list is passed where any of its values is.
 // What is not a number cannot be shown to be within its limit, and has the excess 1.
-func (s *Scope) Excess(limits []envs.Limit) ([]lanes.Value, error) {
+func (s *Scope) Excess(limits []envs.Limit) ([]lanes.Value, error) { return s.excess(limits, false) }
+
+// AnyExcess is [Scope.Excess], but also takes a limit that depends on nothing.
+func (s *Scope) AnyExcess(limits []envs.Limit) ([]lanes.Value, error) { return s.excess(limits, true) }
+
+func (s *Scope) excess(limits []envs.Limit, mayBeFixed bool) ([]lanes.Value, error) {
 	excess := make([]lanes.Value, len(limits))
 	for i, limit := range limits {
 		e, err := Parse("limits."+limit.Name, limit.Condition)
@@ -31,7 +36,7 @@ func (s *Scope) Excess(limits []envs.Limit) ([]lanes.Value, error) {
 			return nil, e.blame(e.tree, err)
 		}
 		x := fold(distances[0], distances[1:], larger)
-		if _, fixed := x.Constant(); fixed {
+		if _, fixed := x.Constant(); fixed && !mayBeFixed {
 			return nil, &Error{e.key, errors.New("it depends on nothing: write the condition that must never hold, such as temperature > 365")}
 		}
 		// The distance alone would not tell > from >=.

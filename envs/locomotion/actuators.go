@@ -53,7 +53,10 @@ func (a actuator) reach(length float64) (low, high float64) {
 
 // plainSpec describes the task as if the robot had only motors without names.
 func (r *referee) plainSpec(name string, actuators []actuator) envs.Spec {
-	spec := envs.Spec{Name: name, Version: 1, Observations: r.observations, MaxSteps: r.rules.MaxSteps}
+	spec := envs.Spec{Name: name, Version: 1, Observations: r.observations, Privileged: r.privileges, MaxSteps: r.rules.MaxSteps, Limits: r.limits}
+	if r.control != nil {
+		actuators = make([]actuator, r.actions())
+	}
 	for _, a := range actuators {
 		if a.Low == a.High {
 			a.Low, a.High = -1, 1
@@ -66,6 +69,12 @@ func (r *referee) plainSpec(name string, actuators []actuator) envs.Spec {
 // spec describes the task, given the actuators' lengths at [referee.startPose].
 func (r *referee) spec(name string, lengths []float64) envs.Spec {
 	spec, idle := r.plainSpec(name, r.Actuators), make([]float64, len(r.Actuators))
+	if spec.Version = version; r.rules.Actions == 0 {
+		spec.Names.Actions = r.actuatorNames()
+	}
+	if r.control != nil {
+		return spec
+	}
 	for i, a := range r.Actuators {
 		low, high := a.reach(lengths[i])
 		if hold := a.holding(lengths[i]); a.isServo() && math.Abs(low)+math.Abs(high)+math.Abs(hold) < math.MaxFloat32/2 {
@@ -81,7 +90,6 @@ func (r *referee) spec(name string, lengths []float64) envs.Spec {
 	if anyNonZero(idle) {
 		spec.Idle = idle
 	}
-	spec.Version, spec.Names.Actions = version, r.actionNames()
 	return spec
 }
 
@@ -89,8 +97,8 @@ func anyNonZero(values []float64) bool {
 	return slices.ContainsFunc(values, func(x float64) bool { return x != 0 })
 }
 
-// actionNames calls each action after its actuator, or else after its target, or else by its number.
-func (a *anatomy) actionNames() (names []string) {
+// actuatorNames calls each by its own name, or else after its target, or else by its number.
+func (a *anatomy) actuatorNames() (names []string) {
 	for i, own := range a.Actuators {
 		name := cmp.Or(own.Name, own.Target)
 		taken := func(other actuator) bool { return other != own && other.Name == name }

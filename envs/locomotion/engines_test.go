@@ -21,7 +21,7 @@ func instrumented(integrator string) (xml string, readings []string) {
 		`framepos objtype="body" objname="shin"`, `framelinvel objtype="body" objname="cart"`}
 	for _, site := range []string{"toe", "tip", "post"} {
 		kinds := []string{"gyro", "velocimeter", "accelerometer"}
-		for _, kind := range kinds[:map[string]int{"Euler": 3, "RK4": 2}[integrator]] {
+		for _, kind := range kinds[:map[string]int{"Euler": 3, "RK4": 2, "implicitfast": 3}[integrator]] {
 			sensors = append(sensors, fmt.Sprintf(`%s site="%s"`, kind, site))
 		}
 	}
@@ -67,12 +67,12 @@ func play(t *testing.T, s envs.Simulator, steps int) (shown []float64) {
 			t.Fatal(err)
 		}
 	}
-	shown = slices.Clone(frame.Observation)
+	shown = slices.Concat(frame.Observation, frame.Privileged)
 	for range steps {
 		if err := s.Step(t.Context()); err != nil {
 			t.Fatal(err)
 		}
-		shown = slices.Concat(shown, frame.Observation, frame.Reward)
+		shown = slices.Concat(shown, frame.Observation, frame.Privileged, frame.Excess, frame.Reward)
 	}
 	return shown
 }
@@ -91,6 +91,49 @@ func TestIntegrationBothEnginesReadAlike(t *testing.T) {
 		}
 		if !slices.Equal(theirs, play(t, mujoco, 4)) {
 			t.Errorf("under %s, MuJoCo's episodes depend on earlier ones", integrator)
+		}
+	}
+}
+
+// Besides the usual parts it has some for which MuJoCo takes short cuts: a ball and a piston with their centres at their origins.
+func TestIntegrationBothEnginesDrawAlike(t *testing.T) {
+	for _, integrator := range []string{"Euler", "RK4", "implicitfast"} {
+		xml, readings := instrumented(integrator)
+		xml = strings.Replace(xml, "</worldbody>", `<body name="ball" pos="3 0 0.04"><freejoint/><geom type="sphere"/></body>
+<body name="piston" pos="4 0 0.04"><joint name="lift" type="slide" range="-0.01 0.01"/><geom type="sphere"/></body>
+<body pos="5 0 0.04"><joint type="slide" armature="1"/><geom type="sphere"/></body></worldbody>
+<worldbody><geom name="rock" type="sphere" pos="3.08 0 0.04" conaffinity="1"/></worldbody>
+<tendon><fixed range="-0.01 0.01"><joint joint="knee" coef="1"/><joint joint="lift" coef="2"/></fixed></tendon>`, 1)
+		rules := Rules{
+			FrameSkip: 3, MaxSteps: 9, Start: Start{PositionNoise: 0.02, VelocitySD: 1}, Draw: map[string]string{"goal": "uniform(0, 2)"},
+			Control:     "keyframe.bent.ctrl + delay(action, goal, 2) - before(joints.qvel[:2])/9",
+			Push:        map[string]string{"shin": "normal(0, 5, 6)", "cart": "uniform(0, 9, 3)"},
+			Observation: Observation{Expression: readings}, Reward: Reward{Expression: "before(qpos[0], 0) + uniform(0, 1)"},
+			Privileged: []string{"geoms.contacts", "geom.rock.friction", "bodies.inertia", "actuators.gain", "clip(concat(joints.low, joints.high), -9, 9)"},
+			Parameters: map[string]string{"joints.ref": "uniform(joints.ref - 0.1, joints.ref + 0.1)", "actuators.kv": "uniform(0, 1, 2)"},
+		}
+		xml = strings.Replace(xml, ` qpos="0 0 0.1 0.6 0 0.8 0 0.2 0 0.1 0 0.3"`, "", 1)
+		for _, name := range strings.Fields("bodies.mass bodies.inertia geoms.friction actuators.gain") {
+			rules.Parameters[name] = fmt.Sprintf("uniform(0.5*%s, 2*%[1]s)", name)
+		}
+		for _, name := range strings.Fields("joints.damping joints.armature joints.frictionloss body.trunk.ipos body.shin.ipos body.ball.ipos body.piston.ipos") {
+			rules.Parameters[name] = fmt.Sprintf("uniform(%s, %[1]s + 0.05)", name)
+		}
+		var shown [2][]float64
+		for i, task := range []envs.Task{load(t, xml, rules), onMuJoCoForTest(t, xml, rules)} {
+			limited, err := task.(envs.Limiter).WithLimits([]envs.Limit{{Name: "fast", Condition: "rate(site.toe.xpos) > 1"}})
+			if err != nil {
+				t.Fatal(err)
+			}
+			s := opened(t, limited)
+			if shown[i] = play(t, s, 6); !slices.Equal(shown[i], play(t, s, 6)) {
+				t.Errorf("under %s, episodes depend on earlier ones", integrator)
+			}
+		}
+		if gap := envtest.Gap(shown[0], shown[1]); !(gap < 1e-7) {
+			t.Errorf("under %s, %d values differ by %g", integrator, len(shown[0]), gap)
+		} else {
+			t.Logf("under %s, %d values differ by %g", integrator, len(shown[0]), gap)
 		}
 	}
 }

@@ -3,10 +3,13 @@ package locomotion
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/evolane/evolane/envs/expression"
+	"github.com/evolane/evolane/internal/text/spelling"
 )
 
 // RuleError is a fault in one of the rules. Its key is the rule's path, such as "observation.expression[2]".
@@ -15,11 +18,22 @@ type RuleError = expression.Error
 // formulas are the rules as parsed expressions. The keys that hold numbers are short for expressions.
 type formulas struct {
 	positions, velocities, reward *expression.Expression
-	observation, ends             []*expression.Expression
+	// control is nil if the action is the controls.
+	control                       *expression.Expression
+	observation, privileged, ends []*expression.Expression
 	drawn, defined                []expression.Named
+	settings                      []setting
+	pushes                        []push
 }
 
-func (r Rules) parse(positions int) (f formulas, err error) {
+// push is an entry under the key push.
+type push struct {
+	*expression.Expression
+	key  string
+	body int
+}
+
+func (r Rules) parse(a *anatomy) (f formulas, err error) {
 	parse := func(key, text string) *expression.Expression {
 		e, problem := expression.Parse(key, text)
 		err = cmp.Or(err, problem)
@@ -33,10 +47,28 @@ func (r Rules) parse(positions int) (f formulas, err error) {
 	f.drawn, f.defined = parseNamed("draw", r.Draw), parseNamed("define", r.Define)
 	f.positions = parse("start.qpos", cmp.Or(r.Start.Positions, "qpos"))
 	f.velocities = parse("start.qvel", cmp.Or(r.Start.Velocities, "qvel"))
-	for i, text := range r.Observation.texts(positions) {
+	for i, text := range r.Observation.texts(len(a.Home)) {
 		f.observation = append(f.observation, parse(fmt.Sprintf("observation.expression[%d]", i), text))
 	}
 	f.reward = parse("reward.expression", r.Reward.text())
+	for i, text := range r.Privileged {
+		f.privileged = append(f.privileged, parse(fmt.Sprintf("privileged[%d]", i), text))
+	}
+	if r.Control != "" {
+		f.control = parse("control", r.Control)
+	}
+	for _, target := range slices.Sorted(maps.Keys(r.Parameters)) {
+		key := "parameters." + target
+		f.settings = append(f.settings, setting{key: key, target: parse(key, target), value: parse(key, r.Parameters[target])})
+	}
+	for _, body := range slices.Sorted(maps.Keys(r.Push)) {
+		p := push{key: "push." + body, body: slices.Index(a.Bodies, body)}
+		if p.body < 0 || body == "" {
+			err = cmp.Or[error](err, &RuleError{Key: p.key, Problem: fmt.Errorf("the model has no body %.60q%s", body, spelling.Hint(body, a.Bodies))})
+		}
+		p.Expression = parse(p.key, r.Push[body])
+		f.pushes = append(f.pushes, p)
+	}
 	if r.End != "" {
 		f.ends = append(f.ends, parse("end", r.End))
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/evolane/evolane/envs"
 	"github.com/evolane/evolane/envs/bridge"
 	"github.com/evolane/evolane/envs/internal/vectored"
+	"github.com/evolane/evolane/envs/physics"
 	"github.com/evolane/evolane/exact/rng"
 	"github.com/evolane/evolane/internal/numeric/lanes"
 )
@@ -27,6 +28,9 @@ type (
 		Steps    int
 		Keyframe string
 		Fields   []field
+		// A reset gives all values of the Varied parameters, and a step a push on each Pushed body.
+		Varied          []physics.Parameter
+		Shifted, Pushed []int
 	}
 	file struct {
 		Path    string
@@ -46,8 +50,10 @@ type onMuJoCo struct {
 	setup       setup
 	description description
 	start       func(*rng.Stream) []float64
-	// opened and stepped take a lane's reading, draws, action and memory. They
-	// return the reward, the end, the observation and the next memory.
+	// Each of these takes as much as it needs of a lane's lot, random numbers, action, memory and reading.
+	// parameters returns what a reset tells MuJoCo besides the state, and ordered what a step does.
+	parameters, ordered vectored.Function
+	// opened and stepped return the reward, the end, what the frame shows and the next memory.
 	opened, stepped vectored.Function
 
 	probe *probe
@@ -72,7 +78,7 @@ func OnMuJoCo(ctx context.Context, name, python string, source Source, rules Rul
 		return nil, err
 	}
 	defer process.Close()
-	if t.referee, err = newReferee(t.description.anatomy, rules); err != nil {
+	if t.referee, err = newReferee(t.description.anatomy, rules, nil); err != nil {
 		return nil, err
 	}
 	state := slices.Concat(t.startPose(), make([]float64, t.Velocities))
@@ -80,11 +86,20 @@ func OnMuJoCo(ctx context.Context, name, python string, source Source, rules Rul
 	if err != nil {
 		return nil, err
 	}
-	t.setup.Fields, t.start = t.fields, t.starter()
 	t.about = t.spec(name, reading[len(state):])
 	t.about.Software = map[string]string{"mujoco": t.description.Version}
-	t.opened, t.stepped = t.compile(true), t.compile(false)
+	t.compile()
 	return t, nil
+}
+
+func (t *onMuJoCo) WithLimits(limits []envs.Limit) (_ envs.Stepper, err error) {
+	limited := *t
+	if limited.referee, err = newReferee(t.anatomy, t.rules, limits); err != nil {
+		return nil, err
+	}
+	limited.about.Limits, limited.probe = limits, &probe{}
+	limited.compile()
+	return &limited, nil
 }
 
 // laidOut places the files so deep in a folder that MuJoCo finds them all, and looks for none outside it.
@@ -113,23 +128,53 @@ func (t *onMuJoCo) readingSize() int {
 	return size
 }
 
-func (t *onMuJoCo) compile(opening bool) vectored.Function {
-	return vectored.NewFunction(t.readingSize()+t.draws+len(t.Actuators)+t.memory, func(in []lanes.Value) []lanes.Value {
+// compile prepares all that follows from the rules.
+func (t *onMuJoCo) compile() {
+	t.start, t.setup.Fields, t.setup.Pushed = t.starter(), t.fields, nil
+	t.setup.Varied, t.setup.Shifted = t.varied()
+	for _, p := range t.pushes {
+		t.setup.Pushed = append(t.setup.Pushed, p.body)
+	}
+	t.parameters = t.function(true, func(m moment) (values []lanes.Value) {
+		for _, name := range t.setup.Varied {
+			values = append(values, m.parameters[name]...)
+		}
+		return values
+	})
+	t.ordered = t.function(false, func(m moment) []lanes.Value {
+		o := t.order(m)
+		values := o.controls
+		for _, p := range o.pushes {
+			values = slices.Concat(values, p.Force[:], p.Torque[:])
+		}
+		return values
+	})
+	judge := func(m moment) []lanes.Value {
+		v := t.verdict(m)
+		return slices.Concat([]lanes.Value{v.reward, v.ended.Select(lanes.Const(1), lanes.Value{})}, v.observation, v.privileged, v.excess, v.memory)
+	}
+	t.opened, t.stepped = t.function(true, judge), t.function(false, judge)
+}
+
+// function compiles what record makes of an episode's start, or of a later moment.
+func (t *onMuJoCo) function(opening bool, record func(moment) []lanes.Value) vectored.Function {
+	return vectored.NewFunction(t.lotSize()+len(t.stepDice)+t.actions()+t.memory+t.readingSize(), func(in []lanes.Value) []lanes.Value {
 		take := func(n int) (taken []lanes.Value) {
 			taken, in = in[:n], in[n:]
 			return taken
+		}
+		m := t.opening(t.unpack(take(t.lotSize())), take(len(t.stepDice)))
+		if !opening {
+			action, memory := take(t.actions()), take(t.memory)
+			m.action, m.recall = action, func(i int) lanes.Value { return memory[i] }
 		}
 		take(len(t.Home) + t.Velocities)
 		values := map[field][]lanes.Value{}
 		for _, f := range t.fields {
 			values[f] = take(f.Size)
 		}
-		m := t.opening(func(f field) []lanes.Value { return values[f] }, take(t.draws))
-		if !opening {
-			m.action, m.recall = take(len(t.Actuators)), func(i int) lanes.Value { return in[i] }
-		}
-		v := rehearsed(t.judge(m))
-		return slices.Concat([]lanes.Value{v.reward, v.ended.Select(lanes.Const(1), lanes.Value{})}, v.observation, v.memory)
+		m.read = func(f field) []lanes.Value { return values[f] }
+		return record(m)
 	})
 }
 
@@ -171,12 +216,12 @@ func (t *onMuJoCo) open(ctx context.Context) (*mujocoSimulator, error) {
 	}
 	frame := envs.NewFrame(t.about, lanes.Width)
 	frame.Sequential = true
-	return &mujocoSimulator{task: t, process: process, frame: frame}, nil
+	return &mujocoSimulator{task: t, process: process, frame: frame, shown: vectored.JoinShown(frame)}, nil
 }
 
 // StepFrom keeps one process for all its steps, until the task is collected.
 func (t *onMuJoCo) StepFrom(state, action []float64) (envs.Transition, error) {
-	if err := vectored.CheckStep(t.about, len(t.Home)+t.Velocities+t.draws, state, action); err != nil {
+	if err := vectored.CheckStep(t.about, len(t.Home)+t.Velocities+t.lotSize(), state, action); err != nil {
 		return envs.Transition{}, err
 	}
 	ctx := context.Background()

@@ -16,7 +16,8 @@ type mujocoSimulator struct {
 	task     *onMuJoCo
 	process  *bridge.Script
 	frame    *envs.Frame
-	episodes [lanes.Width]struct{ state, draws, memory []float64 }
+	shown    []float64
+	episodes [lanes.Width]struct{ state, lot, memory []float64 }
 }
 
 func (s *mujocoSimulator) Frame() *envs.Frame { return s.frame }
@@ -29,43 +30,50 @@ func (s *mujocoSimulator) Reset(ctx context.Context, lane int, episode envs.Epis
 
 func (s *mujocoSimulator) place(ctx context.Context, lane int, public []float64) error {
 	t, e := s.task, &s.episodes[lane]
-	state := public[:len(public)-t.draws]
-	reading, err := s.process.Ask(ctx, "reset", []byte{byte(lane)}, state, t.readingSize())
+	state := public[:len(t.Home)+t.Velocities]
+	e.lot = slices.Clone(public[len(state):])
+	reading, err := s.process.Ask(ctx, "reset", []byte{byte(lane)}, slices.Concat(state, t.parameters(e.lot)), t.readingSize())
 	if err == nil {
-		e.draws = public[len(state):]
-		s.judge(lane, t.opened, reading, nil)
+		s.judge(lane, t.opened, t.withDice(e.lot), reading)
 	}
 	return err
 }
 
 func (s *mujocoSimulator) Step(ctx context.Context) error {
 	var active []byte
-	var controls []float64
+	var orders []float64
+	var inputs [lanes.Width][]float64
 	for lane, isActive := range s.frame.Active {
-		if isActive {
-			active, controls = append(active, byte(lane)), append(controls, vectored.Lane(s.frame.Action, lane)...)
+		if !isActive {
+			continue
 		}
+		e := &s.episodes[lane]
+		if len(s.task.stepDice) > 0 {
+			e.lot[len(e.lot)-1]++
+		}
+		inputs[lane] = slices.Concat(s.task.withDice(e.lot), vectored.Lane(s.frame.Action, lane), e.memory)
+		active, orders = append(active, byte(lane)), append(orders, s.task.ordered(inputs[lane])...)
 	}
 	if len(active) == 0 {
 		return nil
 	}
-	size, motors := s.task.readingSize(), len(s.task.Actuators)
-	readings, err := s.process.Ask(ctx, "step", active, controls, size)
+	size := s.task.readingSize()
+	readings, err := s.process.Ask(ctx, "step", active, orders, size)
 	if err != nil {
 		return err
 	}
 	for i, lane := range active {
-		s.frame.Reward[lane], s.frame.Terminated[lane] = s.judge(int(lane), s.task.stepped, readings[i*size:][:size], controls[i*motors:][:motors])
+		s.frame.Reward[lane], s.frame.Terminated[lane] = s.judge(int(lane), s.task.stepped, inputs[lane], readings[i*size:][:size])
 	}
 	return nil
 }
 
-// judge applies the rules to a lane's reading, and keeps the observation and the memory.
-func (s *mujocoSimulator) judge(lane int, rules vectored.Function, reading, action []float64) (reward float64, ended bool) {
-	t, e := s.task, &s.episodes[lane]
-	out := rules(slices.Concat(reading, e.draws, action, e.memory))
-	vectored.SetLane(s.frame.Observation, lane, out[2:][:t.observations])
-	e.state, e.memory = reading[:len(t.Home)+t.Velocities], out[2+t.observations:]
+// judge applies the rules to a lane's reading, and keeps what the frame shows and the memory.
+func (s *mujocoSimulator) judge(lane int, rules vectored.Function, inputs, reading []float64) (reward float64, ended bool) {
+	e, shown := &s.episodes[lane], len(s.shown)/lanes.Width
+	out := rules(slices.Concat(inputs, reading))
+	vectored.SetLane(s.shown, lane, out[2:][:shown])
+	e.state, e.memory = reading[:len(s.task.Home)+s.task.Velocities], out[2+shown:]
 	return out[0], out[1] != 0
 }
 
@@ -76,7 +84,7 @@ func (s *mujocoSimulator) stepFrom(ctx context.Context, state, action []float64)
 		err = s.Step(ctx)
 	}
 	return envs.Transition{
-		NextState: slices.Concat(s.episodes[0].state, s.episodes[0].draws), Observation: vectored.Lane(s.frame.Observation, 0),
+		NextState: slices.Concat(s.episodes[0].state, s.episodes[0].lot), Observation: vectored.Lane(s.frame.Observation, 0),
 		Reward: s.frame.Reward[0], Terminated: s.frame.Terminated[0],
 	}, err
 }

@@ -10,17 +10,17 @@ import (
 
 func anatomyOf(engine *physics.Engine) anatomy {
 	model := engine.Model()
-	a := anatomy{Timestep: model.Timestep, Home: engine.Home(), Velocities: engine.Velocities()}
+	a := anatomy{Timestep: model.Timestep, Home: engine.Home(), Velocities: engine.Velocities(), Parameters: engine.Parameters()}
 	var joints []physics.Joint
 	for _, body := range model.Bodies {
 		joints = append(joints, body.Joints...)
-		a.Bodies, a.Masses = append(a.Bodies, body.Name), append(a.Masses, body.Mass)
+		a.Bodies = append(a.Bodies, body.Name)
 		for _, j := range body.Joints {
 			positions := 1
 			if j.Type == physics.Free {
 				positions = 7
 			}
-			a.Joints = append(a.Joints, joint{j.Name, positions, j.Type.Velocities()})
+			a.Joints = append(a.Joints, joint{j.Name, positions, j.Type.Velocities(), [2]float64{j.Travel.Low, j.Travel.High}})
 		}
 	}
 	for _, m := range model.Motors {
@@ -37,6 +37,9 @@ func anatomyOf(engine *physics.Engine) anatomy {
 			own.Target, own.Hinge = joints[m.Target].Name, joints[m.Target].Type == physics.Hinge
 		}
 		a.Actuators = append(a.Actuators, own)
+	}
+	for _, i := range model.GeomOrder() {
+		a.Geoms = append(a.Geoms, model.Geoms[i].Name)
 	}
 	for _, site := range model.Sites {
 		a.Sites = append(a.Sites, site.Name)
@@ -63,9 +66,9 @@ func (r *Robot) needsForces(f field) bool {
 }
 
 // reader shows an outcome as mjData does after a step: only the positions and velocities are its last ones.
-func (r *Robot) reader(o physics.Outcome) reader {
-	seen := sync.OnceValue(func() *physics.Readings { return r.engine.Read(o.Seen, o.SeenVelocities, o.Forces) })
-	sensed := sync.OnceValue(func() *physics.Readings { return r.engine.Read(o.Sensed, o.SensedVelocities, o.Forces) })
+func (r *Robot) reader(engine *physics.Engine, o physics.Outcome) reader {
+	seen := sync.OnceValue(func() *physics.Readings { return engine.Read(o.Seen, o.SeenVelocities, o.Forces) })
+	sensed := sync.OnceValue(func() *physics.Readings { return engine.Read(o.Sensed, o.SensedVelocities, o.Forces) })
 	values := map[field][]lanes.Value{}
 	for _, f := range r.fields {
 		switch f.Name {

@@ -1,37 +1,41 @@
 package locomotion
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 
+	"github.com/evolane/evolane/envs"
 	"github.com/evolane/evolane/envs/expression"
 	"github.com/evolane/evolane/envs/internal/spatial"
+	"github.com/evolane/evolane/envs/physics"
 	"github.com/evolane/evolane/internal/numeric/lanes"
-	"github.com/evolane/evolane/internal/text/spelling"
 )
 
 // referee applies the rules to a robot, whatever engine moves it.
 type referee struct {
 	anatomy
 	formulas
-	rules Rules
+	rules  Rules
+	limits []envs.Limit
 	// rest is the start without noise.
 	rest keyframe
 
 	// A rehearsal finds the remaining fields.
-	dice []expression.Die
-	// keptSizes has the size of each draw, or 0 for one that only the start needs. Their sum is draws.
-	keptSizes                   []int
-	draws, memory, observations int
-	fields                      []field
+	startDice, stepDice []expression.Die
+	// keptSizes has the size of each draw, or 0 for one that only the start needs.
+	keptSizes                        []int
+	memory, observations, privileges int
+	fields                           []field
 }
 
-func newReferee(a anatomy, rules Rules) (*referee, error) {
+func newReferee(a anatomy, rules Rules, limits []envs.Limit) (*referee, error) {
 	if len(a.Actuators) == 0 {
 		return nil, errors.New("the model has no <motor> or other actuator for a controller to drive")
 	}
-	r := &referee{anatomy: a, rules: rules}
+	r := &referee{anatomy: a, rules: rules, limits: limits}
 	var err error
 	if r.rest, err = a.keyframe(rules.Start.Keyframe); err != nil {
 		return nil, err
@@ -39,67 +43,20 @@ func newReferee(a anatomy, rules Rules) (*referee, error) {
 	if err := rules.check(r.rest.Positions); err != nil {
 		return nil, err
 	}
-	if r.formulas, err = rules.parse(len(a.Home)); err != nil {
+	if r.formulas, err = rules.parse(&a); err != nil {
 		return nil, err
 	}
-	lanes.Record("rehearsal", func(k *lanes.Kernel) { err = r.rehearse(k.Array("unknown")) })
-	return r, err
-}
-
-func (a *anatomy) keyframe(name string) (keyframe, error) {
-	if name == "" {
-		return keyframe{"", a.Home, make([]float64, a.Velocities), make([]float64, len(a.Actuators))}, nil
-	}
-	var names []string
-	for _, key := range a.Keyframes {
-		if names = append(names, key.Name); key.Name == name {
-			return key, nil
-		}
-	}
-	return keyframe{}, &RuleError{Key: "start.keyframe", Problem: fmt.Errorf("the model has no keyframe %.60q%s", name, spelling.Hint(name, names))}
-}
-
-// rehearse records the rules on unknown values, to find their faults and their sizes.
-// What passes here cannot fail on a robot, where more is known.
-func (r *referee) rehearse(array lanes.Array) error {
-	unknown := func(n int) []lanes.Value {
-		values := make([]lanes.Value, n)
-		for i := range values {
-			values[i] = array.Load(lanes.Index(0))
-		}
-		return values
-	}
-	start, err := r.begin(unknown(len(r.Home)), unknown(r.Velocities), func(d expression.Die) lanes.Value {
-		r.dice = append(r.dice, d)
-		return unknown(1)[0]
-	})
+	lanes.Record("rehearsal", func(k *lanes.Kernel) { err = r.rehearse(unknowns(k)) })
 	if err != nil {
-		return err
+		return nil, err
 	}
-	r.keptSizes = make([]int, len(r.drawn))
-	read := map[field][]lanes.Value{}
-	v, err := r.judge(moment{
-		action: unknown(len(r.Actuators)), recall: func(int) lanes.Value { return unknown(1)[0] },
-		draw: func(i int) []lanes.Value {
-			r.draws += len(start.draws[i]) - r.keptSizes[i]
-			r.keptSizes[i] = len(start.draws[i])
-			return unknown(r.keptSizes[i])
-		},
-		read: func(f field) []lanes.Value {
-			if read[f] == nil {
-				read[f], r.fields = unknown(f.Size), append(r.fields, f)
-			}
-			return read[f]
-		},
-	})
-	if err != nil {
-		return err
-	}
-	r.memory, r.observations = len(v.memory), len(v.observation)
-	return r.plainSpec("", r.Actuators).Check()
+	return r, cmp.Or(r.plainSpec("", r.Actuators).Check(), r.checkSettings())
 }
 
 func (r *referee) seconds() float64 { return float64(r.rules.FrameSkip) * r.Timestep }
+
+// actions returns the length of an action.
+func (r *referee) actions() int { return cmp.Or(r.rules.Actions, len(r.Actuators)) }
 
 // constants returns the names that mean the same at all times.
 func (r *referee) constants() expression.Names {
@@ -110,85 +67,138 @@ func (r *referee) constants() expression.Names {
 
 // moment is an episode's start, or the end of one of its steps.
 type moment struct {
-	read   reader
-	action []lanes.Value
-	draw   func(i int) []lanes.Value
+	read       reader
+	action     []lanes.Value
+	parameters physics.Parameters
+	draw       func(i int) []lanes.Value
+	// throw returns the ith random number.
+	throw func(i int, die expression.Die) lanes.Value
 	// recall returns a value of the last verdict's memory. It is nil at the start.
 	recall func(i int) lanes.Value
 }
 
-// opening returns the start of an episode, where the last action is the keyframe's.
-func (r *referee) opening(read reader, draws []lanes.Value) moment {
-	return moment{read: read, draw: r.unpack(draws), action: spatial.Constants(r.rest.Controls)}
+// opening returns the start of an episode, but for what it reads. The last action there is the keyframe's.
+func (r *referee) opening(l lot, dice []lanes.Value) moment {
+	m := moment{
+		action: spatial.Constants(r.rest.Controls), parameters: r.parametersOf(l.settings),
+		draw: func(i int) []lanes.Value { return l.draws[i] }, throw: func(i int, _ expression.Die) lanes.Value { return dice[i] },
+	}
+	if r.control != nil {
+		m.action = make([]lanes.Value, r.actions())
+	}
+	return m
 }
 
-// unpack finds each draw among the values that an episode keeps.
-func (r *referee) unpack(draws []lanes.Value) func(i int) []lanes.Value {
-	each := make([][]lanes.Value, len(r.keptSizes))
-	for i, size := range r.keptSizes {
-		each[i], draws = draws[:size], draws[size:]
+// orders are what acts on a robot during a step.
+type orders struct {
+	controls []lanes.Value
+	pushes   []physics.Push
+}
+
+// order returns those of the step that will end in a moment, before that can be read.
+func (r *referee) order(m moment) orders {
+	if r.control == nil && r.pushes == nil {
+		return orders{controls: m.action}
 	}
-	return func(i int) []lanes.Value { return each[i] }
+	m.read = func(f field) []lanes.Value { return make([]lanes.Value, f.Size) }
+	return rehearsed(r.hear(m)).orders
+}
+
+// hearing is the first part of a verdict. Since [referee.order] takes the same first part,
+// both find the same memory and the same random numbers.
+type hearing struct {
+	*expression.Scope
+	past *expression.Past
+	orders
+}
+
+func (r *referee) hear(m moment) (h hearing, err error) {
+	h.past, h.controls = &expression.Past{Seconds: r.seconds(), Recall: m.recall}, m.action
+	thrown := -1
+	names := r.names(m.parameters, m.read)
+	maps.Copy(names, r.constants())
+	maps.Copy(names, h.past.Names())
+	maps.Copy(names, expression.Dice(func(die expression.Die) lanes.Value {
+		thrown++
+		return m.throw(thrown, die)
+	}))
+	names["action"] = expression.Fixed(m.action...)
+	h.Scope = expression.NewScope(names)
+	if err := h.Carry(r.drawn, m.draw); err != nil {
+		return h, err
+	}
+	if _, err := h.DefineAll(r.defined); err != nil {
+		return h, err
+	}
+	if r.control != nil {
+		if h.controls, err = h.Sized(r.control, len(r.Actuators)); err != nil {
+			return h, err
+		}
+	}
+	for _, p := range r.pushes {
+		values, err := h.Evaluate(p.Expression)
+		if err != nil {
+			return h, err
+		}
+		if len(values) != 3 && len(values) != 6 {
+			return h, &RuleError{Key: p.key, Problem: fmt.Errorf("the expression has %d values, and must have 3 for a force, or 6 for a force and a torque", len(values))}
+		}
+		values = slices.Concat(values, make([]lanes.Value, 3))
+		h.pushes = append(h.pushes, physics.Push{Body: p.body, Force: spatial.Vec(values), Torque: spatial.Vec(values[3:])})
+	}
+	return h, nil
 }
 
 // verdict is what the rules make of a moment.
 type verdict struct {
-	observation, memory []lanes.Value
-	reward              lanes.Value
-	ended               lanes.Mask
+	observation, privileged, excess, memory []lanes.Value
+	reward                                  lanes.Value
+	ended                                   lanes.Mask
 }
 
-func (r *referee) judge(m moment) (v verdict, err error) {
-	past := &expression.Past{Seconds: r.seconds(), Recall: m.recall}
-	scope, err := r.scope(m, past)
+// judge gives a verdict. Its faults are in the expressions, so a rehearsal finds them all.
+func (r *referee) judge(m moment, excess func(*expression.Scope, []envs.Limit) ([]lanes.Value, error)) (v verdict, err error) {
+	h, err := r.hear(m)
 	if err != nil {
 		return v, err
 	}
-	for _, e := range r.observation {
-		values, err := scope.Evaluate(e)
-		if err != nil {
-			return v, err
-		}
-		v.observation = append(v.observation, values...)
+	if v.observation, err = h.all(r.observation); err != nil {
+		return v, err
 	}
 	for _, e := range r.ends {
-		end, err := scope.Sized(e, 1)
+		end, err := h.Sized(e, 1)
 		if err != nil {
 			return v, err
 		}
 		v.ended = v.ended.Or(expression.Holds(end[0]))
 	}
-	reward, err := scope.Sized(r.reward, 1)
-	if err == nil {
-		v.reward = reward[0]
-		v.memory, err = past.Memory()
+	reward, err := h.Sized(r.reward, 1)
+	if err != nil {
+		return v, err
 	}
+	v.reward = reward[0]
+	if v.privileged, err = h.all(r.privileged); err != nil {
+		return v, err
+	}
+	if v.excess, err = excess(h.Scope, r.limits); err != nil {
+		return v, err
+	}
+	v.memory, err = h.past.Memory()
 	return v, err
 }
 
-// scope returns the names of a moment.
-func (r *referee) scope(m moment, past *expression.Past) (*expression.Scope, error) {
-	names := r.names(m.read)
-	maps.Copy(names, r.constants())
-	maps.Copy(names, past.Names())
-	names["action"] = expression.Fixed(m.action...)
-	for name := range expression.Dice(nil) {
-		names[name] = expression.Term{Most: 3, Call: func([]expression.List) (expression.List, error) {
-			return nil, errors.New("numbers are drawn only under draw and start")
-		}}
-	}
-	scope := expression.NewScope(names)
-	if err := scope.Carry(r.drawn, m.draw); err != nil {
-		return nil, err
-	}
-	_, err := scope.DefineAll(r.defined)
-	return scope, err
+// verdict is [referee.judge] after the rehearsal. A limit may then be constant, as one on the action is at the start.
+func (r *referee) verdict(m moment) verdict {
+	return rehearsed(r.judge(m, (*expression.Scope).AnyExcess))
 }
 
-// rehearsed unwraps what the rehearsal has seen succeed.
-func rehearsed[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
+func (h hearing) all(expressions []*expression.Expression) (all []lanes.Value, err error) {
+	for _, e := range expressions {
+		values, err := h.Evaluate(e)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, values...)
 	}
-	return value
+	return all, nil
 }

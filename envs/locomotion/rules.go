@@ -15,6 +15,12 @@ type Rules struct {
 	Reward      Reward      `json:"reward"`
 	Healthy     []Range     `json:"healthy" help:"an episode ends when a position leaves its range: a list of {position, min, max}"`
 
+	Control    string            `json:"control,omitempty" help:"expression of the actuators' controls, made from an action whose values run from -1 to 1; by default the action is the controls"`
+	Actions    int               `json:"actions,omitempty" help:"how many values an action has under control; by default one for each actuator"`
+	Push       map[string]string `json:"push,omitempty" help:"expressions of a force on each named body, or of a force and a torque, on the world's axes"`
+	Parameters map[string]string `json:"parameters,omitempty" help:"numbers of the model that are set for each episode, such as {body.trunk.mass: 'uniform(4, 6)'}"`
+	Privileged []string          `json:"privileged,omitempty" help:"expressions of what a learner's critic sees beside the observation"`
+
 	End    string            `json:"end,omitempty" help:"expression that ends an episode when it is true"`
 	Draw   map[string]string `json:"draw,omitempty" help:"named expressions that are drawn once for each episode, such as {speed: 'uniform(0, 1)'}"`
 	Define map[string]string `json:"define,omitempty" help:"named expressions that the others can use"`
@@ -82,12 +88,16 @@ func (r Rules) check(home []float64) error {
 	last := float64(len(home) - 1)
 	within("frame_skip", float64(r.FrameSkip), 1, 1000)
 	within("max_steps", float64(r.MaxSteps), 1, 1e9)
+	within("actions", float64(r.Actions), 0, 1000)
 	within("start.position_noise", r.Start.PositionNoise, 0, most)
 	within("start.velocity_noise", r.Start.VelocityNoise, 0, most)
 	within("start.velocity_sd", r.Start.VelocitySD, 0, most)
 	within("observation.skip_positions", float64(r.Observation.SkipPositions), 0, last+1)
 	within("observation.velocity_limit", r.Observation.VelocityLimit, 0, most)
 	within("reward.position", float64(r.Reward.Position), 0, last)
+	if r.Actions != 0 && r.Control == "" {
+		errs = append(errs, errors.New("actions needs control, which says what an action's values mean"))
+	}
 	if o := r.Observation; len(o.Expression) > 0 && (o.SkipPositions != 0 || o.VelocityLimit != 0) {
 		errs = append(errs, errors.New("observation has an expression, so skip_positions and velocity_limit would do nothing: remove them"))
 	}

@@ -25,12 +25,12 @@ func cartRules(change func(*Rules)) Rules {
 }
 
 func TestRulesRememberAndForget(t *testing.T) {
-	s := load(t, cart, cartRules(func(r *Rules) {
+	s := vectored.Of(load(t, cart, cartRules(func(r *Rules) {
 		r.Draw = map[string]string{"goal": "uniform(7, 7)", "first": "normal(3, 0)"}
 		r.Start.Positions = "qpos + first"
 		r.Observation.Expression = []string{"goal - qpos", "rate(qvel)", "action", "before(action)", "before(before(action))", "time"}
 		r.Reward.Expression, r.End = "rate(qpos)", "qvel > 0.25"
-	})).(*vectored.Task).NewSimulator()
+	}))).NewSimulator()
 	const lane = 3
 	s.Frame().Active[lane] = true
 	for range 2 {
@@ -53,10 +53,10 @@ func TestRulesRememberAndForget(t *testing.T) {
 }
 
 func TestDrawsAreIndependent(t *testing.T) {
-	task := load(t, cart, cartRules(func(r *Rules) {
+	task := vectored.Of(load(t, cart, cartRules(func(r *Rules) {
 		r.Draw = map[string]string{"a": "uniform(1, 3, 2)", "b": "normal(5, 2)"}
 		r.Observation.Expression = []string{"a", "b"}
-	})).(*vectored.Task)
+	})))
 	const n = 20_000
 	random, got := rng.Key(1).Stream(), make([]float64, 5)
 	for range n {
@@ -74,13 +74,23 @@ func TestFaultyExpressionsNameTheirKey(t *testing.T) {
 	for want, change := range map[string]func(*Rules){
 		"reward.expression: the expression has 2 values": func(r *Rules) { r.Reward.Expression = "concat(qpos, qvel)" },
 		"observation.expression[1]: in `qvell`":          func(r *Rules) { r.Observation.Expression = []string{"qpos", "qvell"} },
-		"end: in `uniform(0, 1)`: numbers are drawn":     func(r *Rules) { r.End = "uniform(0, 1) < 0.1" },
 		"define.unused: syntax error":                    func(r *Rules) { r.Define = map[string]string{"unused": "1 +"} },
 		"define.unused: in `nothing`":                    func(r *Rules) { r.Define = map[string]string{"unused": "nothing"} },
 		`define.qpos: the name "qpos" is taken`:          func(r *Rules) { r.Define = map[string]string{"qpos": "1"} },
 		`draw.time: the name "time" is taken`:            func(r *Rules) { r.Draw = map[string]string{"time": "1"} },
 		`draw.a b: "a b" cannot be a name`:               func(r *Rules) { r.Draw = map[string]string{"a b": "1"} },
 		"start.qvel: the expression has 3 values":        func(r *Rules) { r.Start.Velocities = "normal(0, 1, 3)" },
+		"control: it acts during the step":               func(r *Rules) { r.Control, r.Define = "action - x", map[string]string{"x": "rate(qpos)"} },
+		"control: the expression has 2 values":           func(r *Rules) { r.Control, r.Actions = "action", 2 },
+		"push.cart: it acts during the step":             func(r *Rules) { r.Push = map[string]string{"cart": "-com"} },
+		"push.cart: the expression has 1 values":         func(r *Rules) { r.Push = map[string]string{"cart": "1"} },
+		"push.card: the model has no body":               func(r *Rules) { r.Push = map[string]string{"card": "1"} },
+		"privileged[0]: in `qvell`":                      func(r *Rules) { r.Privileged = []string{"qvell"} },
+		"parameters.body.cart.mas: in `body.cart.mas`":   func(r *Rules) { r.Parameters = map[string]string{"body.cart.mas": "1"} },
+		"parameters.2*bodies.mass: the key must name":    func(r *Rules) { r.Parameters = map[string]string{"2*bodies.mass": "1"} },
+		"parameters.bodies.ipos: the expression has 2":   func(r *Rules) { r.Parameters = map[string]string{"bodies.ipos": "normal(0, 1, 2)"} },
+		"parameters.bodies.mass: it can give -":          func(r *Rules) { r.Parameters = map[string]string{"bodies.mass": "normal(1, 1)"} },
+		"parameters.joints.ref: it can give +Inf":        func(r *Rules) { r.Parameters = map[string]string{"joints.ref": "joints.high"} },
 		"start.keyframe: the model has no keyframe":      func(r *Rules) { r.Start.Keyframe = "home" },
 	} {
 		_, err := Load(cart, cartRules(change))
@@ -105,10 +115,12 @@ func TestKeysThatAnExpressionReplacesAreRefused(t *testing.T) {
 func FuzzRules(f *testing.F) {
 	f.Add("uniform(0, 1, 2)", "qpos + a[0]", "rate(body.cart.xpos) * time", "sum(before(b)) + com[0]")
 	f.Add("normal(qpos0, dt)", "a", "concat(bodies.cfrc_ext, qfrc_constraint, a)", "pow(b[0], joint.track.qvel) > 1")
+	f.Add("uniform(1, 2)", "joints.damping", "before(b, 0) + delay(geoms.contacts, a, 2)", "normal(b, joints.ref)")
 	f.Fuzz(func(t *testing.T, drawn, start, defined, reward string) {
 		robot, err := Load(cart, cartRules(func(r *Rules) {
 			r.Draw, r.Start.Positions, r.Define = map[string]string{"a": drawn}, start, map[string]string{"b": defined}
 			r.Observation.Expression, r.Reward.Expression, r.End = []string{"b"}, reward, reward
+			r.Control, r.Parameters = "action + before(sum(b))", map[string]string{"bodies.mass": "1 + sum(square(a))"}
 		}))
 		if err != nil {
 			return

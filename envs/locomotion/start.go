@@ -12,13 +12,14 @@ import (
 
 // beginning is how an episode starts.
 type beginning struct {
-	q, v  []lanes.Value
-	draws []expression.List
+	q, v []lanes.Value
+	lot
 }
 
 // begin records the rules of the start, given the state with its noise.
 func (r *referee) begin(q, v []lanes.Value, throw func(expression.Die) lanes.Value) (beginning, error) {
-	names := r.constants()
+	names := r.modelNames(r.parametersOf(nil))
+	maps.Copy(names, r.constants())
 	names["qpos"], names["qvel"] = expression.Fixed(q...), expression.Fixed(v...)
 	maps.Copy(names, expression.Dice(throw))
 	scope := expression.NewScope(names)
@@ -29,21 +30,29 @@ func (r *referee) begin(q, v []lanes.Value, throw func(expression.Die) lanes.Val
 	if err == nil {
 		v, err = scope.Sized(r.velocities, len(v))
 	}
-	return beginning{q, v, draws}, err
+	settings := make([]expression.List, len(r.settings))
+	for i := 0; i < len(settings) && err == nil; i++ {
+		settings[i], err = r.settings[i].evaluate(scope)
+	}
+	return beginning{q, v, lot{draws, settings}}, err
 }
 
-// starter returns what draws an episode's positions, velocities and kept draws, in one list.
+// starter returns what draws an episode's positions, velocities and lot, in one list.
 func (r *referee) starter() func(*rng.Stream) []float64 {
-	if r.rules.Start.Positions == "" && r.rules.Start.Velocities == "" && len(r.drawn) == 0 {
+	if r.rules.Start.Positions == "" && r.rules.Start.Velocities == "" && r.lotSize() == 0 {
 		return r.shaken
 	}
 	begin := r.compileStart()
 	return func(random *rng.Stream) []float64 {
 		in := r.shaken(random)
-		for _, die := range r.dice {
+		for _, die := range r.startDice {
 			in = append(in, die.Throw(random))
 		}
-		return begin(in)
+		public := begin(in)
+		if len(r.stepDice) > 0 {
+			public = append(public, firstLuck(random))
+		}
+		return public
 	}
 }
 
@@ -53,7 +62,7 @@ func (r *referee) startPose() []float64 {
 		return r.rest.Positions
 	}
 	in := slices.Concat(r.rest.Positions, r.rest.Velocities)
-	for _, die := range r.dice {
+	for _, die := range r.startDice {
 		in = append(in, die.Middle)
 	}
 	return r.compileStart()(in)[:len(r.Home)]
@@ -62,7 +71,7 @@ func (r *referee) startPose() []float64 {
 // compileStart returns [referee.begin] as a function of a state and a number from each die.
 func (r *referee) compileStart() vectored.Function {
 	positions, state := len(r.Home), len(r.Home)+r.Velocities
-	return vectored.NewFunction(state+len(r.dice), func(in []lanes.Value) []lanes.Value {
+	return vectored.NewFunction(state+len(r.startDice), func(in []lanes.Value) []lanes.Value {
 		next := state - 1
 		b := rehearsed(r.begin(in[:positions], in[positions:state], func(expression.Die) lanes.Value {
 			next++
@@ -72,7 +81,7 @@ func (r *referee) compileStart() vectored.Function {
 		for i, size := range r.keptSizes {
 			public = append(public, b.draws[i][:size]...)
 		}
-		return public
+		return slices.Concat(public, slices.Concat(b.settings...))
 	})
 }
 

@@ -70,6 +70,9 @@ func (r *reader) joint() (physics.Joint, physics.Range) {
 	} else {
 		j.Limit = r.rising(limit)
 	}
+	if j.Limit != nil {
+		j.Travel = span
+	}
 	return j, span
 }
 

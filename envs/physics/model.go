@@ -131,6 +131,8 @@ type Joint struct {
 	// Rest is the position at which the spring is slack.
 	Rest                         float64
 	Stiffness, Damping, Armature float64
+	// Travel is the range of its Limit without the margin, or zero.
+	Travel Range
 	// The rest is nil if there is none.
 	Limit    *Limit
 	Friction *Friction

@@ -105,7 +105,7 @@ func Digest(t *testing.T, task envs.Task, steps int) string {
 func play(t *testing.T, task envs.Task, steps, first, width int) string {
 	const episodes = 2 * lanes.Width
 	var shown [episodes][]byte
-	s := task.(*vectored.Task).NewSimulator()
+	s := vectored.Of(task).NewSimulator()
 	frame := s.Frame()
 	for start := 0; start < episodes; start += width {
 		clear(frame.Active)
@@ -152,7 +152,7 @@ func randomAction(space envs.ActionSpace, key rng.Key) []float64 {
 
 // Benchmark times the steps of full lanes, under random actions that are scaled by vigour.
 func Benchmark(b *testing.B, task envs.Task, vigour float64) {
-	s := task.(*vectored.Task).NewSimulator()
+	s := vectored.Of(task).NewSimulator()
 	frame, random := s.Frame(), rng.Key(1).Stream()
 	var age [lanes.Width]int
 	// A loaded model is compiled in its first step.

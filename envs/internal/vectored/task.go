@@ -25,9 +25,11 @@ type Task struct {
 	// Start draws the public state in which an episode starts.
 	Start func(random *rng.Stream) []float64
 	// Enter returns the first rows of the kernel's state for a public one, and what
-	// is observed there. The remaining rows start at 0.
+	// is observed there, with the privileged values last. The remaining rows start at 0.
 	Enter func(public []float64) (state, observation []float64)
 	Draw  func(public []float64) []envs.Capsule
+	// Prepare, if set, changes the state of each active lane before a step.
+	Prepare func(state []float64, lane int)
 	// Notes and Doubt are what Advise returns.
 	Notes []string
 	Doubt error
@@ -37,6 +39,11 @@ type Task struct {
 	checked  sync.Once
 	mismatch error
 }
+
+// Of returns the [Task] that a task is or embeds.
+func Of(task envs.Task) *Task { return task.(interface{ self() *Task }).self() }
+
+func (t *Task) self() *Task { return t }
 
 // Spec describes the task.
 func (t *Task) Spec() envs.Spec { return t.About }
@@ -98,10 +105,12 @@ func CheckStep(spec envs.Spec, length int, state, action []float64) error {
 
 // Simulator runs one vector of episodes.
 type Simulator struct {
-	task          *Task
-	kernel        Kernel
-	frame         *envs.Frame
-	state         []float64
+	task   *Task
+	kernel Kernel
+	frame  *envs.Frame
+	state  []float64
+	// shown holds the frame's Observation, Privileged and Excess, which a kernel writes as one.
+	shown         []float64
 	active, ended [lanes.Width]float64
 }
 
@@ -109,10 +118,20 @@ type Simulator struct {
 func (t *Task) NewSimulator() *Simulator { return t.newSimulator(t.NewKernel()) }
 
 func (t *Task) newSimulator(kernel Kernel) *Simulator {
-	return &Simulator{
-		task: t, kernel: kernel, frame: envs.NewFrame(t.About, lanes.Width),
-		state: make([]float64, t.Rows*lanes.Width),
+	frame := envs.NewFrame(t.About, lanes.Width)
+	return &Simulator{task: t, kernel: kernel, frame: frame, state: make([]float64, t.Rows*lanes.Width), shown: JoinShown(frame)}
+}
+
+// JoinShown moves a frame's Observation, Privileged and Excess into one array, in that order, and returns it.
+func JoinShown(frame *envs.Frame) []float64 {
+	all := slices.Concat(frame.Observation, frame.Privileged, frame.Excess)
+	rest := all
+	for _, part := range []*[]float64{&frame.Observation, &frame.Privileged, &frame.Excess} {
+		if n := len(*part); n > 0 {
+			*part, rest = rest[:n:n], rest[n:]
+		}
 	}
+	return all
 }
 
 // Frame returns the simulator's frame.
@@ -129,7 +148,7 @@ func (s *Simulator) Reset(_ context.Context, lane int, episode envs.Episode) err
 func (s *Simulator) Place(lane int, public []float64) {
 	state, observation := s.task.Enter(public)
 	SetLane(s.state, lane, slices.Concat(state, make([]float64, s.task.Rows-len(state))))
-	SetLane(s.frame.Observation, lane, observation)
+	SetLane(s.shown, lane, observation)
 }
 
 // Step applies the frame's actions.
@@ -144,9 +163,12 @@ func (s *Simulator) step() {
 		s.active[lane] = 0
 		if active {
 			s.active[lane] = 1
+			if s.task.Prepare != nil {
+				s.task.Prepare(s.state, lane)
+			}
 		}
 	}
-	s.kernel(lanes.Width, s.active[:], s.state, frame.Action, frame.Observation, frame.Reward, s.ended[:])
+	s.kernel(lanes.Width, s.active[:], s.state, frame.Action, s.shown, frame.Reward, s.ended[:])
 	for lane, ended := range &s.ended {
 		frame.Terminated[lane] = ended != 0
 	}

@@ -55,7 +55,7 @@ func TestIntegrationStartsAndBoundsAreGymnasiums(t *testing.T) {
 	}
 	eachV5(t, func(t *testing.T, r Robot) {
 		const count = 2000
-		task, random, theirs := r.Task().(*vectored.Task), rng.Key(1).Stream(), gymnasium[start](t, "starts", r, count)
+		task, random, theirs := vectored.Of(r.Task()), rng.Key(1).Stream(), gymnasium[start](t, "starts", r, count)
 		spec, want := task.Spec(), theirs[0]
 		if gap := max(envtest.Gap(spec.Actions.Low, want.Low), envtest.Gap(spec.Actions.High, want.High)); gap > 1e-7 || spec.MaxSteps != want.Steps {
 			t.Errorf("the task is %+v, and Gymnasium's %+v", spec, want)

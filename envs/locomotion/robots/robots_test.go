@@ -50,7 +50,7 @@ type opening struct {
 
 func TestOpeningsMatchGymnasium(t *testing.T) {
 	each(t, func(t *testing.T, r Robot) {
-		s := r.Task().(*vectored.Task).NewSimulator()
+		s := vectored.Of(r.Task()).NewSimulator()
 		const lane = 5
 		s.Frame().Active[lane] = true
 		for i, want := range envtest.Read[opening](t, "testdata/"+r.Name+".episodes.jsonl") {
@@ -75,7 +75,7 @@ func TestOpeningsMatchGymnasium(t *testing.T) {
 // Ten first states from Gymnasium and a thousand of ours must spread alike.
 func TestStartsSpreadAsInGymnasium(t *testing.T) {
 	eachV4(t, func(t *testing.T, r Robot) {
-		task := r.Task().(*vectored.Task)
+		task := vectored.Of(r.Task())
 		random := rng.Key(1).Stream()
 		var ours, theirs [][]float64
 		mean := make([]float64, task.Public)
@@ -132,7 +132,7 @@ func TestBitsArePinned(t *testing.T) {
 
 func TestPicturesStandOnTheFloor(t *testing.T) {
 	eachV4(t, func(t *testing.T, r Robot) {
-		s := r.Task().(*vectored.Task).NewSimulator()
+		s := vectored.Of(r.Task()).NewSimulator()
 		s.Frame().Active[0] = true
 		if err := s.Reset(t.Context(), 0, envs.Episode{Seed: 1}); err != nil {
 			t.Fatal(err)
