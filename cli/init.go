@@ -8,8 +8,8 @@ import (
 
 func (a *app) initCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "init TASK", Short: "Print a commented experiment file for a task",
-		Example: "  evolane init halfcheetah-v4 > study.yaml",
+		Use: "init TASK|FILE.fmu", Short: "Print a commented experiment file for a task or an FMU",
+		Example: "  evolane init halfcheetah-v4 > study.yaml\n  evolane init Tank.fmu > tank.yaml",
 		Args:    takes(`a task (see "task list")`),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			a.trustTyped(args[0])

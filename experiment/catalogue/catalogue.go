@@ -19,7 +19,7 @@ import (
 type Access struct {
 	// AllowCommand lets a task start the program that its options name.
 	AllowCommand bool
-	// Python names the interpreter for Gymnasium tasks.
+	// Python names the interpreter for tasks that run in Python.
 	Python string
 }
 
@@ -45,6 +45,9 @@ type Kind struct {
 	// have json and help tags. They are the keys under "options" in an
 	// experiment file. A json.RawMessage gets its value exactly as written.
 	Options func() any
+	// Draft, if set, returns an experiment file for a user's file whose name has the Ending, such as ".fmu".
+	Draft  func(path string) ([]byte, error)
+	Ending string
 	// Open makes the task. Its options are of the type that Options returns.
 	Open func(ctx context.Context, name string, options any, access Access) (envs.Task, error)
 }
@@ -110,6 +113,16 @@ func Find(name string) (Kind, error) {
 		names = append(names, kind.Name)
 	}
 	return Kind{}, fmt.Errorf("unknown task %.80q%s (the tasks are %s)", name, spelling.Hint(name, names), strings.Join(names, ", "))
+}
+
+// Drafter returns the kind that has a [Kind.Draft] for a file.
+func Drafter(path string) (Kind, bool) {
+	for _, kind := range Tasks() {
+		if kind.Draft != nil && strings.HasSuffix(strings.ToLower(path), kind.Ending) {
+			return kind, true
+		}
+	}
+	return Kind{}, false
 }
 
 func (k Kind) has(name string) bool {

@@ -14,6 +14,7 @@ import (
 	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/algorithms/trial"
 	"github.com/evolane/evolane/envs"
+	"github.com/evolane/evolane/envs/expression"
 	"github.com/evolane/evolane/experiment"
 	"github.com/evolane/evolane/experiment/catalogue"
 	"github.com/evolane/evolane/export"
@@ -129,6 +130,9 @@ func read(in Input) (*request, error) {
 		if info, missing := os.Stat(r.task); missing == nil && !info.IsDir() {
 			err = fmt.Errorf("%q is not a task, and the name of an experiment file ends in .yaml, .toml or .json", r.task)
 		}
+		if _, drafts := catalogue.Drafter(r.task); drafts {
+			err = fmt.Errorf(`%q needs an experiment file, which "evolane init" writes for it`, r.task)
+		}
 	}
 	if err != nil {
 		return nil, err
@@ -236,6 +240,9 @@ func (r *request) definition(given layer) (experiment.TaskDefinition, error) {
 
 // locate adds to a setting's error where its value was written.
 func locate(err error, given layer) error {
+	if fault, ok := err.(*expression.Error); ok { //nolint:errorlint // a wrapped one has been explained
+		err = &evolve.SettingError{Key: "options." + fault.Key, Reason: fault.Problem.Error()}
+	}
 	var setting *evolve.SettingError
 	if errors.As(err, &setting) {
 		for _, section := range []string{"", "simulator.", "options."} {

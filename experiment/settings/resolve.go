@@ -20,6 +20,9 @@ func (r *request) resolve(ctx context.Context, in Input) (e experiment.Experimen
 		return e, err
 	}
 	if r.opened, err = catalogue.OpenTask(ctx, e.Task, in.Access); err == nil {
+		err = r.settle(ctx, &e.Task, given, in.Access)
+	}
+	if err == nil {
 		err = r.consult(r.opened)
 	}
 	if err != nil {

@@ -17,9 +17,12 @@ import (
 	"github.com/evolane/evolane/rollout"
 )
 
-// Template returns a commented experiment file for a task. It opens the task to find
+// Template returns a commented experiment file for a task, or for a file that a kind of task drafts one for. It opens the task to find
 // its defaults. Those of a task that cannot open without options are left blank.
 func Template(ctx context.Context, task string, access catalogue.Access) ([]byte, error) {
+	if kind, ok := catalogue.Drafter(task); ok {
+		return kind.Draft(task)
+	}
 	kind, err := catalogue.Find(task)
 	if err != nil {
 		return nil, err
