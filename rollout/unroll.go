@@ -153,7 +153,7 @@ func (u *unroller) clip(block int) {
 // decide draws the actions of all lanes, from −1 to 1.
 func (u *unroller) decide(t int, random *rng.Stream) {
 	u.clip(t)
-	onpolicy.Place(u.pass.Inputs(), 0, u.Steps.State(t))
+	u.pass.Inputs().SetColumns(0, u.Steps.State(t))
 	sums := u.pass.Forward(u.Unroll.Weights)
 	means, noise := onpolicy.Block(u.Steps.Means, sums.Rows, t), onpolicy.Block(u.Steps.Noise, sums.Rows, t)
 	for i, spread := range u.Unroll.Spread {

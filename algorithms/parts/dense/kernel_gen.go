@@ -433,6 +433,19 @@ func columnDotsPortable(width int, dots []float32, a []float32, b []float32, row
 	}
 }
 
+func copyColumnsPortable(width int, to []float32, from []float32, rows int, toStride int, fromStride int) {
+	for v2 := 0; v2 < width; v2 += 1 {
+		v4 := to[v2:]
+		v6 := from[v2:]
+		for v10 := 0; v10 < rows; v10 += 1 {
+			v11 := v10 * toStride
+			v12 := v10 * fromStride
+			v13 := v6[v12]
+			v4[v11] = v13
+		}
+	}
+}
+
 func tile1x1Portable(width int, c []float32, a []float32, b []float32, height int, depth int, cStride int, aStride int, aStep int, bStride int) {
 	for v3 := 0; v3 < width; v3 += 1 {
 		v5 := c[v3:]

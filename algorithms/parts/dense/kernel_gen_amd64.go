@@ -277,6 +277,23 @@ func columnDots(width int, dots []float32, a []float32, b []float32, rows int, s
 }
 
 //go:noescape
+func copyColumnsAVX512(width int, to []float32, from []float32, rows int, toStride int, fromStride int)
+
+//go:noescape
+func copyColumnsAVX2(width int, to []float32, from []float32, rows int, toStride int, fromStride int)
+
+func copyColumns(width int, to []float32, from []float32, rows int, toStride int, fromStride int) {
+	switch lanes.Active() {
+	case lanes.AVX512:
+		copyColumnsAVX512(width, to, from, rows, toStride, fromStride)
+	case lanes.AVX2:
+		copyColumnsAVX2(width, to, from, rows, toStride, fromStride)
+	default:
+		copyColumnsPortable(width, to, from, rows, toStride, fromStride)
+	}
+}
+
+//go:noescape
 func tile1x1AVX512(width int, c []float32, a []float32, b []float32, height int, depth int, cStride int, aStride int, aStep int, bStride int)
 
 //go:noescape

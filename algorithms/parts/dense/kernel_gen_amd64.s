@@ -1634,6 +1634,82 @@ end3:
 	VZEROUPPER
 	RET
 
+GLOBL copyColumnsAVX512Pool<>(SB), RODATA|NOPTR, $8
+
+TEXT ·copyColumnsAVX512(SB), $128-80
+	LEAQ copyColumnsAVX512Pool<>+1024(SB), AX
+	MOVQ SP, BX
+	ADDQ $8255, BX
+	ANDQ $-64, BX
+	MOVQ $0, CX
+	CMPQ CX, width+0(FP)
+	JGE end2
+loop2:
+	MOVQ to_base+8(FP), DX
+	LEAQ 0(DX)(CX*4), DX
+	MOVQ from_base+32(FP), SI
+	LEAQ 0(SI)(CX*4), SI
+	MOVQ $0, DI
+	MOVQ toStride+64(FP), R8
+	MOVQ fromStride+72(FP), R9
+	CMPQ DI, rows+56(FP)
+	JGE end10
+loop10:
+	MOVQ DI, R10
+	IMULQ R8, R10
+	MOVQ DI, R11
+	IMULQ R9, R11
+	VMOVUPS 0(SI)(R11*4), Z0
+	VMOVUPS Z0, 0(DX)(R10*4)
+	ADDQ $1, DI
+	CMPQ DI, rows+56(FP)
+	JLT loop10
+end10:
+	ADDQ $16, CX
+	CMPQ CX, width+0(FP)
+	JLT loop2
+end2:
+	VZEROUPPER
+	RET
+
+GLOBL copyColumnsAVX2Pool<>(SB), RODATA|NOPTR, $32
+
+TEXT ·copyColumnsAVX2(SB), $64-80
+	LEAQ copyColumnsAVX2Pool<>+128(SB), AX
+	MOVQ SP, BX
+	ADDQ $159, BX
+	ANDQ $-32, BX
+	MOVQ $0, CX
+	CMPQ CX, width+0(FP)
+	JGE end2
+loop2:
+	MOVQ to_base+8(FP), DX
+	LEAQ 0(DX)(CX*4), DX
+	MOVQ from_base+32(FP), SI
+	LEAQ 0(SI)(CX*4), SI
+	MOVQ $0, DI
+	MOVQ toStride+64(FP), R8
+	MOVQ fromStride+72(FP), R9
+	CMPQ DI, rows+56(FP)
+	JGE end10
+loop10:
+	MOVQ DI, R10
+	IMULQ R8, R10
+	MOVQ DI, R11
+	IMULQ R9, R11
+	VMOVUPS 0(SI)(R11*4), Y0
+	VMOVUPS Y0, 0(DX)(R10*4)
+	ADDQ $1, DI
+	CMPQ DI, rows+56(FP)
+	JLT loop10
+end10:
+	ADDQ $8, CX
+	CMPQ CX, width+0(FP)
+	JLT loop2
+end2:
+	VZEROUPPER
+	RET
+
 DATA tile1x1AVX512Pool<>+0(SB)/8, $0x0
 GLOBL tile1x1AVX512Pool<>(SB), RODATA|NOPTR, $8
 

@@ -197,6 +197,18 @@ func columnDots(width int, dots []float32, a []float32, b []float32, rows int, s
 }
 
 //go:noescape
+func copyColumnsNEON(width int, to []float32, from []float32, rows int, toStride int, fromStride int)
+
+func copyColumns(width int, to []float32, from []float32, rows int, toStride int, fromStride int) {
+	switch lanes.Active() {
+	case lanes.NEON:
+		copyColumnsNEON(width, to, from, rows, toStride, fromStride)
+	default:
+		copyColumnsPortable(width, to, from, rows, toStride, fromStride)
+	}
+}
+
+//go:noescape
 func tile1x1NEON(width int, c []float32, a []float32, b []float32, height int, depth int, cStride int, aStride int, aStep int, bStride int)
 
 func tile1x1(width int, c []float32, a []float32, b []float32, height int, depth int, cStride int, aStride int, aStep int, bStride int) {

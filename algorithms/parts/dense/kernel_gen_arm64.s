@@ -862,6 +862,45 @@ end14:
 end3:
 	RET
 
+GLOBL copyColumnsNEONPool<>(SB), RODATA|NOPTR, $16
+
+TEXT ·copyColumnsNEON(SB), $32-80
+	MOVD $copyColumnsNEONPool<>(SB), R20
+	ADD $16, RSP, R19
+	MOVD $0, R0
+	MOVD width+0(FP), R21
+	CMP R21, R0
+	BGE end2
+loop2:
+	MOVD to_base+8(FP), R1
+	ADD R0<<2, R1, R1
+	MOVD from_base+32(FP), R2
+	ADD R0<<2, R2, R2
+	MOVD $0, R3
+	MOVD toStride+64(FP), R4
+	MOVD fromStride+72(FP), R5
+	MOVD rows+56(FP), R21
+	CMP R21, R3
+	BGE end10
+loop10:
+	MUL R4, R3, R6
+	MUL R5, R3, R7
+	ADD R7<<2, R2, R21
+	FMOVQ 0(R21), F0
+	ADD R6<<2, R1, R21
+	FMOVQ F0, 0(R21)
+	ADD $1, R3, R3
+	MOVD rows+56(FP), R21
+	CMP R21, R3
+	BLT loop10
+end10:
+	ADD $4, R0, R0
+	MOVD width+0(FP), R21
+	CMP R21, R0
+	BLT loop2
+end2:
+	RET
+
 DATA tile1x1NEONPool<>+0(SB)/8, $0x0
 DATA tile1x1NEONPool<>+8(SB)/8, $0x0
 GLOBL tile1x1NEONPool<>(SB), RODATA|NOPTR, $16

@@ -52,6 +52,10 @@ func columnDots(width int, dots []float32, a []float32, b []float32, rows int, s
 	columnDotsPortable(width, dots, a, b, rows, stride)
 }
 
+func copyColumns(width int, to []float32, from []float32, rows int, toStride int, fromStride int) {
+	copyColumnsPortable(width, to, from, rows, toStride, fromStride)
+}
+
 func tile1x1(width int, c []float32, a []float32, b []float32, height int, depth int, cStride int, aStride int, aStep int, bStride int) {
 	tile1x1Portable(width, c, a, b, height, depth, cStride, aStride, aStep, bStride)
 }

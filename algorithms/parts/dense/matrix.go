@@ -50,6 +50,11 @@ func (m Matrix) SetColumn(j int, values []float32) {
 	}
 }
 
+// SetColumns copies another matrix, or its first rows, into the columns from j on. They must fill whole vectors.
+func (m Matrix) SetColumns(j int, other Matrix) {
+	copyColumns(other.Columns, m.Data[j:(m.Rows-1)*m.Stride+j+other.Columns], other.Slice(0, m.Rows).Data, m.Rows, m.Stride, other.Stride)
+}
+
 // Add adds another matrix to m, or to its first rows.
 func (m Matrix) Add(other Matrix) { add(len(other.Data), m.Data, other.Data) }
 
@@ -99,24 +104,6 @@ func multiply(c Matrix, a []float32, height, depth, stride, step int, b Matrix) 
 		tallTiles[vectors](lanes.Width32, to, a, from, tall, depth, c.Stride, stride, step, b.Stride)
 		if tall < height {
 			flatTiles[vectors](lanes.Width32, to[tall*c.Stride:], a[tall*stride:], from, height-tall, depth, c.Stride, stride, step, b.Stride)
-		}
-	}
-}
-
-// transpose sets to = fromᵀ.
-func transpose(to, from Matrix) {
-	i := 0
-	for ; i+4 <= from.Rows; i += 4 {
-		r0 := from.Row(i)
-		r1, r2, r3 := from.Row(i + 1)[:len(r0)], from.Row(i + 2)[:len(r0)], from.Row(i + 3)[:len(r0)]
-		for j, at := 0, i; j < len(r0); j, at = j+1, at+to.Stride {
-			four := to.Data[at : at+4 : at+4]
-			four[0], four[1], four[2], four[3] = r0[j], r1[j], r2[j], r3[j]
-		}
-	}
-	for ; i < from.Rows; i++ {
-		for j, x := range from.Row(i) {
-			to.Data[j*to.Stride+i] = x
 		}
 	}
 }

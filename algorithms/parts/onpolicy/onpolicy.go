@@ -78,14 +78,6 @@ func Block(values []float32, rows, block int) dense.Matrix {
 	return dense.Matrix{Rows: rows, Columns: Lanes, Stride: Lanes, Data: values[block*rows*Lanes:][:rows*Lanes]}
 }
 
-// Place copies a block, or its first rows, into the nth [Lanes] columns of a matrix.
-func Place(to dense.Matrix, n int, block dense.Matrix) {
-	for i := range to.Rows {
-		row := *(*[Lanes]float32)(block.Data[i*Lanes:]) // A local array is copied without a call.
-		*(*[Lanes]float32)(to.Data[i*to.Stride+n*Lanes:]) = row
-	}
-}
-
 // Estimate holds what advantages depend on, besides the steps and their values.
 type Estimate struct {
 	Discount, Lambda float64

@@ -148,3 +148,8 @@ func columnDots(k *lanes.Kernel) {
 	newColumn(k).each(func(at lanes.Int) { sum.Set(lanes.FMA(a.Load(at), b.Load(at), sum.Get())) })
 	dots.Store(zero, sum.Get())
 }
+
+func copyColumns(k *lanes.Kernel) {
+	to, from, rows, toStride, fromStride := k.Array("to"), k.Array("from"), k.Int("rows"), k.Int("toStride"), k.Int("fromStride")
+	k.For(zero, rows, 1, func(row lanes.Int) { to.Store(row.Mul(toStride), from.Load(row.Mul(fromStride))) })
+}

@@ -28,6 +28,7 @@ func main() {
 		lanes.Record32("clip", clip),
 		lanes.Record32("scaleColumns", scaleColumns),
 		lanes.Record32("columnDots", columnDots),
+		lanes.Record32("copyColumns", copyColumns),
 	}
 	for _, rows := range []int{1, 4} {
 		for vectors := 1; vectors <= 4; vectors++ {
