@@ -4,9 +4,11 @@
 from_debian=(binutils-mingw-w64-x86-64 chromium firefox-esr g++ gcc gcc-arm-none-eabi iproute2 qemu-user texlive-latex-recommended wine wine64 zip)
 from_conda=(docker-compose etcd go-task golangci-lint kubernetes-client kubernetes-server minio-server mypy openssh ruff shellcheck temporalio-cli)
 # Ant follows MuJoCo 3.3.2, which conda-forge pairs with Gymnasium 1 only for this Python.
-for_python=(python=3.11 'gymnasium>=1' imageio mujoco-python=3.3.2 onnx onnxruntime)
+for_python=(python=3.11 fmpy-base 'gymnasium>=1' imageio mujoco-python=3.3.2 onnx onnxruntime)
 # The Python package is built, checked and run with these.
-for_notebook=(python=3.11 'gymnasium>=1' hatchling ipykernel nbclient pandas pandas-stubs pip)
+for_notebook=(python=3.11 fmpy-base 'gymnasium>=1' hatchling ipykernel nbclient pandas pandas-stubs pip)
+# Without the version, conda-forge gives an OpenModelica that cannot build an FMU.
+for_modelica=('omcompiler>=1.26' c-compiler cmake make zip)
 
 if ! dpkg --status "${from_debian[@]}" >/dev/null 2>&1; then
 	apt-get update -qq
@@ -30,6 +32,24 @@ conda_environment() {
 	echo "$folder"
 }
 
+# modelica_fmu FOLDER NAME prints the file of the FMU that FOLDER/build.mos makes of NAME.mo.
+modelica_fmu() {
+	local folder modelica
+	folder="$cache/fmu-$({ echo "${for_modelica[@]}"; cat "$1/build.mos" "$1/$2.mo"; } | sha256sum | cut -c 1-12)"
+	if [ ! -e "$folder/complete" ]; then
+		modelica=$(conda_environment "${for_modelica[@]}") || return
+		rm -rf "$folder"
+		mkdir -p "$folder"
+		cp "$1/build.mos" "$1/$2.mo" "$folder"
+		# omc exits with 0 whatever happens.
+		(cd "$folder" && PATH="$modelica/bin:$PATH" omc build.mos >&2 && [ -e "$2.fmu" ]) || return
+		touch "$folder/complete"
+	fi
+	echo "$folder/$2.fmu"
+}
+
+TANK_FMU=$(modelica_fmu "$(dirname "${BASH_SOURCE[0]}")/../examples/fmu" Tank)
+export TANK_FMU
 tools=$(conda_environment "${from_conda[@]}")
 # conda-forge's MuJoCo finds its plug-ins through this variable.
 CONDA_PREFIX=$(conda_environment "${for_python[@]}")
