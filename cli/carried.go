@@ -14,6 +14,7 @@ import (
 
 	"github.com/evolane/evolane/artifacts"
 	"github.com/evolane/evolane/experiment/catalogue"
+	"github.com/evolane/evolane/internal/text/plural"
 	"github.com/evolane/evolane/internal/text/table"
 	"github.com/evolane/evolane/replay/monitor"
 )
@@ -78,6 +79,9 @@ func describeCarried(b *artifacts.Batch) string {
 	}
 	if keys := b.Experiment.Task.WithheldKeys(); keys != nil {
 		fmt.Fprintf(&out, "It withholds the text in %s. A new run needs that, through --set.\n", table.ForPeople(strings.Join(keys, ", ")))
+	}
+	if n := len(b.Experiment.Experience.Episodes); n > 0 {
+		fmt.Fprintf(&out, "It holds every step of the %s in its experience. A new run needs their sources.\n", plural.Count(n, "episode"))
 	}
 	var software []string
 	for _, name := range slices.Sorted(maps.Keys(b.Experiment.Spec.Software)) {

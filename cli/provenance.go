@@ -34,6 +34,10 @@ func (a *app) printAudit(b *artifacts.Batch, r *audit.Report) error {
 			}
 			fmt.Fprintln(&out, " ", table.ForPeople(line))
 		}
+		hashes := b.Experiment.Experience.Hashes
+		for _, file := range slices.Sorted(maps.Keys(hashes)) {
+			fmt.Fprintln(&out, " ", table.ForPeople("# "+file+" had sha256:"+hashes[file]))
+		}
 		printHistory(&out, r)
 		for _, t := range r.Trials {
 			printTrial(&out, t)

@@ -78,6 +78,7 @@ func (a *app) run(ctx context.Context, o runOptions) error {
 	}
 	a.trustTyped(o.input.TaskOrFile)
 	o.input.Environ, o.input.Access, o.input.Champion = os.Environ(), a.access, a.bestController
+	o.input.Batches = a.storedEpisodes
 	loaded, err := settings.Open(ctx, o.input)
 	if err != nil {
 		return wrongInput(err)

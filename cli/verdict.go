@@ -27,7 +27,7 @@ func writeVerdict(w io.Writer, b *results.Batch, v *results.Verdict) error {
 	if v.HeldOut.Episodes == 0 {
 		fmt.Fprintf(w, "\n%s was not tested on fresh episodes, since held_out is 0.\n", title)
 	} else {
-		fmt.Fprintf(w, "\n%s on fresh episodes, with 95%% intervals:\n", title)
+		fmt.Fprintf(w, "\n%s on %ss, with 95%% intervals:\n", title, v.Episode())
 		if err := rivalsTable(v.Standing).Write(w, table.Text); err != nil {
 			return err
 		}
@@ -160,7 +160,10 @@ func describeRivals(v *results.Verdict) string {
 			sentences = append(sentences, r.Finding())
 		}
 	}
-	return strings.Join(sentences, " ")
+	if text := strings.Join(sentences, " "); v.Modelled == "" || text == "" {
+		return text
+	}
+	return "By the model: " + strings.Join(sentences, " ")
 }
 
 // nextCommand exports a controller that is good enough or no longer improves, and otherwise tests or trains on.

@@ -19,7 +19,7 @@ func Problem(task envs.Task) evolve.Problem {
 	_, stepped := task.(envs.Stepper)
 	_, pausable := task.(envs.Pausable)
 	problem := evolve.ProblemOf(task.Spec(), stepped)
-	if problem.Unpausable = !pausable; problem.Modelled {
+	if problem.Unpausable = !pausable; problem.Modelled != "" {
 		problem.Model = task
 	}
 	return problem

@@ -22,8 +22,8 @@ type Problem struct {
 	Baseline bool `json:"-"`
 	// Unpausable says that the task is known to refuse an [Unroll]. A batch does not store that.
 	Unpausable bool `json:"-"`
-	// Modelled says that the task is [envs.Spec.Modelled]. Model is then that task, wherever it has been opened.
-	Modelled bool      `json:"-"`
+	// Modelled is [envs.Spec.Modelled]. If that is set, Model is the task itself, wherever it has been opened.
+	Modelled string    `json:"-"`
 	Model    envs.Task `json:"-"`
 	// Costly asks for the defaults of a simulator that may be slow, as a user's own is taken to be.
 	Costly bool `json:"-"`
@@ -34,7 +34,7 @@ func ProblemOf(spec envs.Spec, stepRewards bool) Problem {
 	return Problem{
 		Inputs: spec.Observations, Outputs: spec.Actions.Outputs(), Stages: len(spec.Stages), StepRewards: stepRewards,
 		MaxSteps: spec.MaxSteps, Actions: spec.Actions, Names: spec.Names, Limits: spec.Limits, Baseline: spec.Baseline != "",
-		Idle: spec.Idle, Privileged: spec.Privileged, Modelled: spec.Modelled != "",
+		Idle: spec.Idle, Privileged: spec.Privileged, Modelled: spec.Modelled,
 	}
 }
 

@@ -76,7 +76,7 @@ func (p Preset) HeldOutWithin(episodes int) (count int, share float64) {
 // preferred lists the algorithms for a user's own task, the best first. The first that can take it is the default.
 func preferred(problem evolve.Problem) []string {
 	names := []string{"sa-model", "sa-dneat", "sa-mbeann-plus", "sa-mbeann"}
-	if !samodel.Suits(problem) && !problem.Modelled {
+	if !samodel.Suits(problem) && problem.Modelled == "" {
 		return names[1:]
 	}
 	return names

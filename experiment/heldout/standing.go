@@ -64,6 +64,8 @@ type Standing struct {
 	HeldOut Mean `json:"held_out"`
 	Conduct
 	Rivals []Rival `json:"rivals"`
+	// Modelled is set if all these are a model's figures, and says how good that is.
+	Modelled string `json:"modelled,omitempty"`
 }
 
 // Standing sums up the test. It calls the controller better than a rival at a [Risk].
@@ -73,7 +75,7 @@ func (t Test) Standing(risk float64) Standing {
 	if twoScores {
 		interval = stats.MeanInterval
 	}
-	s := Standing{HeldOut: meanOf(scoresOf(t.Own), len(t.Own), interval), Conduct: ConductOf(t.Problem, t.Own), Rivals: []Rival{}}
+	s := Standing{HeldOut: meanOf(scoresOf(t.Own), len(t.Own), interval), Conduct: ConductOf(t.Problem, t.Own), Rivals: []Rival{}, Modelled: t.Problem.Modelled}
 	for _, policy := range Rivals {
 		theirs := t.Rivals[policy]
 		if len(theirs) == 0 {
@@ -89,6 +91,14 @@ func (t Test) Standing(risk float64) Standing {
 		s.Rivals = append(s.Rivals, r)
 	}
 	return s
+}
+
+// Episode says what one of the held-out episodes is.
+func (s Standing) Episode() string {
+	if s.Modelled != "" {
+		return "modelled episode"
+	}
+	return "fresh episode"
 }
 
 // Rival returns one of them, or a zero one if it did not play.
@@ -134,7 +144,11 @@ func (s Standing) Flaw(links int) string {
 }
 
 // Warning returns the sentences that any account of the controller opens with, if there are any.
-func (s Standing) Warning(links int) (text string) {
+func (s Standing) Warning(links int) string {
+	return strings.TrimSpace(s.faults(links) + " " + s.Modelled)
+}
+
+func (s Standing) faults(links int) string {
 	own := s.HeldOut
 	var faults []string
 	if own.Failures > 0 {

@@ -24,7 +24,7 @@ func advise(e experiment.Experiment) []string {
 		}
 		switch a, _ := trial.Find(v.Algorithm); {
 		case a.Offline:
-		case e.Problem.Modelled:
+		case e.Problem.Modelled != "":
 			warnings = append(warnings, fmt.Sprintf("%s does not keep to where the logs have been, so its score may rest on the model's errors; sa-model does", v.Algorithm))
 		case e.Experience.Episodes != nil:
 			warnings = append(warnings, fmt.Sprintf("%s makes no use of experience; sa-model does", v.Algorithm))

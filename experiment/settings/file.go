@@ -85,16 +85,17 @@ func resolvePath(path string, from origin) string {
 }
 
 // placeDirectory makes a simulator's folder follow the experiment file, as other
-// paths do. A file that names its user's code and no folder finds the code beside it.
+// paths do. A file that names its user's code or logs and no folder finds them beside it.
 func (r *request) placeDirectory(options any, given layer) {
 	f, ok := optionsSchema(r.kind).find("options.directory")
 	if !ok {
 		return
 	}
 	folder := f.in(options).String()
+	_, namesFiles := optionsSchema(r.kind).find("options.files")
 	if a := given.get(f.key); a != nil && folder != "" {
 		folder = resolvePath(folder, a.written.from)
-	} else if a == nil && r.kind.Code != nil && r.kind.Code(r.task, options) != "" {
+	} else if a == nil && (namesFiles || r.kind.Code != nil && r.kind.Code(r.task, options) != "") {
 		folder = filepath.Dir(r.path)
 	}
 	if folder == "." {

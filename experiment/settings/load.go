@@ -35,6 +35,8 @@ type Input struct {
 	Access  catalogue.Access
 	// Champion returns the best network of a stored batch, for "start: batch:NAME".
 	Champion func(ctx context.Context, batch string) (export.Controller, error)
+	// Batches returns a stored batch's task and episodes. Without it "experience" is ignored, as suits a command that trains nothing.
+	Batches func(ctx context.Context, batch string) (envs.Spec, []*evolve.Transitions, error)
 }
 
 // shared holds the settings that are not a single trial's.
@@ -50,6 +52,7 @@ type shared struct {
 	CommonSeeds  bool            `json:"common_seeds" help:"all trials are tested on the same seeds, so that the baseline plays those once; by default true on your own task"`
 	Final        float64         `json:"final" help:"share of a trial's episodes that the race for its controller may add; 0 hands over the champion"`
 	Start        *node           `json:"start" help:"network to start from: an exported JSON file, or batch:NAME for that batch's best champion"`
+	Experience   *node           `json:"experience" help:"what sa-model knows before its first episode: CSV files of logs, or batch:NAME for that batch's episodes"`
 	Columns      []string        `json:"columns" help:"settings to show as result columns; by default those that variants or a sweep vary"`
 	Simulator    rollout.Options `json:"simulator"`
 }

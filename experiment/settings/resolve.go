@@ -48,6 +48,11 @@ func (r *request) resolve(ctx context.Context, in Input) (e experiment.Experimen
 			return e, s.Start.blame("start", err)
 		}
 	}
+	if s.Experience != nil && in.Batches != nil {
+		if e.Experience, err = loadExperience(ctx, s.Experience, in, e.Spec); err != nil {
+			return e, err
+		}
+	}
 	entries, err := r.grid(s.Algorithm, given, e.Problem)
 	if err != nil {
 		return e, err

@@ -9,7 +9,7 @@ import (
 )
 
 // File returns an experiment as one YAML file that loads to the same
-// experiment. It spells out every setting, and holds any model or network itself.
+// experiment. It spells out every setting, and holds any model or network itself, but no logs.
 func File(e experiment.Experiment) ([]byte, error) {
 	return write(e, func(f field) bool { return !f.absentFrom(e.Variants[0].Settings) })
 }
@@ -37,6 +37,11 @@ func write(e experiment.Experiment, wanted func(field) bool) ([]byte, error) {
 	}
 	if e.Start != nil {
 		if s.Start, err = startNode(e); err != nil {
+			return nil, err
+		}
+	}
+	if sources := e.Experience.Settings; sources != nil {
+		if s.Experience, err = parseJSON("experience", sources); err != nil {
 			return nil, err
 		}
 	}

@@ -53,7 +53,7 @@ func (b *builder) controllerAnswer(best pick, s heldout.Standing) string {
 	if s.HeldOut.Value == nil {
 		return sentences(s.Warning(links), when(s.HeldOut.Episodes == 0, capital(who)+" has had no fresh episodes, so nothing says how good it is."))
 	}
-	answer := fmt.Sprintf("On %s, %s scores ", plural.Count(s.HeldOut.Episodes, "fresh episode"), who)
+	answer := fmt.Sprintf("On %s, %s scores ", plural.Count(s.HeldOut.Episodes, s.Episode()), who)
 	if r := hardestRival(s); r.Lead.Value != nil {
 		answer += fmt.Sprintf("%s and %s %s, with a lead of %s on the same seeds.", chart.Number(*s.HeldOut.Value, 4), outcomeVerbs[r.Outcome], r.Name(), spellMean(r.Lead))
 	} else {

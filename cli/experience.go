@@ -1,0 +1,30 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/evolane/evolane/algorithms/evolve"
+	"github.com/evolane/evolane/envs"
+)
+
+// storedEpisodes returns a batch's task, and the episodes that its trials stored step by step.
+func (a *app) storedEpisodes(ctx context.Context, name string) (spec envs.Spec, episodes []*evolve.Transitions, err error) {
+	b, err := a.load(ctx, name)
+	if err != nil {
+		return spec, nil, err
+	}
+	for _, t := range b.Trials {
+		log, err := b.Log(ctx, t)
+		if err != nil {
+			return spec, nil, err
+		}
+		for _, step := range log {
+			for _, entry := range step.Entries {
+				if entry.Transitions != nil {
+					episodes = append(episodes, entry.Transitions)
+				}
+			}
+		}
+	}
+	return b.Experiment.Spec, episodes, nil
+}
