@@ -1,9 +1,11 @@
 package artifacts
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/evolane/evolane/algorithms/evolve"
+	"github.com/evolane/evolane/envs"
 	"github.com/evolane/evolane/experiment/heldout"
 )
 
@@ -15,6 +17,8 @@ type Recording struct {
 	// Trace is the episode with the index Traced. It is nil for a built-in task, which any reader can simulate.
 	Trace  *evolve.Trace `cbor:",omitempty"`
 	Traced int           `cbor:",omitempty"`
+	// Seen is the controller's [SeenIn] all of its held-out episodes.
+	Seen *envs.Ranges `cbor:",omitempty"`
 }
 
 const (
@@ -33,7 +37,26 @@ func (b *Batch) TestRequests(policy evolve.FixedPolicy, heldOut []evolve.Request
 			requests[i].Trace = true
 		}
 	}
+	for i := range requests {
+		requests[i].Watch = policy == "" && b.Experiment.Problem.StepRewards
+	}
 	return requests
+}
+
+// SeenIn returns the ranges of all that a controller observed in the episodes that did not fail. It is nil
+// if there are none, or if one has no ranges, since it was stored before they were taken.
+func SeenIn(results []evolve.Result) (seen *envs.Ranges) {
+	for _, result := range results {
+		if result.Failed {
+			continue
+		} else if result.Seen == nil {
+			return nil
+		}
+		seen = cmp.Or(seen, &envs.Ranges{})
+		seen.Include(result.Seen.Low)
+		seen.Include(result.Seen.High)
+	}
+	return seen
 }
 
 // RecordingOf takes the results of [Batch.TestRequests], and keeps the trace of one if it has any.
@@ -56,6 +79,7 @@ func (b *Batch) PutTest(ctx context.Context, test heldout.Test) (h HeldOut, err 
 	}
 	traced := test.Typical()
 	recordings := []Recording{RecordingOf("", test.Own[:traced+1], traced)}
+	recordings[0].Seen = SeenIn(test.Own)
 	for _, rival := range heldout.Rivals {
 		if results := test.Rivals[rival]; len(results) > 0 {
 			recordings = append(recordings, RecordingOf(rival, results, traced))
@@ -82,7 +106,13 @@ func (b *Batch) Test(ctx context.Context, h HeldOut) (heldout.Test, error) {
 			results = Results(r.Entries)
 			test.Rivals[r.Policy] = results
 		}
+		if n := b.Experiment.Spec.Observations; r.Seen != nil && (len(r.Seen.Low) != n || len(r.Seen.High) != n) {
+			return test, &DamageError{h.Recordings.Key(b), "has ranges that do not fit the task's observations"}
+		}
 		results[r.Traced].Trace = r.Trace
+		for i := range results {
+			results[i].Seen = r.Seen
+		}
 	}
 	return test, err
 }

@@ -6,20 +6,25 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/artifacts"
 	"github.com/evolane/evolane/envs"
 	"github.com/evolane/evolane/experiment"
+	"github.com/evolane/evolane/experiment/acceptance"
 	"github.com/evolane/evolane/experiment/catalogue"
 	"github.com/evolane/evolane/experiment/heldout"
 	"github.com/evolane/evolane/experiment/settings"
 	"github.com/evolane/evolane/export"
 	"github.com/evolane/evolane/internal/numeric/stats"
+	"github.com/evolane/evolane/internal/text/plural"
 	"github.com/evolane/evolane/internal/text/table"
 	"github.com/evolane/evolane/rollout"
 )
@@ -29,62 +34,143 @@ type evaluateOptions struct {
 	episodes int
 	// stage is the figure of a curriculum's stage, or nil for the last.
 	stage *float64
-	// trace is the file for the episodes' steps, if they are wanted.
-	trace    string
-	baseline bool
+	// episodeSeed, if set, is that of the one episode to play.
+	episodeSeed *uint64
+	// trace is the file for the episodes' steps, and report the folder for a page, if they are wanted.
+	trace, report string
+	baseline      bool
+	sweep         []string
+	bands         map[string]float64
+}
+
+// isTest says that the controller and the baseline play a grid, which may have one point.
+func (o evaluateOptions) isTest() bool { return len(o.sweep) > 0 || o.report != "" }
+
+// subject is a controller with the open task that it is to play.
+type subject struct {
+	experiment.Experiment
+	opened     envs.Task
+	controller export.Controller
+	title      string
 }
 
 func (a *app) evaluateCommand() *cobra.Command {
 	var o evaluateOptions
 	cmd := &cobra.Command{
-		Use:   "evaluate NETWORK TASK|FILE",
-		Short: "Score an exported JSON network",
-		Long: `Score an exported JSON network on a task, or on the task of an experiment file.
-With its batch's seed, the episodes are those behind held_out; another gives new ones.`,
+		Use:   "evaluate NAME | NETWORK TASK|FILE",
+		Short: "Score a controller, or test it over a grid of the task's options",
+		Long: `Score a batch's best controller on its task, or an exported JSON network on a task or on that of
+an experiment file. With its batch's seed, the episodes are those behind held_out; another gives new ones.
+With --sweep or --report, the baseline plays them too. The setting set_points adds offset,
+overshoot, settling time and actuator travel.`,
 		Example: `  evolane evaluate champion.json halfcheetah-v4 --episodes 1000 --seed 2
-  evolane evaluate champion.json gym:HalfCheetah-v4`,
-		Args: takes("a network file", `a task (see "task list") or an experiment file`),
+  evolane evaluate champion.json gym:HalfCheetah-v4
+  evolane evaluate first --sweep options.parameters.mass=32,40,48 --report first-test`,
+		Args: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 1 && !strings.EqualFold(filepath.Ext(args[0]), ".json") {
+				return nil
+			}
+			return takes("a network file, or "+aName, `a task (see "task list") or an experiment file`)(cmd, args)
+		},
 	}
-	format, flags := formatFlag(cmd), cmd.Flags()
-	episodes := flags.String("episodes", "", "`number` of episodes (default those behind held_out, or 1 with --trace)")
-	seed := flags.String("seed", "", "the `number` that the episodes follow from (default 1)")
+	format, margin, flags := formatFlag(cmd), marginFlag(cmd), cmd.Flags()
+	flags.String("episodes", "", fmt.Sprintf("`number` of episodes (default those behind held_out, 1 with --trace, or %d for each point)", sweptEpisodes))
+	flags.String("seed", "", "the `number` that the episodes follow from (default the batch's or the file's, or 1)")
+	flags.String("episode-seed", "", "play the one episode with this `seed`, as a worst case names it")
 	stage := flags.Float64("stage", 0, "`stage` of the task's curriculum, as results show it (default the last)")
 	flags.StringVar(&o.trace, "trace", "", "write each step's observation, action, reward and info to this CSV `file`")
 	flags.BoolVar(&o.baseline, "baseline", false, "let the task's baseline play the network's episodes")
 	flags.StringArrayVar(&o.input.Set, "set", nil, "set any setting, as `key=value`; repeatable")
+	flags.StringArrayVar(&o.sweep, "sweep", nil, "test at each value of an option, as `options.key=a,b,c`; repeat it for a grid")
+	flags.StringVar(&o.report, "report", "", "draw the test on a page in this `folder`")
+	bands := flags.StringArray("band", nil, "error that counts as settled, as `measurement=width` (default 5% of an episode's largest step); repeatable")
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
-		o.episodes, err = settings.ParseCount(*episodes)
-		if flags.Changed("episodes") && (err != nil || o.episodes < 1 || o.episodes > experiment.MaxHeldOut) {
-			return wrongInput(fmt.Errorf("--episodes: %q is not a whole number from 1 to %d", *episodes, experiment.MaxHeldOut))
-		}
-		if o.input.TaskOrFile = args[1]; flags.Changed("seed") {
-			o.input.Flags = map[string]string{"seed": *seed}
-		}
 		if flags.Changed("stage") {
 			o.stage = stage
 		}
-		controller, err := settings.ReadNetwork(args[0])
-		if err != nil {
+		if err := o.readFlags(flags); err != nil {
 			return wrongInput(err)
 		}
-		return a.evaluate(cmd.Context(), controller, o, *format)
+		s, err := a.subject(cmd.Context(), args, o.input)
+		if err == nil {
+			err = margin(&s.controller)
+		}
+		if err != nil {
+			return err
+		}
+		if o.bands, err = parseBands(*bands, s.SetPoints); err != nil {
+			return wrongInput(err)
+		} else if o.isTest() {
+			return a.sweep(cmd.Context(), s, o, *format)
+		}
+		return a.evaluate(cmd.Context(), s, o, *format)
 	}
 	return cmd
 }
 
-func (a *app) evaluate(ctx context.Context, controller export.Controller, o evaluateOptions, format table.Format) error {
-	a.trustTyped(o.input.TaskOrFile)
-	o.input.Environ, o.input.Access, o.input.Champion = os.Environ(), a.access, a.bestController
-	loaded, err := settings.Open(ctx, o.input)
+func (o *evaluateOptions) readFlags(flags *pflag.FlagSet) (err error) {
+	text := func(name string) string { return flags.Lookup(name).Value.String() }
+	o.episodes, err = settings.ParseCount(text("episodes"))
+	if flags.Changed("episodes") && (err != nil || o.episodes < 1 || o.episodes > experiment.MaxHeldOut) {
+		return fmt.Errorf("--episodes: %q is not a whole number from 1 to %d", text("episodes"), experiment.MaxHeldOut)
+	}
+	if flags.Changed("seed") {
+		o.input.Flags = map[string]string{"seed": text("seed")}
+	}
+	if flags.Changed("episode-seed") {
+		seed, err := strconv.ParseUint(text("episode-seed"), 10, 64)
+		if err != nil {
+			return fmt.Errorf("--episode-seed: %q is not a whole number from 0", text("episode-seed"))
+		} else if flags.Changed("episodes") || flags.Changed("seed") {
+			return errors.New("--episode-seed names one episode, so it takes neither --episodes nor --seed")
+		}
+		o.episodeSeed, o.episodes = &seed, 1
+	}
+	if o.isTest() && (o.baseline || o.trace != "") {
+		return errors.New("--baseline and --trace are for one controller at one point, so they go with --set, and not with --sweep or --report")
+	}
+	return nil
+}
+
+// subject reads the arguments: a batch's name, or a network and a task.
+func (a *app) subject(ctx context.Context, args []string, input settings.Input) (s subject, err error) {
+	if s.title = filepath.Base(args[0]); len(args) == 1 {
+		c, err := a.choose(ctx, args[0], selection{})
+		if err != nil {
+			return s, err
+		}
+		s.controller = c.Controller
+		if s.Experiment, err = settings.Alter(c.batch.Experiment, input.Flags, input.Set); err == nil {
+			err = a.reopen(ctx, &s)
+		}
+		return s, wrongInput(err)
+	}
+	if s.controller, err = settings.ReadNetwork(args[0]); err != nil {
+		return s, wrongInput(err)
+	}
+	a.trustTyped(args[1])
+	input.TaskOrFile, input.Environ, input.Access, input.Champion = args[1], os.Environ(), a.access, a.bestController
+	loaded, err := settings.Open(ctx, input)
+	s.Experiment, s.opened = loaded.Experiment, loaded.Task
+	return s, wrongInput(err)
+}
+
+// reopen opens a subject's task as it is now defined, which need not be as its batch ran it.
+func (a *app) reopen(ctx context.Context, s *subject) (err error) {
+	if s.opened, err = catalogue.OpenTask(ctx, s.Task, a.access); err != nil {
+		return err
+	}
+	s.Spec, s.Problem = s.opened.Spec(), rollout.Problem(s.opened)
+	return s.SetPoints.Check(s.Problem)
+}
+
+func (a *app) evaluate(ctx context.Context, s subject, o evaluateOptions, format table.Format) error {
+	e := s.Experiment
+	requests, err := o.requests(s)
 	if err != nil {
 		return wrongInput(err)
 	}
-	e := loaded.Experiment
-	requests, err := o.requests(e, controller)
-	if err != nil {
-		return wrongInput(err)
-	}
-	runner := rollout.New(loaded.Task, a.pool, e.Simulator)
+	runner := rollout.New(s.opened, a.pool, e.Simulator)
 	defer a.closeRunner(runner)
 	return a.pool.Hold(ctx, func() error {
 		results, err := runner.Results(ctx, requests)
@@ -109,6 +195,11 @@ func (a *app) evaluate(ctx context.Context, controller export.Controller, o eval
 			baseline = heldout.ConductOf(e.Problem, theirs)
 			addConduct(&scores, "baseline_", baseline)
 		}
+		test := acceptance.Test{Gauge: acceptance.NewGauge(e.Spec, e.SetPoints, o.bands)}
+		if err := test.Add(e.Problem, requests, results); err != nil {
+			return wrongInput(err)
+		}
+		a.addFigures(&scores, &test)
 		if err := scores.Write(a.stdout, format); err != nil || format != table.Text || own.Violations == nil {
 			return err
 		}
@@ -119,6 +210,17 @@ func (a *app) evaluate(ctx context.Context, controller export.Controller, o eval
 		_, err = fmt.Fprintln(a.stdout, wrap(own.Evidence(len(results))))
 		return err
 	})
+}
+
+// addFigures adds the means of a test with one side at one point to a table of one row.
+func (a *app) addFigures(t *table.Table, test *acceptance.Test) {
+	side := test.Points[0].Sides[0]
+	for _, figure := range test.Gauge.Figures()[1:] {
+		t.Columns, t.Rows[0] = append(t.Columns, figure.String()), append(t.Rows[0], side.Cell(figure))
+	}
+	if side.BadInputs > 0 {
+		a.warn(fmt.Sprintf("in %s an input was far outside its range in training, so the controller read its last good value, as its exports do (see --margin)", plural.Count(side.BadInputs, "episode")))
+	}
 }
 
 // addConduct adds columns to a table of one row.
@@ -137,7 +239,9 @@ func (a *app) trustTyped(taskOrFile string) {
 	}
 }
 
-func (o evaluateOptions) requests(e experiment.Experiment, controller export.Controller) ([]evolve.Request, error) {
+func (o evaluateOptions) requests(s subject) ([]evolve.Request, error) {
+	e, controller := s.Experiment, s.controller
+	traced := o.trace != "" || len(e.SetPoints) > 0
 	if differences := controller.Differences(e.Spec); differences != nil {
 		return nil, fmt.Errorf("the network does not fit task %q: %s", e.Spec.Name, strings.Join(differences, "; "))
 	}
@@ -154,15 +258,23 @@ func (o evaluateOptions) requests(e experiment.Experiment, controller export.Con
 		return nil, fmt.Errorf("--baseline: task %q names none", e.Spec.Name)
 	case o.trace != "" && !e.Problem.StepRewards:
 		return nil, fmt.Errorf("--trace: task %q scores whole episodes, and shows no steps", e.Spec.Name)
-	case o.trace != "" && float64(episodes)*float64(e.Spec.MaxSteps)*float64(e.Spec.Observations+e.Spec.Actions.Size()) > mostTraced:
-		return nil, fmt.Errorf("--trace holds up to %d observed values and actions, and these episodes may have more: lower --episodes or the step limit", int(mostTraced))
+	case traced && float64(episodes)*float64(e.Spec.MaxSteps)*float64(e.Spec.Observations+e.Spec.Actions.Size()) > mostTraced:
+		return nil, fmt.Errorf("--trace and set_points hold up to %d observed values and actions, and these episodes may have more: lower --episodes or the step limit", int(mostTraced))
 	}
 	requests := e.HeldOutRequests(origin.Trial, controller.Genome, stage, episodes)
+	var accepted *envs.Ranges
+	if e.Problem.StepRewards {
+		accepted = controller.Trained.Accepted()
+	}
 	for i := range requests {
-		if requests[i].Trace = o.trace != ""; o.baseline {
+		if requests[i].Trace, requests[i].Accept = traced, accepted; o.baseline {
 			requests[i].Policy = evolve.Baseline
 		}
 	}
+	if o.episodeSeed != nil {
+		requests[0].Seed = *o.episodeSeed
+	}
+	cutSeeds(s.opened, requests)
 	return requests, nil
 }
 
@@ -173,6 +285,8 @@ func (o evaluateOptions) count(e experiment.Experiment, origin *export.Origin) i
 		return o.episodes
 	case o.trace != "":
 		return 1
+	case o.isTest():
+		return sweptEpisodes
 	case e.HeldOutShare > 0:
 		return min(max(1, cmp.Or(origin.HeldOut, e.HeldOut)), experiment.MaxHeldOut)
 	}

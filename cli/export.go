@@ -12,6 +12,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/evolane/evolane/algorithms/control"
+	"github.com/evolane/evolane/algorithms/network"
 	"github.com/evolane/evolane/artifacts"
 	"github.com/evolane/evolane/experiment"
 	"github.com/evolane/evolane/experiment/heldout"
@@ -42,6 +44,7 @@ no links, or is worse than your baseline or than doing nothing, is refused.`,
 	var options export.Options
 	precision := flags.String("precision", "float64", "`type` of the numbers in c and onnx: float64, or float32, which is refused if it scores clearly worse")
 	flags.StringVar(&options.Prefix, "prefix", "", "`name` that starts each of the names in c (default policy)")
+	margin := marginFlag(cmd)
 	var wanted selection
 	flags.BoolVar(&wanted.champion, "champion", false, "write the trial's network with the best fitness, not the winner of its final")
 	flags.StringVar(&wanted.algorithm, "algorithm", "", "choose among the trials of this `algorithm`, or of the variant with this label")
@@ -65,6 +68,9 @@ no links, or is worse than your baseline or than doing nothing, is refused.`,
 			return wrongInput(err)
 		}
 		c, err := a.choose(cmd.Context(), args[0], wanted)
+		if err == nil {
+			err = margin(&c.Controller)
+		}
 		if err != nil {
 			return err
 		}
@@ -86,11 +92,36 @@ no links, or is worse than your baseline or than doing nothing, is refused.`,
 		if err := a.writeExport(c.Controller, string(*format), options, *out); err != nil {
 			return err
 		}
-		a.announce(c, wanted)
+		if a.announce(c, wanted); c.Trained == nil && !flags.Changed("margin") && c.batch.Stored.HasOutsideSimulator() && c.batch.Experiment.Problem.StepRewards {
+			a.warn(noRanges + ". So the export counts only inputs that are not finite as bad")
+		}
 		return nil
 	}
 	return cmd
 }
+
+// marginFlag returns what gives a controller the flag's margin, if there is one.
+func marginFlag(cmd *cobra.Command) func(*export.Controller) error {
+	usage := fmt.Sprintf("how far outside its range in training an input is still read, in `widths` of that range, or off (default %d)", control.DefaultMargin)
+	text := cmd.Flags().String("margin", "", usage)
+	return func(c *export.Controller) error {
+		margin, err := settings.ParseNumber(*text)
+		switch {
+		case !cmd.Flags().Changed("margin"):
+		case *text == "off":
+			c.Trained = nil
+		case err != nil || margin < 0 || margin > network.Limit:
+			return wrongInput(fmt.Errorf("--margin: %q is neither a number from 0 nor off", *text))
+		case c.Trained == nil:
+			return wrongInput(errors.New("--margin: " + noRanges))
+		default:
+			c.Trained.Margin = margin
+		}
+		return nil
+	}
+}
+
+const noRanges = "the ranges of this controller's inputs are not known. A trial takes them from the steps of its held-out episodes"
 
 // writeExport writes to the standard output if path is empty.
 func (a *app) writeExport(c export.Controller, format string, options export.Options, path string) error {
@@ -145,7 +176,9 @@ func (a *app) choose(ctx context.Context, name string, wanted selection) (c chos
 		if err != nil {
 			return c, err
 		}
-		c.Genome, c.heldOut = champion.Genome, nil
+		c.heldOut = nil
+		c.Controller, err = c.batch.Exportable(ctx, c.trial, champion.Genome)
+		return c, err
 	}
 	return c, nil
 }
@@ -184,7 +217,10 @@ func (a *app) announce(c chosen, wanted selection) {
 // controllerOf returns the controller of a trial that has one.
 func controllerOf(ctx context.Context, b *results.Batch, t results.Trial) (export.Controller, error) {
 	g, err := b.Controller(ctx, t)
-	return b.Exportable(t, g), err
+	if err != nil {
+		return export.Controller{}, err
+	}
+	return b.Exportable(ctx, t, g)
 }
 
 // chooseTrials takes algorithm for a label if a variant has that one.

@@ -3,6 +3,7 @@ package envs
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 )
@@ -20,6 +21,21 @@ type Names struct {
 
 // IsZero says that nothing is named.
 func (n Names) IsZero() bool { return len(n.Observations)+len(n.Actions) == 0 }
+
+// OrNumbers fills an empty list with the numbers from 0, given how many values each has.
+func (n Names) OrNumbers(observations, actions int) Names {
+	fill := func(names []string, count int) []string {
+		for i := len(names); i < count; i++ {
+			names = append(names, strconv.Itoa(i))
+		}
+		return names
+	}
+	n.Observations, n.Actions = fill(n.Observations, observations), fill(n.Actions, actions)
+	return n
+}
+
+// Unit returns that of an observation or action, or of the number "info.NAME" of the same name. It is empty if none is known.
+func (n Names) Unit(name string) string { return n.Units[strings.TrimPrefix(name, "info.")] }
 
 // CheckNames says why the task's names do not fit it, if they do not.
 func (s Spec) CheckNames() error {

@@ -1,12 +1,13 @@
 package experiment
 
 import (
+	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/evolane/evolane/algorithms/evolve"
+	"github.com/evolane/evolane/algorithms/network"
 	"github.com/evolane/evolane/internal/text/spelling"
 )
 
@@ -33,10 +34,7 @@ func (s SetPoints) Check(p evolve.Problem) error {
 	if !p.StepRewards {
 		return evolve.Refuse("set_points", "the task scores whole episodes, so it shows no steps")
 	}
-	names := p.Names.Observations
-	for i := len(names); i < p.Inputs; i++ {
-		names = append(names, strconv.Itoa(i))
-	}
+	names := p.Names.OrNumbers(p.Inputs, 0).Observations
 	for _, loop := range s.Loops() {
 		if loop.Measurement == loop.SetPoint {
 			return evolve.Refuse("set_points", "%.80q cannot be its own set point", loop.SetPoint)
@@ -49,4 +47,42 @@ func (s SetPoints) Check(p evolve.Problem) error {
 		}
 	}
 	return nil
+}
+
+// In returns the measurement and the set point at each step of a trace, as they were before that step's action.
+func (l Loop) In(t *evolve.Trace) (measured, wanted []float64, err error) {
+	measured, err = seriesIn(t, l.Measurement)
+	if err == nil {
+		wanted, err = seriesIn(t, l.SetPoint)
+	}
+	return measured, wanted, err
+}
+
+func seriesIn(t *evolve.Trace, name string) ([]float64, error) {
+	var known []string
+	for _, s := range t.Observations {
+		if known = append(known, s.Name); s.Name == name {
+			return s.Values, nil
+		}
+	}
+	for _, s := range t.Info {
+		if known = append(known, "info."+s.Name); "info."+s.Name == name {
+			return beforeEachStep(s.Values), nil
+		}
+	}
+	return nil, fmt.Errorf("set_points: the episode has no %.80q%s. It has %.80q", name, spelling.Hint(name, known), known[:min(len(known), 40)])
+}
+
+// beforeEachStep shifts a series of info, which follows its step. A gap takes the value before it, or else the first.
+func beforeEachStep(after []float64) []float64 {
+	before, last := make([]float64, len(after)), 0.0
+	if first := slices.IndexFunc(after, network.InRange); first >= 0 {
+		last = after[first]
+	}
+	for step, x := range after {
+		if before[step] = last; network.InRange(x) {
+			last = x
+		}
+	}
+	return before
 }

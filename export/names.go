@@ -33,6 +33,14 @@ func symbols(names []string) []string {
 	return spelt
 }
 
+// unitComment ends a line of C. The quotes keep a last backslash or trigraph from joining the next line to it.
+func unitComment(unit string) string {
+	if unit == "" {
+		return ""
+	}
+	return fmt.Sprintf(" // in %+q", strings.ReplaceAll(unit, "??", "? ?"))
+}
+
 // quoted writes names as literals of Go and Python, in ASCII.
 func quoted(indent string, names []string) string {
 	return list(indent, names, func(name string) string { return fmt.Sprintf("%+q", strings.ToValidUTF8(name, "?")) })

@@ -31,6 +31,7 @@ func writeSource(name string) writer {
 			"json":     asJSON,
 			"symbols":  symbols,
 			"quoted":   quoted,
+			"unit":     func(name string) string { return unitComment(c.Spec.Names.Units[name]) },
 			"cInteger": cInteger,
 			"prefix":   func() string { return prefix },
 			"PREFIX":   func() string { return strings.ToUpper(prefix) },

@@ -26,12 +26,13 @@ const (
 
 // GymOptions say how a Gymnasium environment is made.
 type GymOptions struct {
-	Arguments    json.RawMessage `json:"arguments,omitempty" help:"keyword arguments of gymnasium.make, passed exactly as written"`
-	Directory    string          `json:"directory" help:"folder that Python runs in and imports your module from; by default that of the experiment file"`
-	MaxSteps     int             `json:"max_steps" help:"step limit of an episode; 0 takes the environment's own, or 10000"`
-	Lanes        int             `json:"lanes" help:"copies of the environment in one Python process; 0 takes 32 if they are fast and independent, else 1"`
-	Baseline     string          `json:"baseline,omitempty" help:"your own controller, to learn from and to compare with, as MODULE:NAME of a class or function"`
-	StartTimeout time.Duration   `json:"start_timeout" help:"time limit for importing and making the environment; 0s is 2m"`
+	Arguments    json.RawMessage   `json:"arguments,omitempty" help:"keyword arguments of gymnasium.make, passed exactly as written"`
+	Parameters   map[string]string `json:"parameters,omitempty" help:"attributes of the environment to set before each reset, as numbers or expressions such as uniform(32, 48)"`
+	Directory    string            `json:"directory" help:"folder that Python runs in and imports your module from; by default that of the experiment file"`
+	MaxSteps     int               `json:"max_steps" help:"step limit of an episode; 0 takes the environment's own, or 10000"`
+	Lanes        int               `json:"lanes" help:"copies of the environment in one Python process; 0 takes 32 if they are fast and independent, else 1"`
+	Baseline     string            `json:"baseline,omitempty" help:"your own controller, to learn from and to compare with, as MODULE:NAME of a class or function"`
+	StartTimeout time.Duration     `json:"start_timeout" help:"time limit for importing and making the environment; 0s is 2m"`
 }
 
 // Gym returns the Gymnasium environment with an ID such as "Pendulum-v1" or
@@ -48,13 +49,17 @@ func Gym(ctx context.Context, python, id string, options GymOptions) (envs.Task,
 	if err != nil {
 		return nil, err
 	}
-	files := &sources{directory: options.Directory}
-	files.addArguments(arguments)
-	arguments, err = json.Marshal(map[string]any{"id": id, "keywords": arguments, "max_steps": options.MaxSteps, "baseline": options.Baseline})
+	drawn, err := compileParameters(options.Parameters)
 	if err != nil {
 		return nil, err
 	}
-	task := &gym{launcher{sources: files, arguments: arguments, start: func(ctx context.Context) (*process, error) {
+	files := &sources{directory: options.Directory}
+	files.addArguments(arguments)
+	arguments, err = json.Marshal(map[string]any{"id": id, "keywords": arguments, "max_steps": options.MaxSteps, "baseline": options.Baseline, "parameters": drawn.names})
+	if err != nil {
+		return nil, err
+	}
+	task := &gym{launcher{sources: files, parameters: drawn, arguments: arguments, start: func(ctx context.Context) (*process, error) {
 		return startPython(ctx, python, gymScript, options.Directory)
 	}}, options.Lanes}
 	p, err := task.first(ctx, "gym:"+id, options.MaxSteps, options.StartTimeout)
@@ -113,7 +118,7 @@ func (g *gym) Open(ctx context.Context) (envs.Simulator, error) {
 	if g.spec.Actions.Masked {
 		frame.Legal = slices.Repeat([]bool{true}, g.spec.Actions.Outputs()*g.lanes)
 	}
-	return gymSimulator{&gymProcess{process: p, spec: g.spec, frame: frame}, g.sources}, nil
+	return gymSimulator{&gymProcess{process: p, spec: g.spec, frame: frame, parameters: g.parameters}, g.sources}, nil
 }
 
 // As is for batches that ignored an action mask, and for those of format 1,

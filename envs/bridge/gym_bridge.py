@@ -6,8 +6,10 @@ import sys
 sys.path = [folder for folder in sys.path if folder]
 
 import copy
+import functools
 import hashlib
 import importlib
+import inspect
 import json
 import math
 import os
@@ -19,7 +21,7 @@ import sysconfig
 import time
 import traceback
 from array import array
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from importlib import metadata
 from itertools import islice
 from typing import Any, BinaryIO
@@ -226,6 +228,35 @@ class Baseline:
         return act
 
 
+class Parameters:
+    """The attributes of an environment that evolane sets before each reset. A name may have dots."""
+
+    def __init__(self, names: list[str], env: Any) -> None:
+        self.names = names
+        self.whole = {name for name in names if isinstance(self.read(env, name), (int, np.integer))}
+
+    @staticmethod
+    def read(env: Any, name: str) -> Any:
+        return functools.reduce(lambda owner, part: getattr(owner, part, None), name.split("."), env.unwrapped)
+
+    def offered(self, env: Any) -> list[str]:
+        """The wanted names that are numbers, and for a hint the others that are. No property of those is run."""
+        stored = {name: inspect.getattr_static(env.unwrapped, name, None) for name in dir(env.unwrapped) if name[0] != "_"}
+        known = stored | {name: self.read(env, name) for name in self.names}
+        return [name for name, value in known.items() if isinstance(value, (int, float, np.number))]
+
+    def reset(self, env: Any, seed: int, values: Sequence[float]) -> Any:
+        for name, value in zip(self.names, values):
+            path, _, last = name.rpartition(".")
+            setattr(self.read(env, path) if path else env.unwrapped, last, int(value) if name in self.whole and value.is_integer() else value)
+        before = [self.read(env, name) for name in self.names]
+        start = env.reset(seed=seed)
+        for name, value, _ in zip(self.names, before, values):
+            if self.read(env, name) != value:
+                raise RefusedError(f"unfit: reset() overwrites the parameter {name!r}, so setting it does nothing")
+        return start
+
+
 def check_sizes(space: Any, value: Any, name: str) -> None:
     """Flattening alone would let one part grow by what another shrinks."""
     if isinstance(space, spaces.Dict):
@@ -303,6 +334,7 @@ class Server:
         self.mask_size = 0
         env = self.env(0)
         self.baseline = Baseline(arguments["baseline"]) if arguments["baseline"] else None
+        self.parameters = Parameters(arguments["parameters"] or [], env)
         self.observation_space, self.action_space = env.observation_space, env.action_space
         boxes: list[Any] = []
         self.layouts = {
@@ -358,6 +390,7 @@ class Server:
             "protocol": 1,
             "baseline": baseline,
             "threshold": threshold,
+            "parameters": self.parameters.offered(env) if self.parameters.names else [],
             "names": {
                 "observations": names_of(self.observation_space, spaces.flatdim, stated.get("observation_names")),
                 "actions": continuous_first(self.action_space, action_names),
@@ -388,11 +421,11 @@ class Server:
         info = self.latest[0][1]
         return isinstance(info, dict) and info.get("action_mask") is not None
 
-    def reset(self, lane: int, seed: int, lanes: int, mask_size: int) -> bytes:
+    def reset(self, lane: int, seed: int, lanes: int, mask_size: int, parameters: Sequence[float] = ()) -> bytes:
         env, self.mask_size = self.env(lane), mask_size
         if lanes == 1:  # An environment that draws from the global generators gets a process to itself.
             seed_global_generators(seed)
-        start = env.reset(seed=seed)
+        start = self.parameters.reset(env, seed, parameters)
         if not isinstance(start, (tuple, list)) or not 1 <= len(start) <= 2:
             raise UnfitError("reset()", "observation, info", start)
         self.latest[lane] = start[0], start[1] if len(start) == 2 else {}
@@ -498,7 +531,8 @@ def serve(server: Server, opened: Opened) -> None:
             if letter == STEP:
                 reply = server.step(lanes, packed)
             elif letter == RESET:
-                reply = server.reset(lanes[0], *map(int, array("d", packed)))
+                seed, width, mask_size, *parameters = array("d", packed)
+                reply = server.reset(lanes[0], int(seed), int(width), int(mask_size), parameters)
             elif letter == BASELINE:
                 reply = server.advise(lanes[0])
             elif letter == INFO:

@@ -21,8 +21,9 @@ import (
 // (int64) and as many bytes of numbers, or a negated length and an error's text.
 type gymProcess struct {
 	*process
-	spec  envs.Spec
-	frame *envs.Frame
+	spec       envs.Spec
+	frame      *envs.Frame
+	parameters parameters
 
 	asked            string
 	lanes            []byte
@@ -32,11 +33,18 @@ type gymProcess struct {
 func (g *gymProcess) Frame() *envs.Frame { return g.frame }
 
 func (g *gymProcess) Reset(ctx context.Context, lane int, episode envs.Episode) error {
+	drawn, err := g.parameters.draw(episode.Seed)
+	if err != nil {
+		return err
+	}
 	g.lanes = append(g.lanes[:0], byte(lane))
-	g.begin("reset", 3)
+	g.begin("reset", 3+len(drawn))
 	g.pack(float64(*seedOf(episode.Seed)))
 	g.pack(float64(g.frame.Lanes))
 	g.pack(float64(g.maskSize()))
+	for _, x := range drawn {
+		g.pack(x)
+	}
 	answer, err := g.exchange(ctx, g.spec.Observations+g.maskSize())
 	if err == nil {
 		g.observe(&answer)

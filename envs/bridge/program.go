@@ -14,11 +14,12 @@ import (
 
 // ProgramOptions name a program that speaks the JSON-lines protocol.
 type ProgramOptions struct {
-	Command      []string        `json:"command" help:"the program and its command-line arguments, as a list; no shell reads them"`
-	Directory    string          `json:"directory" help:"folder that the program runs in; by default that of the experiment file"`
-	Arguments    json.RawMessage `json:"arguments,omitempty" help:"sent to the program exactly as written"`
-	MaxSteps     int             `json:"max_steps" help:"step limit of an episode; 0 takes the program's own, or 10000"`
-	StartTimeout time.Duration   `json:"start_timeout" help:"time limit of the program's first reply; 0s is 2m"`
+	Command      []string          `json:"command" help:"the program and its command-line arguments, as a list; no shell reads them"`
+	Directory    string            `json:"directory" help:"folder that the program runs in; by default that of the experiment file"`
+	Arguments    json.RawMessage   `json:"arguments,omitempty" help:"sent to the program exactly as written"`
+	Parameters   map[string]string `json:"parameters,omitempty" help:"sent with each episode's seed, as numbers or expressions such as uniform(32, 48)"`
+	MaxSteps     int               `json:"max_steps" help:"step limit of an episode; 0 takes the program's own, or 10000"`
+	StartTimeout time.Duration     `json:"start_timeout" help:"time limit of the program's first reply; 0s is 2m"`
 }
 
 // Program runs a program once, to ask what it simulates. The task is a
@@ -32,6 +33,9 @@ func Program(ctx context.Context, options ProgramOptions) (envs.Task, error) {
 		return nil, err
 	}
 	l := &launcher{sources: &sources{directory: options.Directory}, arguments: arguments}
+	if l.parameters, err = compileParameters(options.Parameters); err != nil {
+		return nil, err
+	}
 	l.start = func(context.Context) (*process, error) { return start(options.Command, options.Directory) }
 	l.addCommand(options.Command)
 	l.addArguments(arguments)
@@ -47,8 +51,8 @@ func Program(ctx context.Context, options ProgramOptions) (envs.Task, error) {
 	case "step":
 		return stepper{envs.Single(l.spec, func(ctx context.Context) (envs.Environment, error) {
 			p, err := l.launch(ctx)
-			return &program{process: p, maxSteps: l.spec.MaxSteps}, err
-		}), l.sources}, nil
+			return &program{process: p, maxSteps: l.spec.MaxSteps, parameters: l.parameters}, err
+		}), l.sources, l}, nil
 	case "episode":
 		return scorer{l}, nil
 	default:
@@ -59,30 +63,41 @@ func Program(ctx context.Context, options ProgramOptions) (envs.Task, error) {
 type stepper struct {
 	envs.Stepper
 	*sources
+	envs.SeedCutter
 }
 
 type scorer struct{ *launcher }
 
 func (s scorer) OpenJudge(ctx context.Context) (envs.Judge, error) {
 	p, err := s.launch(ctx)
-	return &program{process: p}, err
+	return &program{process: p, parameters: s.parameters}, err
 }
 
 // program is an [envs.Environment] and an [envs.Judge].
 type program struct {
 	*process
 	steps, maxSteps int
+	parameters      parameters
 	// info is the last step's.
 	info json.RawMessage
 }
 
 func (p *program) Reset(ctx context.Context, seed uint64) ([]float64, error) {
 	p.steps = 0
-	answer, err := p.call(ctx, request{Request: "reset", Seed: seedOf(seed)}, true)
+	answer, err := p.begin(ctx, request{Request: "reset"}, seed)
 	if err != nil {
 		return nil, err
 	}
 	return values(answer.Observation), nil
+}
+
+// begin makes the request that starts an episode.
+func (p *program) begin(ctx context.Context, r request, seed uint64) (answer *reply, err error) {
+	r.Seed = seedOf(seed)
+	if r.Parameters, err = p.parameters.named(seed); err != nil {
+		return nil, err
+	}
+	return p.call(ctx, r, true)
 }
 
 func (p *program) Step(ctx context.Context, action []float64) (envs.Outcome, error) {
@@ -113,8 +128,8 @@ func (p *program) Info(context.Context, int) (map[string]float64, error) {
 }
 
 func (p *program) Score(ctx context.Context, network []byte, episode envs.Episode) (fitness float64, steps int, err error) {
-	r := request{Request: "score", Seed: seedOf(episode.Seed), Network: network, Baseline: network == nil}
-	answer, err := p.call(ctx, r, true)
+	r := request{Request: "score", Network: network, Baseline: network == nil}
+	answer, err := p.begin(ctx, r, episode.Seed)
 	switch {
 	case err != nil:
 		return 0, 0, err

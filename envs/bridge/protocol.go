@@ -25,13 +25,14 @@ const (
 )
 
 type request struct {
-	Request   string          `json:"request"`
-	Protocol  int             `json:"protocol,omitempty"`
-	Arguments json.RawMessage `json:"arguments,omitempty"`
-	Seed      *int32          `json:"seed,omitempty"`
-	Action    []float64       `json:"action,omitempty"`
-	Network   json.RawMessage `json:"network,omitempty"`
-	Baseline  bool            `json:"baseline,omitempty"`
+	Request    string             `json:"request"`
+	Protocol   int                `json:"protocol,omitempty"`
+	Arguments  json.RawMessage    `json:"arguments,omitempty"`
+	Seed       *int32             `json:"seed,omitempty"`
+	Parameters map[string]float64 `json:"parameters,omitempty"`
+	Action     []float64          `json:"action,omitempty"`
+	Network    json.RawMessage    `json:"network,omitempty"`
+	Baseline   bool               `json:"baseline,omitempty"`
 }
 
 // seedOf returns 31 bits of a seed, which every language's JSON and generators can take.
@@ -51,6 +52,7 @@ type reply struct {
 	Files        []string          `json:"files"`
 	Baseline     string            `json:"baseline"`
 	Threshold    *float64          `json:"threshold"`
+	Parameters   []string          `json:"parameters"`
 	Names        envs.Names        `json:"names"`
 
 	Advice []number `json:"baseline_action"`
@@ -112,14 +114,18 @@ func parseReply(line []byte) (*reply, error) {
 // launcher starts the processes of one task.
 type launcher struct {
 	*sources
-	start     func(context.Context) (*process, error)
-	arguments json.RawMessage
+	start      func(context.Context) (*process, error)
+	arguments  json.RawMessage
+	parameters parameters
 	// description is what the first process said of itself, and spec follows from it.
 	description *reply
 	spec        envs.Spec
 }
 
 func (l *launcher) Spec() envs.Spec { return l.spec }
+
+// CutSeed makes the task an [envs.SeedCutter].
+func (*launcher) CutSeed(seed uint64) uint64 { return uint64(*seedOf(seed)) }
 
 // first starts the process whose description defines the task.
 func (l *launcher) first(ctx context.Context, name string, maxSteps int, limit time.Duration) (*process, error) {
@@ -139,7 +145,7 @@ func (l *launcher) first(ctx context.Context, name string, maxSteps int, limit t
 	if d.Protocol != protocolVersion {
 		err = fmt.Errorf(`"protocol" is %d, and this build speaks %d`, d.Protocol, protocolVersion)
 	} else {
-		err = l.spec.Check()
+		err = cmp.Or(l.spec.Check(), l.parameters.checkOffered(d.Parameters))
 	}
 	if err != nil {
 		return nil, p.fail("describe", err)

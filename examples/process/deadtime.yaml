@@ -2,4 +2,5 @@
 task: gym:plants:DeadTime-v0
 options:
   baseline: pid:deadtime
+set_points: {info.temperature: set_point}
 episode_budget: 40

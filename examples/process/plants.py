@@ -122,10 +122,11 @@ class Thermostat(Plant):
     PERIOD = 60.0  # s
     CAPACITY = 2e5  # J/K
     LOSS = 60.0  # W/K
+    COMFORT = 293.5  # K: the set points lie within 2.5 K of it
 
     def start(self, random: np.random.Generator) -> None:
         self.temperature, self.outside = random.uniform(290, 295), random.uniform(266, 281)
-        self.set_point, self.free_heat = self.drifter(291, 296), self.drifter(0, 400)
+        self.set_point, self.free_heat = self.drifter(self.COMFORT - 2.5, self.COMFORT + 2.5), self.drifter(0, 400)
         self.radiator = Lag(self.LOSS * (self.temperature - self.outside), dead_time=2, lag=4)
 
     def advance(self, commands: list[Value]) -> Value:

@@ -2,4 +2,5 @@
 task: gym:plants:Thermostat-v0
 options:
   baseline: pid:thermostat
+set_points: {info.temperature: set_point}
 episode_budget: 40

@@ -2,4 +2,5 @@
 task: gym:plants:Valve-v0
 options:
   baseline: pid:valve
+set_points: {info.flow: set_point}
 episode_budget: 40

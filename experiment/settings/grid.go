@@ -13,9 +13,14 @@ import (
 // MaxPoints bounds a grid of a task's options.
 const MaxPoints = 1000
 
-// Alter returns a resolved experiment with other options, limits or set points, given as for --set.
-// Its description of the task stays as it was.
-func Alter(e experiment.Experiment, set []string) (experiment.Experiment, error) {
+// Alter returns a resolved experiment with another seed, or other options, limits, set points or settings of
+// its simulator, given as in an [Input]. Its description of the task stays as it was.
+func Alter(e experiment.Experiment, flags map[string]string, set []string) (_ experiment.Experiment, err error) {
+	for name, value := range flags {
+		if e, err = alter(e, []string{name + "=" + value}, "--"+name); err != nil {
+			return e, err
+		}
+	}
 	return alter(e, set, "--set")
 }
 
@@ -28,11 +33,11 @@ func alter(e experiment.Experiment, set []string, source string) (experiment.Exp
 	if err != nil {
 		return e, err
 	}
-	batch, all := shared{Limits: e.Task.Limits, SetPoints: e.SetPoints}, schemaFor(kind)
+	batch, all := shared{Seed: e.Seed, Simulator: e.Simulator, Limits: e.Task.Limits, SetPoints: e.SetPoints}, schemaFor(kind)
 	var stored layer
 	for _, f := range all {
 		owner := options
-		if f.key == "limits" || f.key == "set_points" {
+		if slices.Contains([]string{"seed", "limits", "set_points"}, f.key) || strings.HasPrefix(f.key, "simulator.") {
 			owner = batch
 		} else if !isOption(f.key) {
 			continue
@@ -53,7 +58,7 @@ func alter(e experiment.Experiment, set []string, source string) (experiment.Exp
 		}
 	}
 	given.applyTo(&batch)
-	if e.Task.Limits, e.SetPoints = batch.Limits, batch.SetPoints; options == nil {
+	if e.Seed, e.Simulator, e.Task.Limits, e.SetPoints = batch.Seed, batch.Simulator, batch.Limits, batch.SetPoints; options == nil {
 		return e, nil
 	}
 	given.applyTo(options)

@@ -10,6 +10,7 @@ import (
 	"github.com/evolane/evolane/algorithms/logbook"
 	"github.com/evolane/evolane/algorithms/trial"
 	"github.com/evolane/evolane/artifacts"
+	"github.com/evolane/evolane/envs"
 	"github.com/evolane/evolane/replay"
 )
 
@@ -190,7 +191,7 @@ func (p *replayer) heldOut(ctx context.Context, head artifacts.Head) error {
 		return err
 	}
 	episodes := b.HeldOutRequests(p.trial.id, controller, head.Progress.Stage, len(stored))
-	fresh, err := p.Simulate(ctx, episodes)
+	fresh, err := p.Simulate(ctx, b.TestRequests("", episodes))
 	if err != nil {
 		return err
 	}
@@ -198,11 +199,11 @@ func (p *replayer) heldOut(ctx context.Context, head artifacts.Head) error {
 	if i := p.firstDifference(fresh, stored); i >= 0 {
 		return p.differs(head.HeldOut.Results.Key(b), "held-out episode %d is stored as %v, and gives %v", i+1, stored[i].Fitness, fresh[i].Fitness)
 	}
-	return p.recordings(ctx, head.HeldOut.Recordings, episodes)
+	return p.recordings(ctx, head.HeldOut.Recordings, episodes, artifacts.SeenIn(fresh))
 }
 
 // recordings leaves a trace's info out, since that may hold the time of day.
-func (p *replayer) recordings(ctx context.Context, ref artifacts.Ref[[]artifacts.Recording], episodes []evolve.Request) error {
+func (p *replayer) recordings(ctx context.Context, ref artifacts.Ref[[]artifacts.Recording], episodes []evolve.Request, seen *envs.Ranges) error {
 	recordings, err := ref.Get(ctx, p.Batch)
 	if err != nil || !p.Batch.Repeats() {
 		return err
@@ -215,6 +216,9 @@ func (p *replayer) recordings(ctx context.Context, ref artifacts.Ref[[]artifacts
 		fresh := artifacts.RecordingOf(stored.Policy, results, stored.Traced)
 		if fresh.Trace != nil && stored.Trace != nil {
 			fresh.Trace.Info = stored.Trace.Info
+		}
+		if stored.Seen != nil {
+			fresh.Seen = seen
 		}
 		if !artifacts.Same(fresh, stored) {
 			return p.differs(ref.Key(p.Batch), "the %.40q controller plays the held-out episodes differently", cmp.Or(stored.Policy, "trained"))

@@ -40,7 +40,7 @@ func (b *builder) controllerPart(ctx context.Context) Part {
 	p := Part{Title: "The best controller"}
 	if best, found := b.pick(ctx, b.Groups...); found {
 		standing := b.standingOf(ctx, best)
-		if p.Handover = b.handOver(best, standing); len(standing.Rivals) > 0 {
+		if p.Handover = b.handOver(ctx, best, standing); len(standing.Rivals) > 0 {
 			b.tabulate(&p, rivalsTable(standing))
 		}
 		b.drawEpisode(ctx, &p, best)
@@ -54,7 +54,7 @@ func (b *builder) standingOf(ctx context.Context, best pick) heldout.Standing {
 	return standing
 }
 
-func (b *builder) handOver(best pick, standing heldout.Standing) *Handover {
+func (b *builder) handOver(ctx context.Context, best pick, standing heldout.Standing) *Handover {
 	_, links := best.genome.Shape.Size()
 	h := &Handover{Summary: sentences(standing.Warning(links), best.whose+".", b.testOf(best.Trial), standing.Evidence(standing.HeldOut.Episodes), standing.Trips())}
 	if standing.Flaw(links) != "" {
@@ -62,7 +62,11 @@ func (b *builder) handOver(best pick, standing heldout.Standing) *Handover {
 	}
 	number := strconv.Itoa(best.ID.Number)
 	h.Command = b.options.Shell.Script(nil, []string{"export", best.Batch.Name, "--algorithm", best.Variant.Label, "--trial", number, "--out", "controller.py"})
-	name, controller := b.taken.unique(b.prefix+"controller"), best.Batch.Exportable(best.Trial.Trial, best.genome)
+	controller, err := best.Batch.Exportable(ctx, best.Trial.Trial, best.genome)
+	if b.failed(err) {
+		return h
+	}
+	name := b.taken.unique(b.prefix + "controller")
 	for _, o := range offered {
 		// A format that cannot hold this network is not offered.
 		if content := new(bytes.Buffer); export.Write(content, o.format, controller) == nil {

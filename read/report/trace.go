@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/artifacts"
+	"github.com/evolane/evolane/experiment"
 	"github.com/evolane/evolane/internal/text/table"
 	"github.com/evolane/evolane/read/report/chart"
 	"github.com/evolane/evolane/rollout"
@@ -45,14 +47,26 @@ func (b *builder) tracePart(ctx context.Context) Part {
 	if len(recordings) == 0 {
 		return p
 	}
-	drawn := map[string]int{}
+	e := episode{caption: which, unit: b.Spec.Names.Unit}
+	for _, recording := range recordings {
+		e.plays = append(e.plays, play{recording.Policy, recording.Trace})
+	}
+	drawn, paired := map[string]int{}, map[string]bool{}
+	for _, loop := range firstOf(best.Batch.Experiment.SetPoints.Loops(), mostTraces) {
+		if b.drawLoop(&p, loop, e) {
+			paired[loop.Measurement], paired[loop.SetPoint] = true, true
+		}
+	}
 	for _, column := range recordings[0].Trace.Columns() {
 		kind, name, _ := strings.Cut(column.Name, ".")
+		if paired[strings.TrimPrefix(column.Name, "observation.")] {
+			continue
+		}
 		if _, err := strconv.Atoi(name); err == nil && b.film != nil {
 			continue // The animation says more than a series without a name.
 		}
 		if drawn[kind]++; drawn[kind] <= mostTraces {
-			b.drawTrace(&p, column, which, recordings)
+			b.drawTrace(&p, column, e)
 		} else {
 			p.Note = fmt.Sprintf(`Up to %d series of each kind are drawn. "evaluate --trace" writes all of them.`, mostTraces)
 		}
@@ -81,27 +95,71 @@ func simulateTrace(ctx context.Context, best pick) []artifacts.Recording {
 	return []artifacts.Recording{artifacts.RecordingOf("", played, 0)}
 }
 
-func (b *builder) drawTrace(p *Part, own evolve.Series, which string, recordings []artifacts.Recording) {
-	var all []chart.Series
-	name, steps, caption := own.Name, legibleSteps(own.Values), which+"."
-	for i, recording := range recordings {
-		s, columns := chart.Series{Label: "controller", Style: chart.Nth(i)}, recording.Trace.Columns()
-		if recording.Policy != "" {
-			s.Label, caption = string(recording.Policy), which+", and the baseline on the same seed."
-		}
-		if at := slices.IndexFunc(columns, func(c evolve.Series) bool { return c.Name == name }); at >= 0 {
-			s.Line = stepLine(firstOf(columns[at].Values, steps))
-		}
-		if len(s.X) > 0 {
-			all = append(all, s)
-		}
-	}
-	if len(all) > 0 {
-		axes := chart.Axes{X: "step", Y: table.ForPeople(strings.Replace(name, ".", " ", 1))}
-		caption = sentences(caption, when(len(own.Values) > steps, "Its first "+whole(float64(steps))+" steps are shown."))
-		b.draw(p, "trace-"+name, capital(axes.Y), caption, chart.Curves(axes, all, false), seriesData(axes, all))
-	}
+// episode is what the figures of one seed share.
+type episode struct {
+	// title starts each figure's, and caption has no full stop.
+	title, caption string
+	// plays has the controller's first.
+	plays []play
+	unit  func(name string) string
 }
+
+type play struct {
+	policy evolve.FixedPolicy
+	trace  *evolve.Trace
+}
+
+func (b *builder) drawTrace(p *Part, own evolve.Series, e episode) {
+	kind, name, _ := strings.Cut(own.Name, ".")
+	b.drawPlays(p, e, strings.TrimSpace(kind+" "+name), e.unit(name), func(t *evolve.Trace) (values, wanted []float64) {
+		columns := t.Columns()
+		if at := slices.IndexFunc(columns, func(c evolve.Series) bool { return c.Name == own.Name }); at >= 0 {
+			values = columns[at].Values
+		}
+		return values, nil
+	})
+}
+
+// drawLoop puts a measurement and its set point on one axis, and says whether the episode has them.
+func (b *builder) drawLoop(p *Part, loop experiment.Loop, e episode) bool {
+	return b.drawPlays(p, e, loop.Measurement, cmp.Or(e.unit(loop.Measurement), e.unit(loop.SetPoint)), func(t *evolve.Trace) (values, wanted []float64) {
+		if values, wanted, err := loop.In(t); err == nil {
+			return values, wanted
+		}
+		return nil, nil
+	})
+}
+
+// drawPlays draws one quantity of each play, with the longest of their set points if it has any.
+func (b *builder) drawPlays(p *Part, e episode, name, unit string, of func(*evolve.Trace) (values, wanted []float64)) bool {
+	own, setPoint := of(e.plays[0].trace)
+	steps, caption := legibleSteps(own), e.caption+"."
+	var all []chart.Series
+	for i, play := range e.plays {
+		values, wanted := of(play.trace)
+		if play.policy != "" {
+			caption = e.caption + ", and the baseline on the same seed."
+		}
+		if len(wanted) > len(setPoint) {
+			setPoint = wanted
+		}
+		all = append(all, chart.Series{Label: cmp.Or(string(play.policy), "controller"), Style: chart.Nth(i), Line: stepLine(firstOf(values, steps))})
+	}
+	all = slices.Insert(all, 0, chart.Series{Label: "set point", Style: chart.Style{Colour: chart.Grey}, Line: stepLine(firstOf(setPoint, steps))})
+	if all = slices.DeleteFunc(all, func(s chart.Series) bool { return len(s.X) == 0 }); len(all) == 0 {
+		return false
+	}
+	axes := chart.Axes{X: "step", Y: table.ForPeople(withUnit(name, unit))}
+	title := table.ForPeople(name) + when(setPoint != nil, " and its set point")
+	if e.title == "" && setPoint == nil {
+		title = capital(title)
+	}
+	caption = sentences(caption, when(len(own) > steps, "Its first "+whole(float64(steps))+" steps are shown."))
+	b.draw(p, "trace-"+e.title+name, e.title+title, caption, chart.Curves(axes, all, false), seriesData(axes, all))
+	return true
+}
+
+func withUnit(name, unit string) string { return name + when(unit != "", " ("+unit+")") }
 
 // legibleSteps returns how many steps of a series can be told apart in one figure.
 func legibleSteps(values []float64) int {

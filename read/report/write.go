@@ -24,6 +24,12 @@ func foreign(path string) error {
 	return fmt.Errorf("%q is not part of an earlier report, and would be overwritten: %w", path, ErrFolder)
 }
 
+// CheckFolder says why a folder could not take a report, as far as that shows without the report.
+func CheckFolder(folder string) error {
+	_, err := earlierFiles(folder)
+	return err
+}
+
 // Write puts the page and its files into a folder. It replaces an earlier report
 // there whole, so that no stale figure is left, and touches nothing else.
 func (r *Report) Write(ctx context.Context, folder string) error {
