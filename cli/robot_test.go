@@ -86,8 +86,8 @@ func TestFaultyExpressionsGetTheirLine(t *testing.T) {
 		t.Fatal(err)
 	}
 	for right, wrong := range map[string]string{
-		"uniform(0.2, 1)": "uniform(0.2 1)", "body.trunk": "body.trunc", "cos(beat)": "cos(bet)", "/0.1)": "/0.1", "qpos[2]": "qpos[19]", "stand}": "sit}",
-		"up[2] < 0.7": "! up[2] < 0.7",
+		"uniform(0, 0.01)": "uniform(0 0.01)", "body.trunk": "body.trunc", "cos(beat)": "cos(bet)", "/0.003)": "/0.003", "qpos[2]": "qpos[19]", "stand}": "sit}",
+		"up[2] < 0.5": "! up[2] < 0.5", "uniform(0.4, 0.8, 12)": "normal(0.4, 0.8, 12)", "trunk: (": "trunc: (", "delay(action": "delay(bend", "nose.xpos": "nose.xmat",
 	} {
 		before, after, _ := strings.Cut(string(sound), right)
 		u.writeAll(map[string]string{"faulty.yaml": before + wrong + after})

@@ -29,6 +29,8 @@ const (
 	Block
 	// Goal is what the controller is to reach.
 	Goal
+	// Arrow is a line of an arrow, such as one that shows a command.
+	Arrow
 )
 
 // Timed is a [Drawer] whose steps have a length, so that an animation can play in real time.

@@ -29,6 +29,9 @@ type joint struct {
 	Travel [2]float64
 }
 
+func (j joint) positions() int  { return j.Positions }
+func (j joint) velocities() int { return j.Velocities }
+
 type sensor struct {
 	Name string
 	Size int
@@ -62,4 +65,16 @@ func (a *anatomy) axes() (joints []joint, names []string) {
 		}
 	}
 	return joints, names
+}
+
+// axisPlaces returns where the hinges and slides are among the positions, or among the velocities.
+func (a *anatomy) axisPlaces(size func(joint) int) (places []int) {
+	next := 0
+	for _, j := range a.Joints {
+		if j.Positions == 1 {
+			places = append(places, next)
+		}
+		next += size(j)
+	}
+	return places
 }

@@ -19,11 +19,11 @@ type RuleError = expression.Error
 type formulas struct {
 	positions, velocities, reward *expression.Expression
 	// control is nil if the action is the controls.
-	control                       *expression.Expression
-	observation, privileged, ends []*expression.Expression
-	drawn, defined                []expression.Named
-	settings                      []setting
-	pushes                        []push
+	control                               *expression.Expression
+	observation, privileged, ends, arrows []*expression.Expression
+	drawn, defined                        []expression.Named
+	settings                              []setting
+	pushes                                []push
 }
 
 // push is an entry under the key push.
@@ -44,16 +44,18 @@ func (r Rules) parse(a *anatomy) (f formulas, err error) {
 		err = cmp.Or(err, problem)
 		return list
 	}
+	parseList := func(key string, texts []string) (list []*expression.Expression) {
+		for i, text := range texts {
+			list = append(list, parse(fmt.Sprintf("%s[%d]", key, i), text))
+		}
+		return list
+	}
 	f.drawn, f.defined = parseNamed("draw", r.Draw), parseNamed("define", r.Define)
 	f.positions = parse("start.qpos", cmp.Or(r.Start.Positions, "qpos"))
 	f.velocities = parse("start.qvel", cmp.Or(r.Start.Velocities, "qvel"))
-	for i, text := range r.Observation.texts(len(a.Home)) {
-		f.observation = append(f.observation, parse(fmt.Sprintf("observation.expression[%d]", i), text))
-	}
+	f.observation = parseList("observation.expression", r.Observation.texts(len(a.Home)))
 	f.reward = parse("reward.expression", r.Reward.text())
-	for i, text := range r.Privileged {
-		f.privileged = append(f.privileged, parse(fmt.Sprintf("privileged[%d]", i), text))
-	}
+	f.privileged, f.arrows = parseList("privileged", r.Privileged), parseList("arrows", r.Arrows)
 	if r.Control != "" {
 		f.control = parse("control", r.Control)
 	}

@@ -135,3 +135,16 @@ func TestDrawnBitsArePinned(t *testing.T) {
 	rules.Push, rules.Reward.Expression = map[string]string{"trunk": "normal(0, 3, 6)"}, "before(qpos[0], 1)"
 	envtest.Pins{{Task: "robot", Version: 2}: "1813ece6c1065976"}.Check(t, load(t, written(false), rules), 5)
 }
+
+func TestAPictureHasTheEpisodesZerosAndArrows(t *testing.T) {
+	s := vectored.Of(load(t, cart, cartRules(func(r *Rules) {
+		r.Parameters, r.Arrows = map[string]string{"joints.ref": "-3"}, []string{"concat(body.cart.xpos, 0, 2, 0)"}
+	}))).NewSimulator()
+	if err := s.Reset(t.Context(), 1, envs.Episode{}); err != nil {
+		t.Fatal(err)
+	}
+	parts, shaft := s.Draw(1), envs.Capsule{From: [3]float64{3}, To: [3]float64{3, 2}, Role: envs.Arrow}
+	if len(parts) != 4 || parts[0].From != shaft.From || parts[1] != shaft {
+		t.Errorf("the picture is %v", parts)
+	}
+}

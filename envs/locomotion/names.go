@@ -126,8 +126,8 @@ func (a *anatomy) names(values physics.Parameters, read reader) expression.Names
 	for name, size := range map[string]int{"lagging_qpos": len(a.Home), "qfrc_actuator": a.Velocities, "qfrc_constraint": a.Velocities} {
 		names[name] = lazily(whole(name, size))
 	}
-	a.addState(names, "qpos", whole("qpos", len(a.Home)), func(j joint) int { return j.Positions })
-	a.addState(names, "qvel", whole("qvel", a.Velocities), func(j joint) int { return j.Velocities })
+	a.addState(names, "qpos", whole("qpos", len(a.Home)), joint.positions)
+	a.addState(names, "qvel", whole("qvel", a.Velocities), joint.velocities)
 	names["com"] = lazily(func() []lanes.Value { return centre(values[physics.Mass], whole("xipos", 3*len(a.Bodies))()) })
 
 	sensors := group(names, "sensor")
@@ -145,20 +145,16 @@ func (a *anatomy) names(values physics.Parameters, read reader) expression.Names
 
 // addState names the positions or velocities: all of them, each joint's, and those of the hinges and slides.
 func (a *anatomy) addState(names expression.Names, name string, state func() []lanes.Value, size func(joint) int) {
-	var ofAxes []int
 	next := 0
 	for _, j := range a.Joints {
 		from := next
-		if next += size(j); j.Positions == 1 {
-			ofAxes = append(ofAxes, from)
-		}
-		if j.Name != "" {
+		if next += size(j); j.Name != "" {
 			group(group(names, "joint"), j.Name)[name] = lazily(func() []lanes.Value { return state()[from:][:size(j)] })
 		}
 	}
 	names[name] = lazily(state)
 	group(names, "joints")[name] = lazily(func() (values []lanes.Value) {
-		for _, i := range ofAxes {
+		for _, i := range a.axisPlaces(size) {
 			values = append(values, state()[i])
 		}
 		return values

@@ -126,7 +126,8 @@ func (r *Robot) task(spec envs.Spec) robotTask {
 			opened := open(r.withDice(public))
 			return opened[shown:], opened[:shown]
 		},
-		Draw: r.draw, Notes: r.notes(), Doubt: r.doubt(),
+		Draw:  func(state []float64) []envs.Capsule { return r.draw(state, at) },
+		Notes: r.notes(), Doubt: r.doubt(),
 	}
 	if len(r.stepDice) > 0 {
 		task.Prepare = func(state []float64, lane int) {
@@ -190,19 +191,4 @@ func (r *Robot) step(s vectored.Step, at rows) vectored.Outcome {
 		State: state, Observation: slices.Concat(verdict.observation, verdict.privileged, verdict.excess),
 		Reward: verdict.reward, Ended: verdict.ended,
 	}
-}
-
-func (r *Robot) draw(public []float64) []envs.Capsule {
-	var parts []envs.Capsule
-	followed := false
-	for _, shape := range r.engine.Shapes(public[:len(r.Home)]) {
-		part := envs.Capsule{From: shape.From, To: shape.To, Radius: shape.Radius}
-		if !shape.Moves {
-			part.Role = envs.Fixed
-		} else if !followed {
-			part.Role, followed = envs.Body, true
-		}
-		parts = append(parts, part)
-	}
-	return parts
 }

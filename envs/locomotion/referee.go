@@ -151,9 +151,11 @@ func (r *referee) hear(m moment) (h hearing, err error) {
 
 // verdict is what the rules make of a moment.
 type verdict struct {
-	observation, privileged, excess, memory []lanes.Value
-	reward                                  lanes.Value
-	ended                                   lanes.Mask
+	observation, privileged, excess []lanes.Value
+	// memory ends with the arrows, where a picture finds them.
+	memory []lanes.Value
+	reward lanes.Value
+	ended  lanes.Mask
 }
 
 // judge gives a verdict. Its faults are in the expressions, so a rehearsal finds them all.
@@ -183,7 +185,16 @@ func (r *referee) judge(m moment, excess func(*expression.Scope, []envs.Limit) (
 	if v.excess, err = excess(h.Scope, r.limits); err != nil {
 		return v, err
 	}
-	v.memory, err = h.past.Memory()
+	var arrows []lanes.Value
+	for _, e := range r.arrows {
+		arrow, err := h.Sized(e, arrowSize)
+		if err != nil {
+			return v, err
+		}
+		arrows = append(arrows, arrow...)
+	}
+	memory, err := h.past.Memory()
+	v.memory = slices.Concat(memory, arrows)
 	return v, err
 }
 

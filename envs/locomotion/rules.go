@@ -20,6 +20,7 @@ type Rules struct {
 	Push       map[string]string `json:"push,omitempty" help:"expressions of a force on each named body, or of a force and a torque, on the world's axes"`
 	Parameters map[string]string `json:"parameters,omitempty" help:"numbers of the model that are set for each episode, such as {body.trunk.mass: 'uniform(4, 6)'}"`
 	Privileged []string          `json:"privileged,omitempty" help:"expressions of what a learner's critic sees beside the observation"`
+	Arrows     []string          `json:"arrows,omitempty" help:"expressions of a point and a vector each, which a report's animation shows as an arrow"`
 
 	End    string            `json:"end,omitempty" help:"expression that ends an episode when it is true"`
 	Draw   map[string]string `json:"draw,omitempty" help:"named expressions that are drawn once for each episode, such as {speed: 'uniform(0, 1)'}"`

@@ -19,7 +19,7 @@ type Shape struct {
 func (e *Engine) Shapes(q []float64) []Shape {
 	var shapes []Shape
 	t := e.still(q)
-	floor, touchable := e.floorHeight(t), map[int]bool{}
+	floor, touchable := e.FloorHeight(), map[int]bool{}
 	for _, p := range e.model.Pairs {
 		touchable[p.First], touchable[p.Second] = true, true
 	}
@@ -40,13 +40,13 @@ func (e *Engine) Shapes(q []float64) []Shape {
 	return shapes
 }
 
-// floorHeight returns the height of the first level plane that anything can touch, or else 0.
-func (e *Engine) floorHeight(t *tree) float64 {
+// FloorHeight returns the height of the first level plane that anything can touch, or else 0.
+func (e *Engine) FloorHeight() float64 {
 	for _, p := range e.model.Pairs {
 		if e.model.Geoms[p.First].Shape != Plane {
 			continue
 		}
-		if floor := e.plane(t, p.First); floor.normal == spatial.Identity()[2] {
+		if floor := e.plane(e.atHome, p.First); floor.normal == spatial.Identity()[2] {
 			return floor.height
 		}
 	}

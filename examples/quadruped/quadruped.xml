@@ -29,7 +29,9 @@
     <body name="trunk" pos="0 0 0.34">
       <freejoint/>
       <geom size="0.065" fromto="-0.15 0 0 0.15 0 0" mass="4"/>
+      <geom name="head" size="0.035" fromto="0.22 0 0.07 0.29 0 0.06" mass="0.2"/>
       <site name="imu"/>
+      <site name="nose" pos="0.34 0 0.06"/>
       <body name="front_left_thigh" pos="0.17 0.1 0">
         <joint name="front_left_roll" class="roll"/>
         <joint name="front_left_hip" class="hip"/>
@@ -38,6 +40,7 @@
           <joint name="front_left_knee" class="knee"/>
           <geom class="knee"/>
           <geom class="foot"/>
+          <site name="front_left" pos="0 0 -0.16"/>
         </body>
       </body>
       <body name="front_right_thigh" pos="0.17 -0.1 0">
@@ -48,6 +51,7 @@
           <joint name="front_right_knee" class="knee"/>
           <geom class="knee"/>
           <geom class="foot"/>
+          <site name="front_right" pos="0 0 -0.16"/>
         </body>
       </body>
       <body name="rear_left_thigh" pos="-0.17 0.1 0">
@@ -58,6 +62,7 @@
           <joint name="rear_left_knee" class="knee"/>
           <geom class="knee"/>
           <geom class="foot"/>
+          <site name="rear_left" pos="0 0 -0.16"/>
         </body>
       </body>
       <body name="rear_right_thigh" pos="-0.17 -0.1 0">
@@ -68,6 +73,7 @@
           <joint name="rear_right_knee" class="knee"/>
           <geom class="knee"/>
           <geom class="foot"/>
+          <site name="rear_right" pos="0 0 -0.16"/>
         </body>
       </body>
     </body>

@@ -27,7 +27,8 @@ type Task struct {
 	// Enter returns the first rows of the kernel's state for a public one, and what
 	// is observed there, with the privileged values last. The remaining rows start at 0.
 	Enter func(public []float64) (state, observation []float64)
-	Draw  func(public []float64) []envs.Capsule
+	// Draw returns the picture of a lane's whole state.
+	Draw func(state []float64) []envs.Capsule
 	// Prepare, if set, changes the state of each active lane before a step.
 	Prepare func(state []float64, lane int)
 	// Notes and Doubt are what Advise returns.
@@ -183,7 +184,7 @@ func (s *Simulator) Transition(lane int) envs.Transition {
 }
 
 // Draw returns a lane's world.
-func (s *Simulator) Draw(lane int) []envs.Capsule { return s.task.Draw(s.public(lane)) }
+func (s *Simulator) Draw(lane int) []envs.Capsule { return s.task.Draw(Lane(s.state, lane)) }
 
 // StepSeconds returns the length of a step.
 func (s *Simulator) StepSeconds() float64 { return s.task.Seconds }

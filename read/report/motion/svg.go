@@ -22,7 +22,7 @@ const (
 
 // The colours are those of the report's figures.
 var colours = map[envs.Role]string{
-	envs.Limb: "#0072b2", envs.Body: "#d55e00", envs.Fixed: "#777", envs.Block: "#999", envs.Goal: "#e69f00",
+	envs.Limb: "#0072b2", envs.Body: "#d55e00", envs.Fixed: "#777", envs.Block: "#999", envs.Goal: "#e69f00", envs.Arrow: "#009e73",
 }
 
 // Shown returns the number of steps that the animation has.
@@ -122,12 +122,17 @@ func (a *animation) part(i int, first envs.Capsule) {
 	if first.Role == envs.Limb {
 		// Limbs that cross stay apart to the eye.
 		attributes += ` stroke-opacity=".8"`
+	} else if first.Role == envs.Arrow {
+		attributes = a.stroke(colours[envs.Arrow], 8/a.scale)
 	}
 	a.path(attributes, func(frame int) string { return line(ends(frame)) })
 }
 
 func (a *animation) shadows() {
 	for i, first := range a.frames[0] {
+		if first.Role == envs.Arrow {
+			continue
+		}
 		a.path(a.stroke("#d5d5d5", 0.7*first.Radius), func(frame int) string {
 			c := a.frames[frame][i]
 			return line(a.place(frame, a.grounded(c.From)), a.place(frame, a.grounded(c.To)))
@@ -141,15 +146,19 @@ func (a *animation) trail() {
 	if body < 0 {
 		return
 	}
+	a.way(func(frame int) point { return a.place(frame, a.frames[frame][body].From) })
+}
+
+func (a *animation) way(at func(frame int) point) {
 	var way strings.Builder
-	for i, frame := range a.frames {
-		p := a.place(i, frame[body].From)
+	for i := range a.frames {
+		p := at(i)
 		fmt.Fprintf(&way, " %.0f %.0f", p.x, p.y)
 	}
 	fmt.Fprintf(a, `<path stroke="%s" stroke-opacity=".35" stroke-width="8" d="M%s"/>`+"\n", colours[envs.Body], way.String())
 }
 
-// floor draws a grid of metres, which slides under the body that the camera follows.
+// floor draws a grid of metres with the way of the body that the camera follows. They slide under that body.
 func (a *animation) floor() {
 	reach := math.Ceil(2 * width / a.scale)
 	var low, high [2]float64
@@ -180,6 +189,9 @@ func (a *animation) floor() {
 		grid.WriteString(line(at(low[0], y), at(high[0], y)))
 	}
 	fmt.Fprintf(a, `<g fill="#555" font-family="Arial,Helvetica,sans-serif" font-size="48" text-anchor="middle"><path stroke="#bbb" stroke-width="4" d="%s"/>%s`, grid.String(), labels.String())
+	if a.projection != fromSide {
+		a.way(func(frame int) point { return a.place(0, a.spot(frame)) })
+	}
 	values := a.values(func(frame int) string {
 		shift := a.place(frame, [3]float64{}).minus(at(0, 0))
 		return fmt.Sprintf("%.0f %.0f", shift.x, shift.y)
