@@ -43,6 +43,8 @@ type Options struct {
 	Workers int
 	// Start is a network to make the first generation from.
 	Start *genome.Genome
+	// Limits holds named conditions that must never hold, such as "too_hot": "temperature > 365". They rank before the score.
+	Limits map[string]string
 	// Simulator says what to do about crashes and hangs.
 	Simulator *rollout.Options
 	// Configure may change any of the algorithm's settings.
@@ -70,6 +72,10 @@ type Result struct {
 // Evolve runs one trial. If the context ends or the simulator fails, it returns
 // the champion so far, if there is one, beside the error.
 func Evolve(ctx context.Context, task envs.Task, options Options) (Result, error) {
+	task, err := catalogue.Limit(ctx, task, options.Limits)
+	if err != nil {
+		return Result{}, err
+	}
 	e, err := options.resolve(task)
 	if err != nil {
 		return Result{}, err

@@ -54,7 +54,7 @@ func (a *app) step(ctx context.Context, taskOrFile string) error {
 	if err != nil {
 		return wrongInput(err)
 	}
-	probe, ok := loaded.Task.(envs.Probe)
+	probe, ok := envs.As[envs.Probe](loaded.Task)
 	if !ok {
 		return wrongInput(fmt.Errorf("the state of task %q is not a plain vector, so it cannot be stepped from one", loaded.Experiment.Task.Name))
 	}

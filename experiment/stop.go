@@ -18,9 +18,9 @@ type Stop struct {
 	Strict      bool     `json:"strict,omitempty" help:"false allows any budget, finishes the generation that passes steps, and stops when the best fitness reaches target"`
 }
 
-// OnTarget says that y_max has reached the target. That counts only in the last of a curriculum's stages.
+// OnTarget says that y_max has reached the target, within any limits. That counts only in the last of a curriculum's stages.
 func (s Stop) OnTarget(p logbook.Progress, stages int) bool {
-	return s.Target != nil && p.Champion != 0 && p.Best >= *s.Target && p.Stage >= stages-1
+	return s.Target != nil && p.Champion != 0 && !p.Unsafe && p.Best >= *s.Target && p.Stage >= stages-1
 }
 
 // StepsBindFirst says that the steps always run out before the evaluations, each of which takes at least a step.

@@ -25,11 +25,26 @@ func newPolicyState(request *evolve.Request, outputs int, episode envs.Episode) 
 	return p
 }
 
-// steer sets a lane's outputs to those of its fixed policy.
+// steer sets a lane's outputs to those of its fixed policy, or near a limit to the baseline's.
 func (s *stepper) steer(watch *watchdog, lane int, outputs []float64) error {
 	seat, space := &s.seats[lane], s.spec.Actions
 	own := make([]float64, space.Outputs())
+	// A baseline that may have to take over follows every step, since it may have a state.
+	if seat.Policy == evolve.Baseline || seat.Margins != nil {
+		if err := s.advise(watch, lane, own); err != nil {
+			return err
+		}
+	}
+	if seat.near {
+		seat.sums.Safety.Rescues++
+		for i, y := range own {
+			outputs[i*s.lanes()+lane] = y
+		}
+		return nil
+	}
 	switch seat.Policy {
+	case "":
+		return nil
 	case evolve.Random:
 		for i := range own {
 			own[i] = seat.policy.random.Uniform(0, 1)
@@ -38,15 +53,6 @@ func (s *stepper) steer(watch *watchdog, lane int, outputs []float64) error {
 		idle := make([]float64, space.Size())
 		copy(idle, s.spec.Idle)
 		outputsNear(own, space, idle)
-	case evolve.Baseline:
-		action, err := envs.Advise(watch.call(), s.Simulator, lane)
-		if err != nil {
-			return err
-		}
-		if len(action) != space.Size() || slices.ContainsFunc(action, math.IsNaN) {
-			return fmt.Errorf("%w: an action is %d numbers, and the baseline's is %.200s", envs.ErrUnfit, space.Size(), fmt.Sprint(action))
-		}
-		outputsNear(own, space, action)
 	}
 	noise := make([]float64, len(own))
 	if seat.policy.noise != nil {
@@ -55,6 +61,20 @@ func (s *stepper) steer(watch *watchdog, lane int, outputs []float64) error {
 	for i, y := range own {
 		outputs[i*s.lanes()+lane] = min(max(math.FMA(0.5, noise[i], y), 0), 1)
 	}
+	return nil
+}
+
+// advise sets some outputs to those of the baseline's action in a lane.
+func (s *stepper) advise(watch *watchdog, lane int, outputs []float64) error {
+	action, err := envs.Advise(watch.call(), s.Simulator, lane)
+	if err != nil {
+		return err
+	}
+	space := s.spec.Actions
+	if len(action) != space.Size() || slices.ContainsFunc(action, math.IsNaN) {
+		return fmt.Errorf("%w: an action is %d numbers, and the baseline's is %.200s", envs.ErrUnfit, space.Size(), fmt.Sprint(action))
+	}
+	outputsNear(outputs, space, action)
 	return nil
 }
 

@@ -1,12 +1,17 @@
 package rollout
 
 import (
+	"errors"
 	"math"
 	"slices"
 
 	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/algorithms/network"
+	"github.com/evolane/evolane/envs"
 )
+
+// lookahead is the number of steps for which the rise of an excess is taken to go on. A baseline needs some to act.
+const lookahead = 2
 
 // noteExcess takes in what a lane's last step did to the limits.
 func (s *stepper) noteExcess(lane int) {
@@ -15,6 +20,23 @@ func (s *stepper) noteExcess(lane int) {
 		seat.sums.Safety = s.newSafety()
 	}
 	seat.passed = s.raisePeaks(seat.sums.Safety, lane) || seat.passed
+	seat.near = false
+	for k, margin := range seat.Margins {
+		excess := s.excess(k, lane)
+		if len(seat.excess) == k {
+			seat.excess = append(seat.excess, excess)
+		}
+		seat.near = seat.near || math.FMA(lookahead, max(excess-seat.excess[k], 0), excess) > -margin
+		seat.excess[k] = excess
+	}
+}
+
+// checkMargins says why a task's baseline cannot guard a request, if it cannot.
+func checkMargins(spec envs.Spec, request *evolve.Request) error {
+	if request.Margins != nil && (spec.Baseline == "" || len(request.Margins) != len(spec.Limits) || len(spec.Limits) == 0 || request.Learning != nil) {
+		return errors.New("margins need a baseline, one for each of the task's limits, and no lifetime learning")
+	}
+	return nil
 }
 
 func (s *stepper) newSafety() *evolve.Safety {

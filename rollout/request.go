@@ -26,7 +26,7 @@ func checkRequest(task envs.Task, spec envs.Spec, request *evolve.Request) error
 	case (request.Record || request.Trace) && request.Episodes > 1:
 		return errors.New("a request for transitions or a trace is one episode")
 	}
-	return cmp.Or(control.Fits(request.Genome, spec), checkPolicy(spec, stepped, request), checkRelay(spec, request), checkExplore(spec, request))
+	return cmp.Or(control.Fits(request.Genome, spec), checkPolicy(spec, stepped, request), checkRelay(spec, request), checkExplore(spec, request), checkMargins(spec, request))
 }
 
 func checkRelay(spec envs.Spec, request *evolve.Request) error {

@@ -43,14 +43,18 @@ func (s *stepper) traceAction(lane int, t *evolve.Trace) {
 }
 
 // traceOutcome adds what came of that.
-func (s *stepper) traceOutcome(watch *watchdog, lane int, t *evolve.Trace) error {
+func (s *stepper) traceOutcome(watch *watchdog, lane int, t *evolve.Trace) (err error) {
 	before := len(t.Rewards)
 	t.Rewards = append(t.Rewards, s.frame.Reward[lane])
-	informer, ok := s.Simulator.(envs.Informer)
-	if !ok {
-		return nil
+	info := map[string]float64{}
+	if informer, ok := envs.As[envs.Informer](s.Simulator); ok {
+		var given map[string]float64
+		given, err = informer.Info(watch.call(), lane)
+		maps.Copy(info, given)
 	}
-	info, err := informer.Info(watch.call(), lane)
+	for k, limit := range s.spec.Limits {
+		info["excess."+limit.Name] = s.excess(k, lane)
+	}
 	for _, name := range slices.Sorted(maps.Keys(info)) {
 		if len(t.Info) < mostInfo && !slices.ContainsFunc(t.Info, func(known evolve.Series) bool { return known.Name == name }) {
 			t.Info = append(t.Info, evolve.Series{Name: name, Values: slices.Repeat([]float64{math.NaN()}, before)})

@@ -39,11 +39,12 @@ type seat struct {
 	played, steps int
 	maxSteps      int
 	reward        float64
-	// passed says that the current one has passed a limit.
-	passed bool
-	sums   evolve.Result
-	guard  *inputGuard
-	policy *policyState
+	// passed says that the current one has passed a limit, and near that it is within a margin of one, by the last excess of each.
+	passed, near bool
+	excess       []float64
+	sums         evolve.Result
+	guard        *inputGuard
+	policy       *policyState
 }
 
 func newStepper(spec envs.Spec, simulator envs.Simulator) *stepper {
@@ -120,7 +121,7 @@ func (s *stepper) fill(watch *watchdog, q *queue, jobs []job) error {
 		if seat.Watch {
 			seat.sums.Seen = &envs.Ranges{}
 		}
-		if seat.Trace || seat.Policy != "" || seat.Watch || seat.Accept != nil {
+		if seat.Trace || seat.Policy != "" || seat.Watch || seat.Accept != nil || seat.Margins != nil {
 			s.attended = append(s.attended, lane)
 		}
 		if seat.Learning == nil && seat.Genome.Shape.Wiring == genome.Rectified && !network.GenomeInRange(seat.Genome) {
@@ -145,7 +146,7 @@ func (s *stepper) fill(watch *watchdog, q *queue, jobs []job) error {
 func (s *stepper) begin(watch *watchdog, q *queue, lane int) error {
 	seat := &s.seats[lane]
 	episode := seat.episode(seat.played)
-	seat.steps, seat.reward, seat.passed = 0, 0, false
+	seat.steps, seat.reward, seat.passed, seat.near, seat.excess = 0, 0, false, false, nil
 	s.bank.Reset(lane)
 	if seat.Accept != nil && seat.Policy == "" {
 		seat.guard = newInputGuard(seat.Accept, seat.Genome)
@@ -222,7 +223,7 @@ func (s *stepper) step(watch *watchdog, q *queue) error {
 // apply steps the simulator with the networks' outputs, or with those of a lane's fixed policy.
 func (s *stepper) apply(watch *watchdog, outputs []float64) error {
 	for _, lane := range s.attended {
-		if s.seats[lane].policy == nil {
+		if seat := &s.seats[lane]; seat.policy == nil && seat.Margins == nil {
 			continue
 		}
 		if err := s.steer(watch, lane, outputs); err != nil {

@@ -36,9 +36,31 @@ func admit(scope *expression.Scope, variables []string, listOf func(i int) func(
 			place(names, variable, list)
 		}
 	}
+	for _, variable := range variables {
+		if name, first := strings.CutSuffix(variable, ".0"); first && plain(name) && whole[name].List == nil {
+			place(names, name, numbered(whole, name))
+		}
+	}
 	names[anyName] = expression.Term{List: names[anyName].List, Group: whole}
 	for name, term := range names {
 		scope.Admit(name, term)
+	}
+}
+
+// numbered joins the variables name.0, name.1 and so on into one list.
+func numbered(whole expression.Names, name string) func() (expression.List, error) {
+	return func() (all expression.List, _ error) {
+		for {
+			item := whole[name+"."+strconv.Itoa(len(all))]
+			if item.List == nil {
+				return all, nil
+			}
+			one, err := item.List()
+			if err != nil {
+				return nil, err
+			}
+			all = append(all, one[0])
+		}
 	}
 }
 

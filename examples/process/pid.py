@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from plants import Value, Vector, clip
+from plants import HotReactor, Value, Vector, clip
 
 
 @dataclass
@@ -23,12 +23,14 @@ class PID:
     bias: Value
     high: float
     low: float = 0
+    back_off: Value = 0  # from the set point that it is given
 
     def reset(self) -> None:
         self.first: Value = None
         self.integral = self.low + self.bias * (self.high - self.low)
 
     def act(self, reading: Value, set_point: Value) -> Value:
+        set_point = set_point - self.back_off
         if self.first is None:
             self.first = self.filtered = reading
         slope = (reading - self.filtered) / (1 + self.filter_time)
@@ -63,6 +65,14 @@ class Cascade(Loops):
         return np.array([inner.act(observation[2], outer.act(observation[0], observation[1]))])
 
 
+class BelowLimit(Cascade):
+    """A cascade for the reactor that has no set point: its first loop backs off from the limit."""
+
+    def act(self, observation: Vector) -> Vector:
+        temperature, jacket = observation
+        return super().act(np.array(np.broadcast_arrays(temperature, HotReactor.LIMIT, jacket)))
+
+
 thermostat = Loops(PID(1660, 14.2, 2.56, 0.0161, 0.879, 0.279, high=3000))
 pressure = Loops(PID(1.14e-5, 9.68, 1.94, 0.208, 0.619, 0.397, high=1))
 valve = Loops(PID(2.44, 4.75, 0.739, 0.0126, 0.894, 0.685, high=100))
@@ -71,3 +81,4 @@ tanks = Loops(PID(178, 3.24, 0.299, 1.26, 1.08, 0.486, high=6), PID(179, 3.22, 0
 deadtime = Loops(PID(6.47, 12.6, 2.91, 0.0092, 0.626, 0.559, high=300))
 room = Loops(PID(1910, 4.77, 0.391, 0.0921, 1.01, 0.307, high=4000))
 reactor = Cascade(PID(12.7, 10.1, 3.77, 1.65, 0.585, 0.439, low=260, high=350), PID(-5.18, 13.7, 1.07, 0.914, 0.365, 0.171, high=80))
+hotreactor = BelowLimit(PID(13.4, 9.4, 2.56, 0.847, 0.277, 0.502, low=260, high=350, back_off=1.28), PID(-3.29, 6.09, 4.44, 0.733, 1.24, 1.19, high=80))

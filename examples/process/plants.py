@@ -80,6 +80,10 @@ class Plant(gymnasium.Env[Vector, Vector]):
     def tripped(self) -> Value:
         return False
 
+    def violates(self) -> Value:
+        """Whether it is past a hard limit, which tune.py ranks before the score."""
+        return False
+
     def reset(self, *, seed: int | None = None, options: Any = None) -> tuple[Vector, dict[str, Any]]:
         super().reset(seed=seed)
         self.drifters: list[Drifter] = []
@@ -390,7 +394,10 @@ class Reactor(Plant):
             self.concentration += dt * (self.DILUTION * (self.feed_concentration.value - self.concentration) - reaction)
             self.temperature += dt * warming
             self.jacket += dt * (cooling - flow * self.BRINE * (self.jacket - self.brine_temperature.value)) / self.JACKET
-        return abs(self.temperature - self.set_point.value) + self.WEAR * self.move(commands) + self.TRIP_COST * self.tripped()
+        return self.loss() + self.WEAR * self.move(commands) + self.TRIP_COST * self.tripped()
+
+    def loss(self) -> Value:
+        return abs(self.temperature - self.set_point.value)
 
     def tripped(self) -> Value:
         return self.temperature > self.TRIP
@@ -402,6 +409,28 @@ class Reactor(Plant):
         return {"temperature": self.temperature, "concentration": self.concentration}
 
 
+class HotReactor(Reactor):
+    """The same reactor, run for its yield. The hotter it is, the less feed leaves it unreacted, but it must stay below LIMIT.
+
+    It has no set point. It starts 10 K below the limit, and so full of reactant that it runs away if it is heated at once.
+    Cost: the reactant that leaves, in hundredths of a mol/L, and the wear of moving the valve. Passing the limit costs nothing until it trips.
+    """
+
+    OBSERVED = {"temperature": (250, 450), "jacket": (250, 450)}  # K
+    LIMIT = 360.0  # K, as in hotreactor.yaml
+    TRIP_COST = 20_000.0
+
+    def loss(self) -> Value:
+        return 100 * self.concentration
+
+    def violates(self) -> Value:
+        return self.temperature > self.LIMIT
+
+    def readings(self) -> list[Value]:
+        return [self.measure(self.temperature, 0.05), self.measure(self.jacket, 0.1)]
+
+
 STEPS = {"Thermostat": 150, "Pressure": 120, "Valve": 150, "Level": 200, "Tanks": 150, "DeadTime": 200, "Room": 288, "Reactor": 200}
+STEPS["HotReactor"] = STEPS["Reactor"]
 for name, steps in STEPS.items():
     gymnasium.register(f"{name}-v0", f"plants:{name}", max_episode_steps=steps)

@@ -161,10 +161,10 @@ func OpenTask(ctx context.Context, task experiment.TaskDefinition, access Access
 		return nil, fmt.Errorf("the task %s: %w", code, ErrNoConsent)
 	}
 	opened, err := kind.Open(ctx, task.Name, options, access)
-	if err != nil || len(task.Limits) == 0 {
+	if err != nil {
 		return opened, err
 	}
-	return limit(ctx, opened, task.Limits)
+	return Limit(ctx, opened, task.Limits)
 }
 
 // overlay sets the fields of target that a JSON object names.

@@ -9,7 +9,7 @@ import (
 
 // consult adds a task's own notes to the warnings, and returns its objection to a new experiment.
 func (r *request) consult(task envs.Task) error {
-	adviser, ok := task.(interface{ Advise() ([]string, error) })
+	adviser, ok := envs.As[interface{ Advise() ([]string, error) }](task)
 	if !ok {
 		return nil
 	}

@@ -128,6 +128,7 @@ def run(
     episode_budget: int | None = None,
     steps: int | None = None,
     baseline: Any = None,
+    limits: Mapping[str, str] | None = None,
     arguments: Mapping[str, Any] | None = None,
     max_steps: int | None = None,
     sweep: Mapping[str, Sequence[Any]] | None = None,
@@ -143,13 +144,14 @@ def run(
     task: an environment, its class or Gymnasium ID, a function that makes one, a built-in task or an experiment file.
     episode_budget: the most episodes that a trial simulates, with its checks and tests.
     baseline: your own controller: a function of the observation, or a class or object with act() or predict().
+    limits: named conditions that must never hold, such as {"too_hot": "temperature > 365"}. They rank before the score.
     arguments, max_steps: keyword arguments of the environment, and the step limit of an episode.
     global_flags: those of every command, such as {"workers": 4}.
     allow_command: lets an experiment file run the code that it names.
     settings: any others, such as seed=2, held_out=100 or learner={"links": 60}.
     """
     named, baseline = name_task(task, baseline)
-    settings |= {"trials": trials, "episode_budget": episode_budget, "steps": steps}
+    settings |= {"trials": trials, "episode_budget": episode_budget, "steps": steps, "limits": limits}
     settings |= {"options.baseline": baseline, "options.max_steps": max_steps, "options.arguments": arguments}
     trusted = allow_command or named == "program" or named.startswith("gym:")
     batch = Batch("", data, global_flags, trusted)

@@ -25,7 +25,7 @@ const copyBudget = 32 << 20
 
 // RecordFiles notes the files that a task has loaded and those on record, as they are now, but for some.
 func RecordFiles(ctx context.Context, b *artifacts.Batch, task envs.Task, except ...string) error {
-	sourced, ok := task.(envs.Sourced)
+	sourced, ok := envs.As[envs.Sourced](task)
 	if !ok {
 		return nil
 	}
@@ -116,7 +116,7 @@ func editedFiles(b *artifacts.Batch, task envs.Task) (paths []string) {
 
 // newerFiles stands in for [editedFiles] in a batch that recorded none.
 func newerFiles(b *artifacts.Batch, task envs.Task) []string {
-	sourced, ok := task.(envs.Sourced)
+	sourced, ok := envs.As[envs.Sourced](task)
 	if !ok || b.Note().Files != nil {
 		return nil
 	}
@@ -128,7 +128,7 @@ func newerFiles(b *artifacts.Batch, task envs.Task) []string {
 
 func locate(task envs.Task, path string) string {
 	path = filepath.FromSlash(path)
-	if sourced, ok := task.(envs.Sourced); ok && !filepath.IsAbs(path) {
+	if sourced, ok := envs.As[envs.Sourced](task); ok && !filepath.IsAbs(path) {
 		return filepath.Join(sourced.Folder(), path)
 	}
 	return path

@@ -25,6 +25,7 @@ func (w *World) assemble() {
 	w.assembleMemory()
 	w.findRanges()
 	w.findMisses()
+	w.assembleExcess()
 }
 
 // assembleMemory uses that traces are affine in a step's values: what a value of 1 adds gives its column.

@@ -19,10 +19,12 @@ type Episodes struct {
 type lane struct {
 	random rng.Stream
 	// at is the stored step whose miss comes next. Over says that its game has been followed to the end.
-	at   int
-	over bool
-	sign float32
-	push []float32
+	at int
+	// followed is the one whose miss came last.
+	followed int
+	over     bool
+	sign     float32
+	push     []float32
 }
 
 // NewEpisodes returns a batch of which none has begun.
@@ -74,6 +76,7 @@ func (e *Episodes) Misses(misses, state dense.Matrix) {
 	for j := range e.lanes {
 		l := &e.lanes[j]
 		s := &w.steps[l.at]
+		l.followed = l.at
 		for i, miss := range s.miss {
 			switch at := i*misses.Stride + j; {
 			case !s.jumps:

@@ -56,6 +56,8 @@ type Model struct {
 	Rest       dense.Network
 	RestSpread float32
 	Limits     []Limit
+	// Excess is nil unless the task states limits of its own.
+	Excess *Excess `cbor:",omitempty"`
 
 	// Error is the members' mean error on steps that they did not learn from, as a share of an observation's mean change.
 	Error float64
@@ -73,6 +75,12 @@ type Fitting struct {
 	Remember bool
 	Key      rng.Key
 	Pool     *cores.Pool
+}
+
+// small returns the fitting of a network with few outputs.
+func (f Fitting) small() Fitting {
+	f.Hidden = []int{min(f.Hidden[0], 64), min(f.Hidden[0], 64)}
+	return f
 }
 
 // Fit brings the model up to date with a buffer that has some steps, and returns its world.
@@ -117,10 +125,14 @@ func (m *Model) fit(ctx context.Context, buffer *experience.Buffer, steps []expe
 	before := m.Inputs()
 	m.Moments = momentsOf(steps, m.Memory)
 	m.Inputs().Follow(before, append(m.networks(), &m.Rest)...)
+	if m.Excess != nil {
+		m.Inputs().Follow(before, &m.Excess.Rest)
+	}
 
 	w := m.newWorld(buffer, f.Spec, steps)
 	w.fitFormula()
 	w.fitLinear()
+	w.fitExcess(ctx, f)
 	if err := w.fitNetworks(ctx, f); err != nil {
 		return nil, err
 	}

@@ -51,9 +51,7 @@ func (w *World) fitNetworks(ctx context.Context, f Fitting) error {
 		if job < Members {
 			errors[job] = changes.train(ctx, &w.Ensemble[job], w.Observations, job, f)
 		} else {
-			small := f
-			small.Hidden = []int{min(f.Hidden[0], 64), min(f.Hidden[0], 64)}
-			errors[job] = rest.train(ctx, &w.Rest, 1, job, small)
+			errors[job] = rest.train(ctx, &w.Rest, 1, job, f.small())
 		}
 	})
 	if w.RestSpread = 0; errors[Members][0] < helpsReward*rest.sizes(Members, 1)[0] {

@@ -3,6 +3,7 @@ package dynamics
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/algorithms/genome"
@@ -99,11 +100,18 @@ func (s *simulator) step() {
 		}
 		s.frame.Reward[lane], s.frame.Terminated[lane] = math.FMA(float64(reward), s.reward.Scale, s.reward.Shift), ended
 		s.observe(lane)
+		for k := range len(s.frame.Excess) / lanes {
+			s.frame.Excess[k*lanes+lane] = s.excess(k, lane)
+		}
 	}
 }
 
 // Rate returns a controller's scores in some episodes of one member, which are the same for every controller.
-func (w *World) Rate(g *genome.Genome, member int) []float64 {
+// For each of the task's limits, it also returns the largest excess in each episode.
+func (w *World) Rate(g *genome.Genome, member int) (scores []float64, peaks [][]float64) {
+	for range w.spec.Limits {
+		peaks = append(peaks, slices.Repeat([]float64{-math.MaxFloat32}, lanes))
+	}
 	s, bank, scores := task{w, member}.open(), network.NewBank(lanes, w.Observations, w.Actions), make([]float64, lanes)
 	for lane := range lanes {
 		s.reset(lane, uint64(member*lanes+lane))
@@ -118,6 +126,9 @@ func (w *World) Rate(g *genome.Genome, member int) []float64 {
 		for lane, playing := range s.frame.Active {
 			if playing {
 				scores[lane] += s.frame.Reward[lane]
+				for k := range peaks {
+					peaks[k][lane] = max(peaks[k][lane], s.frame.Excess[k*lanes+lane])
+				}
 			}
 			if playing && s.frame.Terminated[lane] {
 				s.frame.Active[lane], active = false, active-1
@@ -125,7 +136,7 @@ func (w *World) Rate(g *genome.Genome, member int) []float64 {
 			}
 		}
 	}
-	return scores
+	return scores, peaks
 }
 
 // Predict returns what the members expect of an episode's observations, on average and without misses, from its first

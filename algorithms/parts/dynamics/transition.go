@@ -17,10 +17,12 @@ type Transition struct {
 	Reward, GoesOn []float32
 	// Doubt is the leverage of the state and action: the variance of a linear fit's error there, in units of a miss's.
 	Doubt []float32
+	// Excess has a row for each of the task's own limits.
+	Excess dense.Matrix
 
-	world        *World
-	member       int
-	change, rest *dense.Pass
+	world                    *World
+	member                   int
+	change, rest, excessRest *dense.Pass
 	parts
 	leveraged dense.Matrix
 	// passed holds the chance of an end at each limit, and its derivative.
@@ -29,7 +31,7 @@ type Transition struct {
 
 // Gradient holds that of an objective by what a step gave, and then by what it was given.
 type Gradient struct {
-	Next                  dense.Matrix
+	Next, Excess          dense.Matrix
 	Reward, GoesOn, Doubt []float32
 	State, Action         dense.Matrix
 
@@ -76,7 +78,9 @@ func (w *World) newTransition(change, rest *dense.Pass, columns int) *Transition
 		Next: dense.NewMatrix(w.States, columns), Reward: row(), GoesOn: row(), Doubt: row(), world: w,
 		change: change, rest: rest, parts: w.newParts(columns), leveraged: dense.NewMatrix(w.driving()+1, columns),
 	}
-	t.Miss = t.miss
+	if t.Miss = t.miss; w.Excess != nil {
+		t.Excess, t.excessRest = dense.NewMatrix(w.TaskLimits(), columns), dense.NewPass(w.Excess.Rest.Shape, columns)
+	}
 	for j := range columns {
 		t.remembering.Row(w.driving())[j] = 1
 	}
@@ -90,13 +94,13 @@ func (w *World) newTransition(change, rest *dense.Pass, columns int) *Transition
 func (w *World) NewGradient(columns int) *Gradient {
 	g := &Gradient{
 		Next: dense.NewMatrix(w.States, columns), Reward: make([]float32, columns), GoesOn: make([]float32, columns), Doubt: make([]float32, columns),
-		parts: w.newParts(columns), added: w.newParts(columns),
+		Excess: dense.NewMatrix(w.TaskLimits(), columns), parts: w.newParts(columns), added: w.newParts(columns),
 	}
 	g.State, g.Action = g.driving.Slice(0, w.States), g.driving.Slice(w.States, w.Actions)
 	return g
 }
 
-// move sets Next, and the usual reward.
+// move sets Next, Excess and the usual reward.
 func (t *Transition) move(member int, state, action dense.Matrix) {
 	w, n := t.world, t.world.Observations
 	t.member = member
@@ -118,6 +122,7 @@ func (t *Transition) move(member int, state, action dense.Matrix) {
 		}
 	}
 	t.Next.Clip(-scaling.Clip, scaling.Clip)
+	t.predictExcess()
 
 	if w.Formula.Evaluate(t.Reward, t.values); w.RestSpread > 0 {
 		for j, x := range t.rest.Forward(w.Rest.Weights, t.driving, t.next).Row(0) {
@@ -170,6 +175,7 @@ func (t *Transition) Back(g *Gradient) {
 		}
 	}
 	t.rewardBack(g)
+	t.excessBack(g)
 	for i := range n {
 		slopes := g.next.Row(i)
 		for j, x := range t.next.Row(i) {
@@ -187,6 +193,14 @@ func (t *Transition) Back(g *Gradient) {
 	}
 }
 
+// addByValues adds the gradient of a network that reads the state, the action and the next observation.
+func (t *Transition) addByValues(g *Gradient, back *dense.Pass) {
+	w, byValues := t.world, g.added.remembering.Slice(0, len(g.values))
+	back.ByLastInputs(byValues)
+	g.driving.Add(byValues.Slice(0, w.driving()))
+	g.next.Add(byValues.Slice(w.driving(), w.Observations))
+}
+
 // rewardBack adds what comes through the reward, the limits and the doubt.
 func (t *Transition) rewardBack(g *Gradient) {
 	w := t.world
@@ -194,10 +208,7 @@ func (t *Transition) rewardBack(g *Gradient) {
 		for j, x := range g.Reward {
 			t.rest.Slope().Data[j] = w.RestSpread * x
 		}
-		byValues := g.added.remembering.Slice(0, len(g.values))
-		t.rest.Back(w.Rest.Weights).ByLastInputs(byValues)
-		g.driving.Add(byValues.Slice(0, w.driving()))
-		g.next.Add(byValues.Slice(w.driving(), w.Observations))
+		t.addByValues(g, t.rest.Back(w.Rest.Weights))
 	}
 	w.Formula.Back(g.values, t.values, g.Reward)
 	for k, l := range w.Limits {

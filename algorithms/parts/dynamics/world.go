@@ -26,8 +26,10 @@ type World struct {
 	timedOut int
 	// observe turns (miss, f, s, a, 1) into the next observation, and remember turns (s, a, 1, o′) into the next traces.
 	observe, remember, leverage dense.Matrix
-	nonlinear                   bool
-	bounded                     []bounded
+	// exceed turns (s, a, 1, o′) into the linear part of the excess.
+	exceed    dense.Matrix
+	nonlinear bool
+	bounded   []bounded
 	// missed is the usual size of each observation's miss. Low and high bound what it is imagined to be.
 	missed, low, high []float32
 }
@@ -42,9 +44,9 @@ type bounded struct {
 type step struct {
 	experience.Step
 	// values holds the scaled state, the action and the scaled next observation.
-	values []float32
-	miss   []float32
-	jumps  bool
+	values           []float32
+	miss, excessMiss []float32
+	jumps            bool
 }
 
 func (m *Model) newWorld(buffer *experience.Buffer, spec envs.Spec, stored []experience.Step) *World {

@@ -4,7 +4,8 @@
 //
 //	reward = (r₀ + γ·r₁ + … + γⁿ⁻¹·rₙ₋₁)/scale,   discount = γⁿ, or 0 if the game has ended
 //
-// The scale keeps discounted returns within ±[Reach]. A transition into a failure has the reward −Reach.
+// The scale keeps discounted returns within ±[Reach]. A transition into a failure has the reward −Reach,
+// and so has one that passes a limit. Steps within a limit's margin have a cost.
 package experience
 
 import (
@@ -19,13 +20,14 @@ import (
 )
 
 // Layout says what a row holds: the observation, what is remembered of earlier steps,
-// the action, which choices were legal, the reward, and a mark.
+// the action, which choices were legal, the reward, the excess of each limit, and a mark.
 type Layout struct {
 	Observations int
 	Actions      action.Space
 	// Robust guards learning against inputs that move only by rounding, an offset in the rewards and rare huge penalties.
 	Robust bool
 	Memory memory.Memory
+	Limits int `cbor:",omitempty"`
 }
 
 // Inputs returns the number of columns that a network may read.
@@ -40,7 +42,7 @@ func (l Layout) reward() int {
 	return l.legal()
 }
 
-func (l Layout) mark() int  { return l.reward() + 1 }
+func (l Layout) mark() int  { return l.reward() + 1 + l.Limits }
 func (l Layout) width() int { return l.mark() + 1 }
 
 // The marks. A game's rows are its steps, and then one for its last state.
@@ -55,6 +57,8 @@ const (
 	chunkRows = 2048
 	// A buffer keeps the newest rows, up to both of these limits.
 	mostRows, mostNumbers = 1 << 20, 48 << 20
+	// mostExcess leaves room for sums in float32.
+	mostExcess = 1e30
 )
 
 // Buffer holds transitions as float32, in units that its first episodes fix.
@@ -99,7 +103,7 @@ func (l Layout) Fits(t *evolve.Transitions) bool {
 		return false
 	}
 	steps, outputs := t.Steps(), l.Actions.Outputs()
-	return len(t.Observations) == (steps+1)*l.Observations && len(t.Outputs) == steps*outputs &&
+	return len(t.Observations) == (steps+1)*l.Observations && len(t.Outputs) == steps*outputs && len(t.Excess) == steps*l.Limits &&
 		(len(t.Legal) == 0 || len(t.Legal) == (steps+1)*outputs)
 }
 
@@ -163,6 +167,9 @@ func (r *Buffer) addGame(t *evolve.Transitions, from, to int, end float32) {
 			l.Actions.Encode(row[l.Inputs():l.legal()], t.Outputs[i*outputs:], legal)
 			if end != failed || i+1 < to {
 				row[l.reward()] = r.RewardUnit.Store(t.Rewards[i])
+			}
+			for k, excess := range t.Excess[i*l.Limits:][:l.Limits] {
+				row[l.reward()+1+k] = float32(min(max(excess, -mostExcess), mostExcess))
 			}
 		} else {
 			row[l.mark()] = end

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/evolane/evolane/algorithms/parts/dense"
+	"github.com/evolane/evolane/algorithms/parts/margin"
 	"github.com/evolane/evolane/algorithms/parts/scaling"
 	"github.com/evolane/evolane/exact/rng"
 )
@@ -22,6 +23,8 @@ type Source struct {
 	view         *View
 	shift, scale []float32
 	rewardScale  float64
+	// Margins holds the width of each limit's, if the buffer has limits.
+	Margins []float64
 }
 
 // Source returns a source at the view's present scales. The buffer must not be empty.
@@ -74,20 +77,37 @@ func (s *Source) draw(b *Batch, random *rng.Stream) (rows [BatchSize]int) {
 func (s *Source) Transitions(b *Batch, random *rng.Stream) {
 	for j, i := range s.draw(b, random) {
 		row, sum, discount := s.row(i), 0.0, 1.0
+		cost, passed := 0.0, false
 		for ahead := 1; ahead <= s.view.Lookahead && row[s.mark] == step; ahead++ {
 			next := s.row(i + ahead)
+			if s.Margins != nil {
+				near, enters := s.nearLimits(i + ahead - 1)
+				cost, passed = math.FMA(discount, near, cost), passed || enters
+			}
 			sum, discount, row = math.FMA(discount, s.view.Rewards.of(row[s.reward], next[s.mark]), sum), discount*s.view.Discount, next
 		}
-		switch sum *= s.rewardScale; row[s.mark] {
-		case ended:
-			discount = 0
-		case failed:
+		switch sum = float64(sum*s.rewardScale) - cost; {
+		case row[s.mark] == failed || passed:
 			sum, discount = -Reach, 0
+		case row[s.mark] == ended:
+			discount = 0
 		}
 		s.scaleInputs(b.Next, j, row)
 		b.NextLegal.SetColumn(j, row[s.legal:s.reward])
 		b.Reward[j], b.Discount[j] = float32(sum), float32(discount)
 	}
+}
+
+// nearLimits returns the scaled cost of a step, at which staying at a limit is the worst return. It also
+// says whether the step passed a limit that the one before had kept. Where a game starts beyond one, only the cost can lead back.
+func (s *Source) nearLimits(i int) (cost float64, enters bool) {
+	for k, width := range s.Margins {
+		excess := s.row(i)[s.reward+1+k]
+		near, _ := margin.Cost(excess, float32(width))
+		cost += math.Sqrt(float64(min(near, 16)))
+		enters = enters || excess > 0 && i > 0 && s.row(i - 1)[s.mark] == step && s.row(i - 1)[s.reward+1+k] <= 0
+	}
+	return float64(cost * 2 * Reach * (1 - s.view.Discount)), enters
 }
 
 func (s *Source) scaleInputs(m dense.Matrix, column int, row []float32) {

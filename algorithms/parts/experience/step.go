@@ -8,6 +8,8 @@ type Step struct {
 	// Reward is as a learner reads it, and Floored says that it stands for a rare huge penalty.
 	Reward  float64
 	Floored bool
+	// Excess has a value for each of the task's limits, in its own unit.
+	Excess []float32
 	// Age counts the steps of its game before it.
 	Age int
 	// Last says that its game stopped after it. If the task's own rule did that it has Ended,
@@ -34,7 +36,7 @@ func (r *Buffer) Steps(rows int) iter.Seq[Step] {
 			if !yield(Step{
 				Observation: row[:l.Observations], Action: row[l.Inputs():l.legal()], Next: next[:l.Observations],
 				Reward: rewards.of(stored, mark), Floored: float64(stored) < rewards.Floor,
-				Age: age, Last: mark != step, Ended: mark == ended, Failed: mark == failed,
+				Excess: row[l.reward()+1 : l.mark()], Age: age, Last: mark != step, Ended: mark == ended, Failed: mark == failed,
 			}) {
 				return
 			}

@@ -2,10 +2,10 @@
 //
 // From stored and imagined states it imagines H steps, each by a member drawn at random, and then asks a value network:
 //
-//	Gₜ = rₜ − unit·(caution·doubtₜ + wear·|aₜ − aₜ₋₁|) + γ·goesOnₜ·Gₜ₊₁,   G_H = V′(s_H)
+//	Gₜ = rₜ − unit·(caution·doubtₜ + wear·|aₜ − aₜ₋₁| + fear·margin.Cost) + γ·goesOnₜ·Gₜ₊₁,   G_H = V′(s_H)
 //	the policy raises G₀/unit − α·Σ γᵗ·ln π(aₜ|sₜ),   V(sₜ) → Gₜ,   V′ ← V′ + 0.05·(V − V′), in their weights
 //
-// The unit is the usual distance of an imagined reward from their mean. So the two penalties keep their
+// The unit is the usual distance of an imagined reward from their mean. So the penalties keep their
 // weight as the policy gets better. α follows a target for the entropy, as in SAC.
 package pathwise
 

@@ -6,6 +6,7 @@ import (
 	"github.com/evolane/evolane/algorithms/parts/action"
 	"github.com/evolane/evolane/algorithms/parts/dense"
 	"github.com/evolane/evolane/algorithms/parts/dynamics"
+	"github.com/evolane/evolane/algorithms/parts/margin"
 	"github.com/evolane/evolane/algorithms/parts/scaling"
 	"github.com/evolane/evolane/exact/rng"
 )
@@ -112,11 +113,17 @@ func (s *shard) lastAction(state dense.Matrix, i int) []float32 {
 
 // sumUp sets the returns, and what the learner's scales follow.
 func (s *shard) sumUp() {
-	γ, caution, wear := float32(s.Discount), float32(s.Caution*s.Unit), float32(s.Wear*s.Unit)
+	γ, caution, wear, fear := float32(s.Discount), float32(s.Caution*s.Unit), float32(s.Wear*s.Unit), float32(s.Fear*s.Unit)
 	for t := s.Horizon - 1; t >= 0; t-- {
 		step, returns := s.steps[t], s.returns[t]
 		for j, later := range s.returns[t+1] {
 			returns[j] = step.Reward[j] - float32(caution*step.Doubt[j]) + float32(γ*step.GoesOn[j]*later)
+		}
+		for k, width := range s.Margins {
+			for j, excess := range step.Excess.Row(k) {
+				cost, _ := margin.Cost(excess, float32(width))
+				returns[j] -= float32(fear * cost)
+			}
 		}
 		for i := 0; i < s.World.Actions && wear > 0; i++ {
 			last := s.lastAction(step.state, i)
@@ -157,6 +164,12 @@ func (s *shard) goBack() {
 			g.Reward[j], g.Doubt[j] = weight/unit, -weight*float32(s.Caution)
 			g.GoesOn[j] = g.Reward[j] * γ * s.returns[t+1][j]
 			α += float64(weight) / columns
+		}
+		for k, width := range s.Margins {
+			for j, excess := range step.Excess.Row(k) {
+				_, slope := margin.Cost(excess, float32(width))
+				g.Excess.Row(k)[j] = -s.weight[t][j] * float32(s.Fear) * slope
+			}
 		}
 		step.Back(g)
 		for i := 0; i < s.World.Actions && s.Wear > 0; i++ {

@@ -22,8 +22,11 @@ type Round struct {
 	// Entropy is the target for each action.
 	Entropy       float64
 	Caution, Wear float64
-	Key           rng.Key
-	Pool          *cores.Pool
+	// Margins has the width of that of each of the task's limits, and Fear is the cost of a step at a limit.
+	Margins []float64
+	Fear    float64
+	Key     rng.Key
+	Pool    *cores.Pool
 }
 
 // Train takes a round, or less if the context ends. The shards' gradients are added in order, so the result is the same on any number of cores.

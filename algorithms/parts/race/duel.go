@@ -6,6 +6,7 @@ import (
 
 	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/algorithms/genome"
+	"github.com/evolane/evolane/algorithms/parts/margin"
 	"github.com/evolane/evolane/exact/rng"
 )
 
@@ -16,6 +17,8 @@ type Incumbent struct {
 	Episodes []Episode
 	// Drawn counts all seeds so far, and Defences the challengers that this incumbent has beaten.
 	Drawn, Defences int
+	// Margins, if set, makes a near miss of a limit count as a violation.
+	Margins *margin.Margins `cbor:",omitempty"`
 }
 
 // Episode is a seed, and how a controller did on it.
@@ -25,23 +28,24 @@ type Episode struct {
 	Number  int
 	Fitness float64
 	Steps   int
+	Safety  *evolve.Safety `cbor:",omitempty"`
 }
 
-func scoreOf(episodes []Episode) evolve.Score {
+func (in *Incumbent) scoreOf(episodes []Episode) evolve.Score {
 	var results []evolve.Result
 	for _, e := range episodes {
 		if e.Number > 0 {
-			results = append(results, evolve.Result{Fitness: e.Fitness, Failed: e.Fitness == evolve.FailedFitness})
+			results = append(results, evolve.Result{Fitness: e.Fitness, Failed: e.Fitness == evolve.FailedFitness, Safety: in.Margins.Strict(e.Safety)})
 		}
 	}
 	return evolve.ScoreOf(results)
 }
 
 // Score returns that of its episodes.
-func (in *Incumbent) Score() evolve.Score { return scoreOf(in.Episodes) }
+func (in *Incumbent) Score() evolve.Score { return in.scoreOf(in.Episodes) }
 
 // Vacate leaves the place to the next challenger that does not fail.
-func (in *Incumbent) Vacate() { *in = Incumbent{Drawn: in.Drawn} }
+func (in *Incumbent) Vacate() { *in = Incumbent{Drawn: in.Drawn, Margins: in.Margins} }
 
 // Length returns the mean number of steps in the incumbent's episodes.
 func (in *Incumbent) Length() float64 {
@@ -124,7 +128,7 @@ func (d *Duel) Note(in *Incumbent, challenger, incumbent []Episode) {
 // Settle ends a duel.
 func (in *Incumbent) Settle(d *Duel, replaced bool) {
 	if in.Defences++; replaced {
-		*in = Incumbent{Genome: d.Challenger, Episodes: d.Done, Drawn: in.Drawn}
+		*in = Incumbent{Genome: d.Challenger, Episodes: d.Done, Drawn: in.Drawn, Margins: in.Margins}
 	}
 }
 
@@ -141,7 +145,7 @@ const (
 // Verdict ends a duel early if the challenger is further behind or ahead than luck explains.
 // The safer one wins first. Between equals the smaller network wins, and then the incumbent.
 func (d *Duel) Verdict(in *Incumbent) Verdict {
-	mine, theirs := scoreOf(d.Done), scoreOf(in.Episodes[:len(d.Done)])
+	mine, theirs := in.scoreOf(d.Done), in.scoreOf(in.Episodes[:len(d.Done)])
 	n, all := float64(len(d.Done)), float64(len(in.Episodes))
 	lead, luck := mine.Fitness-theirs.Fitness+d.allowance(in), d.Noise*math.Sqrt((all-n)/(all*n))
 	switch safety := mine.CompareSafety(theirs); {
@@ -149,7 +153,7 @@ func (d *Duel) Verdict(in *Incumbent) Verdict {
 		return Lost
 	case in.Genome != nil && safety == 0 && lead < -luck:
 		return Lost
-	case len(d.Done) >= d.Least && mine.Failures == 0 && min(lead, mine.Fitness-in.Score().Fitness) > 2*luck:
+	case len(d.Done) >= d.Least && mine.Failures+mine.Violations == 0 && min(lead, mine.Fitness-in.Score().Fitness) > 2*luck:
 		return Won
 	case n < all:
 		return Undecided

@@ -59,6 +59,7 @@ func (s *Search) learn(ctx context.Context, a *agent, steps int) error {
 	a.Owed = math.FMA(float64(steps), s.updatesPerStep, a.Owed)
 	a.View.Absorb(buffer)
 	all, entropy := a.View.Source(buffer), s.entropy
+	all.Margins = s.Margins().Widths()
 	recent := all.Newest(max(all.Rows/3, s.studentSteps))
 	if buffer.Ends {
 		entropy = s.cautiousEntropy

@@ -39,13 +39,13 @@ func (s *Search) vacate() {
 }
 
 // challenge begins an exam if one is due. It returns the line's newest network if the final
-// should try that, since it is ahead of the champion while scores rise.
+// should try that, since it is ahead of the champion while scores rise. A final is too short to show a margin from limits.
 func (s *Search) challenge(steps int) (finalist *genome.Genome) {
 	if s.line().Returns.Episodes == 0 || s.Phase() == Study {
 		return nil
 	}
 	newest := s.line().newest(&s.state.Buffer)
-	if !s.barred(newest) && !s.guardedReigns() {
+	if !s.barred(newest) && !s.guardedReigns() && s.Margins() == nil {
 		finalist = newest
 	}
 	if s.state.Exam == nil && s.state.Wait <= 0 {
@@ -115,11 +115,11 @@ func (s *Search) markExam(told strategy.Told, requests, challengers int) *strate
 	st, e := &s.state, s.state.Exam
 	claim := &strategy.Claim{Exam: challengers}
 	for _, earlier := range e.Done {
-		claim.Earlier = append(claim.Earlier, strategy.Past{Number: earlier.Number, Fitness: earlier.Fitness})
+		claim.Earlier = append(claim.Earlier, strategy.Past{Number: earlier.Number, Fitness: earlier.Fitness, Safety: earlier.Safety})
 	}
 	var played []race.Episode
 	for i, m := range told.Score(make([]evolve.Member, requests)) {
-		played = append(played, race.Episode{Seed: told.Requests[i].Seed, Number: m.Number, Fitness: m.Fitness, Steps: told.Results[i].Steps})
+		played = append(played, race.Episode{Seed: told.Requests[i].Seed, Number: m.Number, Fitness: m.Fitness, Steps: told.Results[i].Steps, Safety: m.Safety})
 	}
 	e.Note(&st.Incumbent, played[:challengers], played[challengers:])
 	verdict := e.Verdict(&st.Incumbent)

@@ -82,6 +82,9 @@ func (s *Search) notePractice(phase strategy.Phase, requests []evolve.Request, r
 		haste = s.haste
 	}
 	for i, result := range results {
+		if phase != WarmUp {
+			s.Margins().Follow(result.Safety)
+		}
 		s.state.Wait -= haste * max(result.Steps, 1)
 		if results[i].Failed = evolve.Failed(result); !results[i].Failed {
 			f.note(result, s.pace/8)

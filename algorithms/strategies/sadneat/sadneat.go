@@ -17,6 +17,7 @@ import (
 	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/algorithms/genome"
 	"github.com/evolane/evolane/algorithms/parts/experience"
+	"github.com/evolane/evolane/algorithms/parts/margin"
 	"github.com/evolane/evolane/algorithms/parts/memory"
 	"github.com/evolane/evolane/algorithms/parts/race"
 	"github.com/evolane/evolane/algorithms/strategy"
@@ -96,7 +97,7 @@ func New(setup strategy.Setup) (*Search, error) {
 	}
 	s := &Search{constants: constantsFor(p, settings, setup.Start != nil || p.Baseline), setup: setup, settings: settings, traits: lineage(p, settings)}
 	layout := &s.state.Buffer.Layout
-	if *layout = (experience.Layout{Observations: p.Inputs, Actions: actionsOf(p), Robust: settings.Robust}); size(p) <= mostRemembered {
+	if *layout = (experience.Layout{Observations: p.Inputs, Actions: actionsOf(p), Robust: settings.Robust, Limits: len(p.Limits)}); size(p) <= mostRemembered {
 		layout.Memory = memory.Fading(p.Inputs, layout.Actions.Continuous, 0, 0.6, 0.9)
 	}
 	s.state.Lines = make([]line, len(s.traits))
@@ -131,6 +132,7 @@ func (s *Search) Ask(at strategy.Position) []evolve.Request {
 	requests := s.ask(at)
 	for i := range requests {
 		requests[i].Record, requests[i].RecordFailure = true, s.settings.Robust
+		s.Margins().Guard(&requests[i])
 	}
 	return requests
 }
@@ -188,9 +190,15 @@ func (s *Search) Store(results []evolve.Result) (steps int) {
 	for _, result := range results {
 		steps += result.Steps
 	}
-	s.state.Buffer.Add(s.episodesOf(results))
+	episodes := s.episodesOf(results)
+	if s.state.Buffer.Add(episodes); s.Margins() == nil {
+		s.state.Incumbent.Margins = margin.New(episodes, s.setup.Problem.Baseline)
+	}
 	return steps
 }
+
+// Margins returns those from the task's limits. They are nil without limits, and until some steps are stored.
+func (s *Search) Margins() *margin.Margins { return s.state.Incumbent.Margins }
 
 func (s *Search) episodesOf(results []evolve.Result) (episodes []*evolve.Transitions) {
 	for _, result := range results {

@@ -41,6 +41,12 @@ type constants struct {
 	// Progress is a gain of a resolution-th of the way from the warm-up. A trial waits leastIdle rounds for it, however long they are.
 	resolution float64
 	leastIdle  int
+
+	// A step at a limit costs fear, in the unit of the other penalties. The model's last so many surprises count against it.
+	fear      float64
+	surprises int
+	// A round multiplies a margin by a factor from narrowest to widest. It aims to leave twice the share slack of it unused.
+	narrowest, widest, slack float64
 }
 
 func constantsFor(p evolve.Problem, effort float64) constants {
@@ -58,6 +64,8 @@ func constantsFor(p evolve.Problem, effort float64) constants {
 		firstUpdates: int(600 * math.Sqrt(effort)), imitation: 1500, shards: 1, fallbackWork: 0.3 * effort,
 
 		modelChooses: true, linearMargin: 0.005, newerMargin: 0.02, rareLuck: 4, usualLuck: 1.5, resolution: 10, leastIdle: 4,
+
+		fear: 20, surprises: 8, narrowest: 0.8, widest: 1.3, slack: 0.05,
 	}
 	if sadneat.IsRobot(p) {
 		c.leastInfill, c.aroundChallenger, c.fallbackWork = 2, evolve.Explore{Scale: 0.3}, 0.1*effort

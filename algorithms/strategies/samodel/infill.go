@@ -1,6 +1,7 @@
 package samodel
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -23,6 +24,9 @@ type candidate struct {
 	// True is that of its true episode without noise, once it has been Played.
 	True   float64
 	Played bool
+	// Peaks has one for each of the task's limits if the model rates it, and Safety is that of its true episode.
+	Peaks  []peaks        `cbor:",omitempty"`
+	Safety *evolve.Safety `cbor:",omitempty"`
 }
 
 // rate plays a candidate on each member of the model.
@@ -31,8 +35,16 @@ func (s *search) rate(c *candidate) {
 		return
 	}
 	var scores [dynamics.Members][]float64
-	s.setup.Pool.Each(len(scores), func(member int) { scores[member] = s.fitted.Rate(c.Genome, member) })
-	c.Imagined = scaling.Moments{}
+	var highest [dynamics.Members][][]float64
+	s.setup.Pool.Each(len(scores), func(member int) { scores[member], highest[member] = s.fitted.Rate(c.Genome, member) })
+	c.Imagined, c.Peaks = scaling.Moments{}, nil
+	for k := range highest[0] {
+		var all []float64
+		for _, some := range highest {
+			all = append(all, some[k]...)
+		}
+		c.Peaks = append(c.Peaks, peaksOf(all))
+	}
 	for _, some := range scores {
 		for _, score := range some {
 			if !network.InRange(score) {
@@ -76,9 +88,12 @@ func (s *search) rating(c *candidate) float64 {
 // span returns how far a candidate is from the warm-up.
 func (s *search) span(c *candidate) float64 { return math.Abs(s.rating(c) - s.state.WarmUp.Mean) }
 
-// better returns the second of two candidates if it beats the first with a lead. Either may be nil.
+// better returns the second of two candidates if it is the safer, or as safe and beats the first with a lead. Either may be nil.
 func (s *search) better(first, second *candidate, lead float64) *candidate {
-	if first == nil || second != nil && s.rating(second)+second.Margin+lead > s.rating(first)+first.Margin {
+	if first == nil || second == nil {
+		return cmp.Or(first, second)
+	}
+	if safer := s.safety(second).CompareSafety(s.safety(first)); safer > 0 || safer == 0 && s.rating(second)+second.Margin+lead > s.rating(first)+first.Margin {
 		return second
 	}
 	return first
@@ -107,6 +122,7 @@ func (s *search) askInfill(at strategy.Position) []evolve.Request {
 func (s *search) tellInfill(ctx context.Context, told strategy.Told) (strategy.Outcome, error) {
 	st, challenger, result := &s.state, s.state.Challenger, told.Results[0]
 	plots, imagined := s.plots(result.Transitions), challenger.Imagined
+	s.noteSurprise(challenger.Peaks, result.Safety)
 	outcome := strategy.Outcome{Population: s.store(told)}
 	if err := s.fit(ctx, told.Evaluations); err != nil {
 		return outcome, err
@@ -115,16 +131,17 @@ func (s *search) tellInfill(ctx context.Context, told strategy.Told) (strategy.O
 		s.rate(st.Incumbent)
 	}
 	if st.Challenger = nil; !evolve.Failed(result) {
-		challenger.True, challenger.Played = result.Fitness, true
+		challenger.True, challenger.Played, challenger.Safety = result.Fitness, true, result.Safety
 		s.rate(challenger)
 		st.Misjudged = [3]float64{st.Misjudged[1], st.Misjudged[2], challenger.misjudged(s.usualLuck)}
 		distrust := s.distrust(challenger)
 		if st.Incumbent = s.better(st.Incumbent, challenger, float64(distrust*s.newerMargin*s.span(challenger))); st.Incumbent == challenger {
 			outcome.Champion = &strategy.Claim{Exam: 1}
 		}
-		if outcome.Newest = st.Incumbent.Genome; distrust > 0.5 {
+		if outcome.Newest = st.Incumbent.Genome; distrust > 0.5 && s.safe(challenger) {
 			outcome.Newest = challenger.Genome // One episode may have been unlucky.
 		}
+		s.followMargins(challenger)
 	}
 	outcome.Report = s.report(plots, imagined)
 	s.watchProgress(told.Results)

@@ -20,7 +20,7 @@ const mostPlots = 4
 // spec describes the task, with a step limit for the time until the model has seen the true one.
 func (s *search) spec() envs.Spec {
 	p := s.setup.Problem
-	return envs.Spec{Name: "model", Version: 1, Observations: p.Inputs, Actions: p.Actions, Names: p.Names, MaxSteps: min(cmp.Or(p.MaxSteps, 1000), 1000)}
+	return envs.Spec{Name: "model", Version: 1, Observations: p.Inputs, Actions: p.Actions, Names: p.Names, Limits: p.Limits, MaxSteps: min(cmp.Or(p.MaxSteps, 1000), 1000)}
 }
 
 // world returns that of the last fit. It must be called before more steps are stored.
@@ -84,6 +84,9 @@ func (s *search) report(plots []strategy.Plot, imagined scaling.Moments) *strate
 	}
 	if imagined.Count > 0 {
 		r.Figures["imagined_score"] = imagined.Mean
+	}
+	for k, width := range s.fallback.Margins().Widths() {
+		r.Figures[fmt.Sprintf("margin_%d", k+1)] = width
 	}
 	if unexplained := w.Formula.Unexplained; len(w.Formula.Terms) > 0 && unexplained < 0.1 {
 		r.Notes = append(r.Notes, fmt.Sprintf("This formula explains %.1f%% of the reward's variance: %s", 100*(1-unexplained), w.RewardFormula()))

@@ -75,6 +75,8 @@ type state struct {
 	// Misjudged holds the model's errors on the last challengers. Their median is taken for its bias.
 	Misjudged  [3]float64
 	Stagnation stagnation
+	// Surprises holds how much nearer each limit the last challengers came than the model expected.
+	Surprises [][]float64 `cbor:",omitempty"`
 }
 
 func newSearch(setup strategy.Setup) (*search, error) {
@@ -109,6 +111,7 @@ func (s *search) Ask(at strategy.Position) (requests []evolve.Request) {
 	for i := range requests {
 		r := &requests[i]
 		r.Seed, r.Episodes, r.Record, r.RecordFailure = uint64(seeds.At(at.Evaluations+i)), 1, true, s.learner.Robust
+		s.fallback.Margins().Guard(r)
 	}
 	return requests
 }

@@ -34,6 +34,7 @@ func (s *search) askWarmUp(at strategy.Position) []evolve.Request {
 			r.Explore = new(s.random)
 		case !s.guided():
 			r.Explore = new(s.lasting)
+		case len(p.Limits) > 0 && s.fallback.Margins() == nil: // Nothing is known yet of the room for noise.
 		case n > 0 && player.Shape.Wiring == genome.Rectified:
 			r.Explore = new(s.aroundGuide)
 		}

@@ -52,14 +52,14 @@ func (f filmed) Open(ctx context.Context) (envs.Simulator, error) {
 	if err != nil {
 		return nil, err
 	}
-	if timed, ok := simulator.(envs.Timed); ok && timed.StepSeconds() > 0 {
+	if timed, ok := envs.As[envs.Timed](simulator); ok && timed.StepSeconds() > 0 {
 		f.film.StepSeconds = timed.StepSeconds()
 	}
-	switch s := simulator.(type) {
-	case envs.Drawer:
-		return camera{s, func() { f.film.Frames = append(f.film.Frames, s.Draw(0)) }}, nil
-	case envs.GameKeeper:
-		return camera{s, func() { f.film.Games = s.Games(0) }}, nil
+	if s, ok := envs.As[envs.Drawer](simulator); ok {
+		return camera{simulator, func() { f.film.Frames = append(f.film.Frames, s.Draw(0)) }}, nil
+	}
+	if s, ok := envs.As[envs.GameKeeper](simulator); ok {
+		return camera{simulator, func() { f.film.Games = s.Games(0) }}, nil
 	}
 	return nil, errors.Join(ErrNoPicture, simulator.Close())
 }

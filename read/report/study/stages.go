@@ -28,7 +28,7 @@ func (t *Task) Staged() bool { return len(t.Spec.Stages) > 1 }
 func (t *Task) findStageUnit(ctx context.Context) {
 	if t.Staged() {
 		task, _ := Open(ctx, t.Batches[0]) // Without it, the figures have no unit.
-		if staged, ok := task.(envs.Staged); ok {
+		if staged, ok := envs.As[envs.Staged](task); ok {
 			t.StageUnit = staged.StageUnit()
 		}
 	}
