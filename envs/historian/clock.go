@@ -54,6 +54,26 @@ func (c *clock) add(text string, line int, numbers *numbers) error {
 	return nil
 }
 
+// timeUnits holds the seconds in each.
+var timeUnits = map[string]float64{"ms": 1e-3, "s": 1, "sec": 1, "seconds": 1, "min": 60, "minutes": 60, "h": hour, "hr": hour, "hours": hour, "d": day, "days": day}
+
+// convert turns plain numbers into seconds. Spreadsheets count days from 1900, and so look like a fast count of seconds.
+func (c *clock) convert(unit string, firstLine int32) error {
+	n := len(c.numbers)
+	switch {
+	case unit == "" && n > 1 && c.numbers[0] > 25_000 && c.numbers[0] < 75_000 && math.Abs(c.numbers[n-1]-c.numbers[0]) < float64(n-1)/2:
+		return fmt.Errorf("line %d: the time %v may be a spreadsheet's count of days: set time_unit to d or s", firstLine, c.numbers[0])
+	case unit == "":
+		return nil
+	case timeUnits[unit] == 0:
+		return fmt.Errorf("time_unit is %.40q, and must be s, min, h or d", unit)
+	}
+	for i := range c.numbers {
+		c.numbers[i] *= timeUnits[unit]
+	}
+	return nil
+}
+
 // times takes the order of day and month under which the times move least. The other turns a midnight into a month.
 func (c *clock) times() []float64 {
 	best, least := c.numbers, math.Inf(1)

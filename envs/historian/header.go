@@ -29,6 +29,8 @@ type header struct {
 	line, end, width int
 	// places are those of the wanted columns, and times those of the time's parts.
 	places, times []int
+	// timeUnit is that in the time's heading, if it is a known one.
+	timeUnit string
 }
 
 func (h header) rows(r io.Reader) *csv.Reader {
@@ -108,7 +110,13 @@ func findHeader(text string, names []string, time string) (header, error) {
 	if most < 0 {
 		return best, errors.New("it has no rows")
 	}
-	return best, best.place(bestCells, wanted, len(names))
+	err := best.place(bestCells, wanted, len(names))
+	if best.times != nil {
+		if unit := plain(unitInBrackets.FindString(bestCells[0][best.times[0]])); timeUnits[unit] > 0 {
+			best.timeUnit = unit
+		}
+	}
+	return best, err
 }
 
 // place finds the wanted columns, of which any beyond so many is the time.

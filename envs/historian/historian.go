@@ -6,7 +6,8 @@
 package historian
 
 import (
-	"bufio"
+	"bytes"
+	"cmp"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -24,9 +25,10 @@ const MaxValues = 40_000_000
 
 // Format settles what a file leaves open. Its zero value suits most files.
 type Format struct {
-	Time    string    `json:"time,omitempty" help:"the column with each row's time; by default one that is called so, or holds dates"`
-	Decimal string    `json:"decimal,omitempty" help:"point or comma: the decimal mark, if the numbers do not show it"`
-	Missing []float64 `json:"missing,omitempty" help:"numbers that stand for a missing value, such as -9999"`
+	Time     string    `json:"time,omitempty" help:"the column with each row's time; by default one that is called so, or holds dates"`
+	TimeUnit string    `json:"time_unit,omitempty" help:"s, min, h or d: the unit of times that are plain numbers; by default that in their heading's brackets, or s"`
+	Decimal  string    `json:"decimal,omitempty" help:"point or comma: the decimal mark, if the numbers do not show it"`
+	Missing  []float64 `json:"missing,omitempty" help:"numbers that stand for a missing value, such as -9999"`
 }
 
 // Table holds some columns of a file, with the oldest row first.
@@ -34,7 +36,7 @@ type Table struct {
 	// Columns are in the order of the names that were asked for. A missing value is NaN.
 	Columns [][]float64
 	// Times is nil if the file has none. Dates and clock times become seconds from the first row, and
-	// plain numbers stay as they are. They fall only where clocks were put back, or a count begins again.
+	// plain numbers become seconds. They fall only where clocks were put back, or a count begins again.
 	Times []float64
 	// Lines holds each row's line in the file.
 	Lines []int32
@@ -47,23 +49,20 @@ func Read(r io.Reader, names []string, format Format) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	text := bufio.NewReaderSize(transform.NewReader(r, transform.Chain(unicode.BOMOverride(transform.Nop), &lineEnds{})), opening)
-	start, err := text.Peek(opening)
-	if err != nil && err != io.EOF {
+	text := transform.NewReader(r, transform.Chain(unicode.BOMOverride(transform.Nop), &lineEnds{}))
+	start, err := io.ReadAll(io.LimitReader(text, opening))
+	if err != nil {
 		return nil, err
 	}
 	h, err := findHeader(string(start), names, format.Time)
 	if err != nil {
 		return nil, err
 	}
-	if _, err := text.Discard(h.end); err != nil {
-		return nil, err
-	}
 	b := body{header: h, names: names, numbers: numbers, Table: Table{Columns: make([][]float64, len(names))}, values: make([]number, len(names))}
-	if err := b.read(h.rows(text)); err != nil {
+	if err := b.read(h.rows(io.MultiReader(bytes.NewReader(start[h.end:]), text))); err != nil {
 		return nil, err
 	}
-	return &b.Table, b.finish(format.Missing)
+	return &b.Table, b.finish(format)
 }
 
 // body gathers the rows below a header.
@@ -152,7 +151,7 @@ func filled(cells []string) int {
 	return n
 }
 
-func (b *body) finish(missing []float64) error {
+func (b *body) finish(format Format) error {
 	if b.Lines == nil {
 		return fmt.Errorf("no row below the header in line %d has a number", b.line)
 	}
@@ -161,7 +160,7 @@ func (b *body) finish(missing []float64) error {
 	}
 	for i, column := range b.Columns {
 		for row, x := range column {
-			if slices.Contains(missing, x) {
+			if slices.Contains(format.Missing, x) {
 				column[row] = math.NaN()
 			}
 		}
@@ -171,6 +170,9 @@ func (b *body) finish(missing []float64) error {
 	}
 	if b.times == nil {
 		return nil
+	}
+	if err := b.clock.convert(cmp.Or(format.TimeUnit, b.timeUnit), b.Lines[0]); err != nil {
+		return err
 	}
 	b.Times = b.clock.times()
 	return b.order()

@@ -37,6 +37,7 @@ func TestFilesAsTheyAreSavedGiveTheSameTable(t *testing.T) {
 		"zones":           "timestamp,temperature,power\n2026-03-02T00:59:00.000+01:00,20.5,1200\n2026-03-02T00:00:00Z,-1.25,950\n",
 		"no dates":        "time, temperature, power,\n23:59, 20.5, 1200,\n0:00, -1.25, 950,\n",
 		"seconds":         "time (s),temperature,power,note\n0,20.5,1200,\"two\nlines\"\n60,-1.25,950\n",
+		"minutes":         "Time [min],temperature,power\n0,20.5,1200\n1,-1.25,950\n",
 		"newest first":    "time,temperature,power\n2026-03-02 00:00,-1.25,950\n2026-03-01 23:59,20.5,1200\n",
 		"pages":           strings.Replace(clean, "1200\n", "1200\n,,\n# 1,2,3\ntime,temperature,power\n", 1) + "Total,19.25,2150\n2 rows exported\n",
 	} {
@@ -65,21 +66,23 @@ func TestClocksMayBePutBackOnce(t *testing.T) {
 
 func TestErrorsNameTheLine(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                                              "no rows",
-		"PK\x03\x04":                                    "save it as CSV",
-		"Week 9\ntemperatur,power\n1,2\n":               `line 2 has the columns ["temperatur" "power"], and none is called "temperature"; did you mean`,
-		"temperature,power,Power (W)\n":                 "no row below the header in line 1",
-		"temperature,power,power\n1,2,3\n":              "line 1: the columns 2 and 3 are both",
-		"temperature,power\n1,2\n20,5,3\n":              "line 3: it has 3 cells",
-		"temperature,power\n1,2\n20\n":                  "line 3: it has 1 cells",
-		"temperature,power\n1,2\n2O,3\n":                `line 3: "2O" in the column "temperature" is not a number`,
-		"temperature,power\n1,2\n1e999,3\n":             `line 3: "1e999"`,
-		"temperature,power\n1,2\n\"3,4\n5,6\n":          "line 3: extraneous or missing",
-		"temperature;power\n1;2\n3;1,200\n":             `line 3: "1,200" may have three decimals`,
-		"temperature;power\n1,5;2\n2.5;3\n":             `line 3: "2.5" has another decimal mark than "1,5" in line 2`,
-		"temperature,power\n1,On\n2,Off\n":              `the column "power" has no number`,
-		"time,temperature,power\n1,1,1\n2h,1,1":         `line 3: "2h" is not a time`,
-		"t,temperature,power\n13/1/26,1,1\n1/14/26,1,1": `line 3: "1/14/26" has its day and month in another order`,
+		"":                                                     "no rows",
+		"PK\x03\x04":                                           "save it as CSV",
+		"Week 9\ntemperatur,power\n1,2\n":                      `line 2 has the columns ["temperatur" "power"], and none is called "temperature"; did you mean`,
+		"temperature,power,Power (W)\n":                        "no row below the header in line 1",
+		"temperature,power,power\n1,2,3\n":                     "line 1: the columns 2 and 3 are both",
+		"temperature,power\n1,2\n20,5,3\n":                     "line 3: it has 3 cells",
+		"temperature,power\n1,2\n20\n":                         "line 3: it has 1 cells",
+		"temperature,power\n1,2\n2O,3\n":                       `line 3: "2O" in the column "temperature" is not a number`,
+		"temperature,power\n1,2\n1e999,3\n":                    `line 3: "1e999"`,
+		"temperature,power\n1,2\n\"3,4\n5,6\n":                 "line 3: extraneous or missing",
+		"temperature;power\n1;2\n3;1,200\n":                    `line 3: "1,200" may have three decimals`,
+		"temperature;power\n1,5;2\n2.5;3\n":                    `line 3: "2.5" has another decimal mark than "1,5" in line 2`,
+		"temperature,power\n3,4\n５,6\n":                        `line 3: "５"`,
+		"time,temperature,power\n46082.25,1,1\n46082.26,1,1\n": "line 2: the time 46082.25 may be a spreadsheet's count of days",
+		"temperature,power\n1,On\n2,Off\n":                     `the column "power" has no number`,
+		"time,temperature,power\n1,1,1\n2h,1,1":                `line 3: "2h" is not a time`,
+		"t,temperature,power\n13/1/26,1,1\n1/14/26,1,1":        `line 3: "1/14/26" has its day and month in another order`,
 	} {
 		if _, err := read(text, Format{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: %v, and not %s", text, err, want)

@@ -29,7 +29,7 @@ var (
 // isWord says that a cell holds no number, nor a misspelt one: Bad, #DIV/0! or [-11059] No Good Data.
 func isWord(text string) bool {
 	first, _ := utf8.DecodeRuneInString(text)
-	return unicode.IsLetter(first) || first == '#' || first == '[' || !strings.ContainsAny(text, "0123456789")
+	return unicode.IsLetter(first) || first == '#' || first == '[' || !strings.ContainsFunc(text, unicode.IsDigit)
 }
 
 // parseNumber gives NaN for a word, and for what it cannot read.
@@ -61,9 +61,6 @@ func parseNumber(text string) (n number, ok bool) {
 		if value, err = strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64); err != nil {
 			return n, false
 		}
-	}
-	if last < 0 {
-		n.doubtful = false
 	}
 	n.value = value
 	return n, true
