@@ -149,10 +149,18 @@ func TestAFailureIsRecordedOnRequestWhetherItIsANumberOrACrash(t *testing.T) {
 	}
 }
 
+func TestOfSeveralEpisodesTheLastIsRecorded(t *testing.T) {
+	g := genometest.Layered(1, 2, 4, 3)
+	results := answers(t, newDrift(1), evolve.Request{Genome: g, Seed: 3, Episodes: 3, Record: true}, evolve.Request{Genome: g, Seed: uint64(rng.Key(3).At(2)), Record: true})
+	if got, want := results[0].Transitions, results[1].Transitions; got.Steps() == 0 || !slices.Equal(got.Observations, want.Observations) {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
 func TestImpossibleRequestsAreRefused(t *testing.T) {
 	task, g := newDrift(1), genometest.Layered(1, 2, 4, 3)
 	for want, request := range map[string]evolve.Request{
-		"one episode":         {Genome: g, Record: true, Episodes: 2},
+		"one episode":         {Genome: g, Trace: true, Episodes: 2},
 		"rectified":           {Genome: genometest.Random(1, genome.Recurrent, 2, 4), Explore: &evolve.Explore{}},
 		"needs 8 outputs":     {Genome: g, Explore: &evolve.Explore{Deviations: true}},
 		"explore.scale":       {Genome: g, Explore: &evolve.Explore{Scale: math.NaN()}},

@@ -23,8 +23,8 @@ func checkRequest(task envs.Task, spec envs.Spec, request *evolve.Request) error
 		return fmt.Errorf("task %q scores whole episodes, so it shows no steps to learn from or to scale observations by", spec.Name)
 	case !stepped && (request.Trace || request.Watch || request.Accept != nil):
 		return fmt.Errorf("task %q scores whole episodes, so it has no steps to trace", spec.Name)
-	case (request.Record || request.Trace) && request.Episodes > 1:
-		return errors.New("a request for transitions or a trace is one episode")
+	case request.Trace && request.Episodes > 1:
+		return errors.New("a request for a trace is one episode")
 	}
 	return cmp.Or(control.Fits(request.Genome, spec), checkPolicy(spec, stepped, request), checkRelay(spec, request), checkExplore(spec, request), checkMargins(spec, request))
 }

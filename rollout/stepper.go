@@ -112,9 +112,6 @@ func (s *stepper) fill(watch *watchdog, q *queue, jobs []job) error {
 			s.observing++
 			seat.sums.Observed = &evolve.Observed{Sum: make([]float64, n), Squares: make([]float64, n)}
 		}
-		if seat.Record {
-			seat.sums.Transitions = &evolve.Transitions{}
-		}
 		if seat.Trace {
 			seat.sums.Trace = newTrace(s.spec)
 		}
@@ -147,6 +144,9 @@ func (s *stepper) begin(watch *watchdog, q *queue, lane int) error {
 	seat := &s.seats[lane]
 	episode := seat.episode(seat.played)
 	seat.steps, seat.reward, seat.passed, seat.near, seat.excess = 0, 0, false, false, nil
+	if seat.Record {
+		seat.sums.Transitions = &evolve.Transitions{}
+	}
 	s.bank.Reset(lane)
 	if seat.Accept != nil && seat.Policy == "" {
 		seat.guard = newInputGuard(seat.Accept, seat.Genome)

@@ -26,7 +26,7 @@ type Request struct {
 	Relay *Relay `cbor:",omitempty"`
 	// Explore, if set, adds noise to the outputs of a rectified network.
 	Explore *Explore `cbor:",omitempty"`
-	// Record asks for [Result.Transitions]. It needs one episode.
+	// Record asks for [Result.Transitions]. Of several episodes, it gives the last.
 	Record bool `cbor:",omitempty"`
 	// RecordFailure asks for those of an episode that fails, too.
 	RecordFailure bool `cbor:",omitempty"`

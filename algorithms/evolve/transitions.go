@@ -32,6 +32,19 @@ type Transitions struct {
 // Steps returns the length of the episode.
 func (t *Transitions) Steps() int { return len(t.Rewards) }
 
+// First returns the episode as if it had been cut off after some steps, if it had more.
+func (t *Transitions) First(steps int) *Transitions {
+	all := t.Steps()
+	if all <= steps {
+		return t
+	}
+	return &Transitions{
+		Observations: t.Observations[:len(t.Observations)/(all+1)*(steps+1)], Legal: t.Legal[:len(t.Legal)/(all+1)*(steps+1)],
+		Outputs: t.Outputs[:len(t.Outputs)/all*steps], Rewards: t.Rewards[:steps], Excess: t.Excess[:len(t.Excess)/all*steps],
+		Boundaries: slices.DeleteFunc(slices.Clone(t.Boundaries), func(step int) bool { return step >= steps }),
+	}
+}
+
 // Floats is a list that CBOR holds as one string of bytes: the size of a number, and
 // then the numbers, little-endian. The size is 4 if float32 holds them all exactly, or else 8.
 type Floats []float64

@@ -11,7 +11,7 @@ import (
 
 // Algorithm returns the algorithm that runs an evolver on true fitness alone.
 func Algorithm(name, summary string, version int, evolver strategy.Part[evolve.Evolver]) strategy.Algorithm {
-	return strategy.Algorithm{Name: name, Summary: summary, Version: version, Part: strategy.Part[strategy.Strategy]{
+	return strategy.Algorithm{Name: name, Summary: summary, Version: version, SharesSeeds: true, Part: strategy.Part[strategy.Strategy]{
 		Defaults: evolver.Defaults,
 		New: func(setup strategy.Setup) (strategy.Strategy, error) {
 			breeder, err := NewBreeder(setup, evolver)

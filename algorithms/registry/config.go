@@ -48,6 +48,7 @@ func (c Config) Strategy(pool *cores.Pool) (strategy.Strategy, error) {
 	if err = cmp.Or(err, evolve.Within("episode_steps", s.EpisodeSteps, 0, math.MaxInt32)); s.EpisodeSteps > 0 {
 		p.MaxSteps = min(p.MaxSteps, s.EpisodeSteps)
 	}
+	err = cmp.Or(err, evolve.Within("shared_seeds", s.SharedSeeds, 0, strategy.MaxPopulation))
 	if p.Inputs < 1 || p.Outputs < 1 {
 		err = cmp.Or(err, evolve.Refuse("task", "%d inputs and %d outputs do not make a network", p.Inputs, p.Outputs))
 	}

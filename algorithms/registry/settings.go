@@ -16,6 +16,7 @@ import (
 type Settings struct {
 	Population   int        `json:"population" help:"M, the genomes in a generation"`
 	Episodes     int        `json:"episodes" help:"episodes whose mean reward is one evaluation"`
+	SharedSeeds  int        `json:"shared_seeds" help:"the members of a generation or infill take turns at so many episode seeds; 0 gives each its own"`
 	ScaleInputs  bool       `json:"scale_inputs" help:"first play a few episodes at random, and scale each observation by its mean and deviation in those"`
 	EpisodeSteps int        `json:"episode_steps" help:"the search cuts its episodes off after so many steps, and the tests of its controller do not; 0 for never"`
 	Curriculum   Curriculum `json:"curriculum" help:"promotion through the stages of a task that has them"`
@@ -91,6 +92,9 @@ func Sections(algorithm string, p evolve.Problem) []string {
 	if !a.IgnoresPopulation {
 		names = append(names, "population")
 	}
+	if a.SharesSeeds {
+		names = append(names, "shared_seeds")
+	}
 	if p.Stages > 1 {
 		names = append(names, "curriculum")
 	}
@@ -109,7 +113,9 @@ func Sections(algorithm string, p evolve.Problem) []string {
 // of returns what an algorithm reads of the settings.
 func (s Settings) of(a strategy.Algorithm, p evolve.Problem) strategy.Settings {
 	own, parts := defaultsOf(a, p), s.parts()
-	own.Population, own.Episodes = s.Population, s.Episodes
+	if own.Population, own.Episodes = s.Population, s.Episodes; a.SharesSeeds {
+		own.SharedSeeds = s.SharedSeeds
+	}
 	for name := range own.Sections {
 		if part, ok := parts[name]; ok {
 			own.Sections[name] = reflect.Indirect(reflect.ValueOf(part)).Interface()
@@ -137,6 +143,9 @@ func (s Settings) MarshalJSON() ([]byte, error) {
 	}
 	if s.EpisodeSteps == 0 {
 		delete(parts, "episode_steps")
+	}
+	if s.SharedSeeds == 0 {
+		delete(parts, "shared_seeds")
 	}
 	return json.Marshal(parts)
 }

@@ -1,6 +1,7 @@
 package strategy
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 
@@ -24,6 +25,8 @@ type Algorithm struct {
 	ScalesInputs bool
 	// IgnoresPopulation says that it does not read [Settings.Population].
 	IgnoresPopulation bool
+	// SharesSeeds says that it follows [Settings.SharedSeeds], as [Setup.Requests] does.
+	SharesSeeds bool
 	// Budget, if set, replaces the task's default budget. Steps of 0 set no limit on those.
 	Budget func(evolve.Problem) (evaluations, steps int)
 	// Exams says that its champions are crowned by a mean over several evaluations.
@@ -58,6 +61,8 @@ const MaxPopulation = 100_000
 type Settings struct {
 	// Population is the number of genomes in a generation, and Episodes that in an evaluation.
 	Population, Episodes int
+	// SharedSeeds, unless it is 0, is the number of seeds that the members of a generation share.
+	SharedSeeds int
 	// Sections holds structs by name. A field with json and help tags is the setting
 	// "name.field" of files, flags and sweeps. One that is added later loads as zero from
 	// older batches, so its zero must mean what the algorithm did before.
@@ -90,11 +95,11 @@ type Setup struct {
 	Pool *cores.Pool
 }
 
-// Requests returns an evaluation of each member, each on a seed of its own.
+// Requests returns an evaluation of each member, each on a seed of its own unless the settings share them.
 func (s Setup) Requests(at Position, members []evolve.Member) []evolve.Request {
 	seeds, requests := s.Key.For("episodes"), make([]evolve.Request, len(members))
 	for i, member := range members {
-		requests[i] = evolve.Request{Genome: member.Genome, Seed: uint64(seeds.At(at.Evaluations + 1 + i)), Episodes: s.Episodes}
+		requests[i] = evolve.Request{Genome: member.Genome, Seed: uint64(seeds.At(at.Evaluations + 1 + i%cmp.Or(s.SharedSeeds, len(members)))), Episodes: s.Episodes}
 	}
 	return requests
 }

@@ -52,6 +52,8 @@ type Position struct {
 	Best *float64
 	// Champion is Best with the violations that rank before it.
 	Champion evolve.Score
+	// Scaling, if set, is what the trial gives a genome without one of its own before it is run.
+	Scaling *genome.Scaling
 }
 
 // Told is a step's evaluations with their results.

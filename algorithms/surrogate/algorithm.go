@@ -26,7 +26,7 @@ type Loop struct {
 // Algorithm returns the algorithm that runs the evolver inside the surrogate loop.
 func (parts Loop) Algorithm(name, summary string, version int) strategy.Algorithm {
 	return strategy.Algorithm{
-		Name: name, Summary: summary, Version: version,
+		Name: name, Summary: summary, Version: version, SharesSeeds: true,
 		Part:   strategy.Part[strategy.Strategy]{Defaults: parts.defaults, New: parts.assemble},
 		Phases: []strategy.Phase{WarmUp, SurrogateEvolution, Infill, StagnationReset, Fallback},
 		Ranks:  "predicted and true fitness within an infill. That holds only the genomes that the model rates highest, which are the hardest to rank",
@@ -45,28 +45,19 @@ func (parts Loop) defaults(p evolve.Problem, s *strategy.Settings) {
 }
 
 func (parts Loop) assemble(setup strategy.Setup) (strategy.Strategy, error) {
-	if weights := setup.Problem.Inputs * setup.Problem.Outputs; weights > MaxWeights {
-		return nil, evolve.Refuse("algorithm", "its model takes networks of up to %d weights, and this task's start with %d", MaxWeights, weights)
+	l := &loop{setup: setup, settings: strategy.Section[Settings](setup.Settings, "surrogate"), state: loopState{Phase: WarmUp}}
+	var noModel, noBreeder, noAcquisition error
+	if l.settings.Model == Dynamics {
+		l.model, noModel = newImagination(setup, l.settings.Horizon)
+	} else {
+		l.model, noModel = newProcess(l, parts.Kernel)
 	}
-	breeder, err := generational.NewBreeder(setup, parts.Evolver)
-	if err != nil {
-		return nil, err
-	}
-	settings := strategy.Section[Settings](setup.Settings, "surrogate")
-	l := &loop{
-		Breeder: breeder, setup: setup, settings: settings,
-		model: NewModel(strategy.Section[evolve.Mutation](setup.Settings, "mutation"), settings.Reading, setup.Pool),
-		state: loopState{Phase: WarmUp},
-	}
+	l.Breeder, noBreeder = generational.NewBreeder(setup, parts.Evolver)
 	l.acquire = func(belief Prediction, _ float64) float64 { return math.FMA(l.settings.Kappa, belief.SD, belief.Mean) }
-	var noAcquisition, noKernel error
 	if parts.Acquisition.New != nil {
 		l.acquire, noAcquisition = parts.Acquisition.New(setup)
 	}
-	if parts.Kernel.New != nil {
-		l.model.Kernel, noKernel = parts.Kernel.New(setup)
-	}
-	return l, cmp.Or(l.settings.Validate(setup.Population), noAcquisition, noKernel)
+	return l, cmp.Or(noModel, noBreeder, l.settings.Validate(setup.Population), noAcquisition)
 }
 
 func (l *loop) Forecast(budget int) strategy.Forecast {

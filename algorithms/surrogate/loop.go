@@ -29,7 +29,7 @@ type loop struct {
 	*generational.Breeder
 	setup    strategy.Setup
 	settings Settings
-	model    *Model
+	model    predictor
 	acquire  Acquisition
 	state    loopState
 }
@@ -51,7 +51,7 @@ type loopState struct {
 
 func (l *loop) Phase() strategy.Phase { return l.state.Phase }
 
-func (l *loop) State() any { return []any{&l.state, l.Breeder.State()} }
+func (l *loop) State() any { return []any{&l.state, l.Breeder.State(), l.model.state()} }
 
 func (l *loop) Ask(at strategy.Position) []evolve.Request {
 	if l.state.Phase == SurrogateEvolution {
@@ -60,7 +60,9 @@ func (l *loop) Ask(at strategy.Position) []evolve.Request {
 	if len(l.Pending) == 0 {
 		l.Pending = l.breed(l.Population)
 	}
-	return l.Requests(at)
+	requests := l.Requests(at)
+	l.model.prepare(requests)
+	return requests
 }
 
 func (l *loop) breed(scored []evolve.Member) []evolve.Member {
@@ -75,6 +77,7 @@ func (l *loop) Tell(ctx context.Context, told strategy.Told) (strategy.Outcome, 
 	if s.Phase == SurrogateEvolution {
 		return strategy.Outcome{}, l.evolveOnModel(ctx, told.Position)
 	}
+	l.model.observe(told.Results)
 	outcome := l.Score(told)
 	scored := outcome.Population
 	if s.Phase == StagnationReset {
@@ -102,7 +105,10 @@ func (l *loop) Tell(ctx context.Context, told strategy.Told) (strategy.Outcome, 
 
 func (l *loop) evolveOnModel(ctx context.Context, at strategy.Position) error {
 	s := &l.state
-	l.updateModel(at.Rows)
+	if err := l.model.update(ctx, at, s.Rounds%l.settings.RefitEvery == 0); err != nil {
+		return err
+	}
+	s.Rounds++
 	generation, best := l.Population, *cmp.Or(at.Best, new(evolve.FailedFitness))
 	var predictions []Prediction
 	for range l.settings.Generations {
@@ -110,9 +116,9 @@ func (l *loop) evolveOnModel(ctx context.Context, at strategy.Position) error {
 			return err
 		}
 		generation = l.breed(generation)
-		predictions = l.model.Predict(generation)
+		predictions = l.model.predict(generation)
 		for i, p := range predictions {
-			generation[i].Number, generation[i].Fitness = 0, l.acquire(p, best)
+			generation[i].Number, generation[i].Fitness, generation[i].Safety = 0, l.acquire(p, best), p.Safety
 		}
 	}
 
@@ -120,7 +126,7 @@ func (l *loop) evolveOnModel(ctx context.Context, at strategy.Position) error {
 	for i := range order {
 		order[i] = i
 	}
-	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(generation[j].Fitness, generation[i].Fitness) })
+	slices.SortStableFunc(order, func(i, j int) int { return generation[j].Compare(generation[i]) })
 	for _, i := range order[:l.settings.Infill] {
 		l.Pending = append(l.Pending, generation[i])
 		s.Predicted = append(s.Predicted, predictions[i].Mean)
@@ -132,24 +138,10 @@ func (l *loop) evolveOnModel(ctx context.Context, at strategy.Position) error {
 	return nil
 }
 
-func (l *loop) updateModel(rows int) {
-	s := &l.state
-	l.model.Train(s.Training)
-	if s.Rounds%l.settings.RefitEvery == 0 {
-		s.Theta = new(l.model.Fit(l.setup.Key.For("fit").At(rows), s.Theta, l.settings.FitSet))
-	}
-	*s.Theta = l.model.Condition(*s.Theta)
-	s.Rounds++
-}
-
 // judgeModel logs an infill's predictions, and how well they ranked its members.
 func (l *loop) judgeModel(outcome *strategy.Outcome, scored []evolve.Member) {
-	fitness := make([]float64, len(scored))
-	for i, member := range scored {
-		fitness[i] = member.Fitness
-	}
 	outcome.Predicted, l.state.Predicted = l.state.Predicted, nil
-	if ρ, defined := stats.RankCorrelation(outcome.Predicted, fitness); defined {
+	if ρ, defined := stats.RankCorrelation(outcome.Predicted, fitnessOf(scored)); defined {
 		outcome.RankCorrelation = &ρ
 	}
 }
@@ -178,6 +170,7 @@ func (l *loop) endInfill(champion *strategy.Claim, added int) {
 func (l *loop) Promote() {
 	l.Pending = l.breed(l.Population)
 	l.Evolver.Forget()
+	l.model.forget()
 	l.state = loopState{Phase: l.state.Phase, Theta: l.state.Theta}
 	if l.state.Phase != WarmUp {
 		l.state.Phase = Fallback

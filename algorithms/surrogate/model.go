@@ -53,7 +53,7 @@ func (m *Model) Train(members []evolve.Member) {
 		m.catalogue.remove(m.points[gone])
 	}
 	m.numbers, m.points, m.sizes = m.numbers[gone:], m.points[gone:], m.sizes[gone:]
-	m.fitness, m.overlaps = m.fitness[gone:], m.overlaps[gone:]
+	m.fitness, m.overlaps = fitnessOf(members), m.overlaps[gone:]
 
 	kept := len(m.points)
 	if kept == len(members) {
@@ -62,7 +62,7 @@ func (m *Model) Train(members []evolve.Member) {
 	for _, member := range members[kept:] {
 		p := m.catalogue.add(member.Genome)
 		m.numbers, m.points, m.sizes = append(m.numbers, member.Number), append(m.points, p), append(m.sizes, float64(p.size))
-		m.fitness, m.overlaps = append(m.fitness, member.Fitness), append(m.overlaps, nil)
+		m.overlaps = append(m.overlaps, nil)
 	}
 	overlaps := m.compare(m.points[kept:])
 	for i := range m.overlaps {
@@ -70,6 +70,15 @@ func (m *Model) Train(members []evolve.Member) {
 			m.overlaps[i] = append(m.overlaps[i], *overlaps.At(i, j-kept))
 		}
 	}
+}
+
+// fitnessOf ranks members that passed a limit below the others.
+func fitnessOf(members []evolve.Member) []float64 {
+	fitness := make([]float64, len(members))
+	for i, member := range evolve.Penalised(members) {
+		fitness[i] = member.Fitness
+	}
+	return fitness
 }
 
 // posterior is the process conditioned on the newest members of the training set.
@@ -166,7 +175,11 @@ func (m *Model) Condition(θ Theta) Theta {
 }
 
 // Prediction is the model's belief about a genome's fitness.
-type Prediction struct{ Mean, SD float64 }
+type Prediction struct {
+	Mean, SD float64
+	// Safety is nil unless the model expects it to pass a limit.
+	Safety *evolve.Safety
+}
 
 // Predict returns μ = k*ᵀK⁻¹y and σ² = k(x, x) − k*ᵀK⁻¹k* for each member's genome.
 func (m *Model) Predict(members []evolve.Member) []Prediction {
@@ -198,7 +211,7 @@ func (m *Model) predict(predictions []Prediction, members []evolve.Member) {
 		μ, explained := linalg.Moments(v, p.z.Panel(0), len(m.points))
 		for j := range inPanel(members, q) {
 			σ := math.Sqrt(p.θ1 * max(0, prior-explained[j]))
-			predictions[q*linalg.Width+j] = Prediction{math.FMA(μ[j], p.sd, p.mean), σ * p.sd}
+			predictions[q*linalg.Width+j] = Prediction{Mean: math.FMA(μ[j], p.sd, p.mean), SD: σ * p.sd}
 		}
 	})
 }

@@ -109,7 +109,7 @@ func checkPredictions(t *testing.T, m *Model) {
 		for i, a := range training {
 			k.SetVec(i, plainKernel(θ, m, a.Genome, queries[q].Genome))
 		}
-		want := Prediction{mean + mat.Inner(k, K, Y), math.Sqrt(θ1 * (1 + math.Exp(θ.Noise) - mat.Inner(k, K, k)))}
+		want := Prediction{Mean: mean + mat.Inner(k, K, Y), SD: math.Sqrt(θ1 * (1 + math.Exp(θ.Noise) - mat.Inner(k, K, k)))}
 		// Weights are rounded to 2⁻²⁰, and fitness spans about 0.2.
 		if !(math.Abs(got.Mean-want.Mean)+math.Abs(got.SD-want.SD) < 1e-5) {
 			t.Errorf("query %d gives %v, want %v", q, got, want)

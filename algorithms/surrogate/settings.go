@@ -9,16 +9,18 @@ import (
 
 // Settings holds the constants of the model and of the loop around it.
 type Settings struct {
+	Model         Kind    `json:"model,omitempty" help:"gaussian-process, the paper's, or dynamics, which rates a genome by episodes in a learned simulator"`
 	WarmUp        int     `json:"warm_up" help:"T: generations 0 to T are evaluated truly before the model is used"`
 	Infill        int     `json:"infill" help:"n: true evaluations in a round"`
 	Stagnation    int     `json:"stagnation" help:"infill evaluations without a new best that empty the training set"`
 	TrainingSet   int     `json:"training_set" help:"N: the model learns from this many of the newest evaluations; at least the population"`
 	Generations   int     `json:"generations" help:"generations bred in a round"`
 	Kappa         float64 `json:"kappa" help:"κ in the approximate fitness μ + κσ"`
-	RefitEvery    int     `json:"refit_every" help:"rounds between fits of the kernel's hyperparameters"`
+	RefitEvery    int     `json:"refit_every" help:"rounds between fits of the kernel's hyperparameters, or of the learned simulator"`
 	FitSet        int     `json:"fit_set" help:"a fit uses at most this many of the newest members of the training set"`
 	ResetBred     bool    `json:"reset_bred" help:"a stagnation reset evaluates the last generation bred on the model, not the current population"`
 	FixedFallback bool    `json:"fixed_fallback" help:"the fallback mutates with mutation.step, not with self-adaptive steps"`
+	Horizon       int     `json:"horizon,omitempty" help:"dynamics learns and imagines only so many first steps of an episode; 0 for all"`
 	Reading
 }
 
@@ -32,7 +34,7 @@ type Reading struct {
 func defaultSettings(p evolve.Problem, population int) Settings {
 	s := Settings{
 		WarmUp: min(20, p.Weights()/10), Infill: 20, Stagnation: 200, TrainingSet: 600,
-		Generations: 4, Kappa: 1, RefitEvery: 10, FitSet: 300, FixedFallback: true,
+		Generations: 1, Kappa: 1, RefitEvery: 10, FitSet: 300, ResetBred: true,
 	}
 	if p.Costly {
 		s.WarmUp, s.Infill, s.TrainingSet = population/25, 10, 6*population
@@ -61,6 +63,7 @@ func (s Settings) Validate(population int) error {
 		evolve.Within("surrogate.kappa", s.Kappa, -100, 100),
 		evolve.Within("surrogate.refit_every", s.RefitEvery, 1, math.MaxInt32),
 		evolve.Within("surrogate.fit_set", s.FitSet, 2, maxTrainingSet),
+		evolve.Within("surrogate.horizon", s.Horizon, 0, math.MaxInt32),
 		evolve.Within("surrogate.gene_ratio", cmp.Or(s.GeneRatio, 1), 1e-9, 1e9),
 	)
 }

@@ -14,6 +14,7 @@ import (
 // asInFormat1 undoes the defaults that have changed since batches of format 1 were stored.
 func asInFormat1(s *trial.Settings) {
 	registry.Section[sadneat.Settings](*s, "learner").Robust = false
+	loopOf(*s).Generations, loopOf(*s).ResetBred = 4, false
 	loopOf(*s).FixedFallback, loopOf(*s).Reading, registry.Section[neat.Pruning](*s, "pruning").NewSpecies = false, surrogate.Reading{}, false
 }
 

@@ -80,6 +80,9 @@ func (t *Trial) position() strategy.Position {
 	if s.Champion != nil && s.Champion.Stage == s.Progress.Stage {
 		at.Best, at.Champion = new(s.Champion.Fitness), s.Champion.Score()
 	}
+	if s.Scaled != nil {
+		at.Scaling = s.Scaled.Scaling
+	}
 	return at
 }
 

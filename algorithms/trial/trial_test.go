@@ -86,7 +86,7 @@ func TestRestoredAfterEveryStepOnThreeCoresGivesTheSameSteps(t *testing.T) {
 		c.Problem, c.Settings.ScaleInputs = trialtest.Config(c.Algorithm).Problem, true
 		trialtest.Check(t, c, 80)
 		if slices.Contains(registry.Sections(c.Algorithm, c.Problem), "surrogate") {
-			loopOf(c.Settings).ResetBred, loopOf(c.Settings).FixedFallback = true, true
+			loopOf(c.Settings).ResetBred, loopOf(c.Settings).FixedFallback, loopOf(c.Settings).Generations = false, true, 4
 			trialtest.Check(t, c, 80)
 		}
 	})
@@ -109,6 +109,7 @@ func TestDamagedSnapshotIsAnError(t *testing.T) {
 
 func TestFivePhasesFollowThePaper(t *testing.T) {
 	c := small("sa-mbeann")
+	loopOf(c.Settings).ResetBred = false
 	tr := start(t, c, nil)
 	script := []struct {
 		phase    strategy.Phase

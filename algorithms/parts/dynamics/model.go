@@ -52,6 +52,8 @@ type Model struct {
 	Leverage []dense.Vector
 
 	Formula formula.Formula
+	// Bands add to the formula, which is then a constant.
+	Bands []Band `cbor:",omitempty"`
 	// Rest is g, whose output has the size RestSpread. That is 0 where g does not help.
 	Rest       dense.Network
 	RestSpread float32
@@ -73,8 +75,10 @@ type Fitting struct {
 	Rate    float64
 	// Remember has the fit look for the memory that predicts best.
 	Remember bool
-	Key      rng.Key
-	Pool     *cores.Pool
+	// OnlyRates says that nothing will climb its gradient. The reward may then be [Band]s, and a formula that nearly fits needs no g.
+	OnlyRates bool
+	Key       rng.Key
+	Pool      *cores.Pool
 }
 
 // small returns the fitting of a network with few outputs.
@@ -130,7 +134,9 @@ func (m *Model) fit(ctx context.Context, buffer *experience.Buffer, steps []expe
 	}
 
 	w := m.newWorld(buffer, f.Spec, steps)
-	w.fitFormula()
+	if w.fitFormula(); f.OnlyRates {
+		w.fitBands()
+	}
 	w.fitLinear()
 	w.fitExcess(ctx, f)
 	if err := w.fitNetworks(ctx, f); err != nil {

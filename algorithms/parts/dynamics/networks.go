@@ -44,7 +44,7 @@ func (w *World) fitNetworks(ctx context.Context, f Fitting) error {
 		}
 		changes.inputs, changes.outputs = append(changes.inputs, s.values[:w.driving()]), append(changes.outputs, left)
 	}
-	rest, restSpread := w.restOfReward()
+	rest, restSpread := w.restOfReward(f)
 
 	var errors [Members + 1][]float64
 	f.Pool.Each(Members+1, func(job int) {

@@ -13,6 +13,8 @@ const (
 	formulaSteps = 1024
 	// It tries the difference of any two observations if there are at most so many.
 	mostPaired = 12
+	// It needs no g if it leaves less than the first share of the variance, or than the second in a model that only rates.
+	exactFormula, closeFormula = 1e-6, 0.02
 )
 
 // values describes a step's values. The scale of one that the formula may not read is 0.
@@ -95,6 +97,7 @@ func (w *World) unexplained(steps []*step) []float32 {
 	values, left := w.columns(steps)
 	fitted := make([]float32, len(steps))
 	w.Formula.Evaluate(fitted, values)
+	addBands(fitted, w.Bands, values)
 	for j := range left {
 		left[j] -= fitted[j]
 	}
@@ -102,13 +105,17 @@ func (w *World) unexplained(steps []*step) []float32 {
 }
 
 // restOfReward returns the examples for g, and the size of its output.
-func (w *World) restOfReward() (examples, float32) {
+func (w *World) restOfReward(f Fitting) (examples, float32) {
 	e, steps := examples{unseen: make([]bool, w.driving()+w.Observations)}, w.usual()
 	left, sum := w.unexplained(steps), 0.0
 	for _, x := range left {
 		sum += math.Abs(float64(x))
 	}
-	if sum == 0 || len(w.Formula.Terms) > 0 && w.Formula.Unexplained < 1e-6 {
+	enough := exactFormula
+	if f.OnlyRates {
+		enough = closeFormula
+	}
+	if sum == 0 || len(w.Bands) > 0 || len(w.Formula.Terms) > 0 && w.Formula.Unexplained < enough {
 		return e, 0
 	}
 	spread := float32(sum / float64(len(left)))

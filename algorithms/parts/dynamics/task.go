@@ -3,11 +3,8 @@ package dynamics
 import (
 	"context"
 	"math"
-	"slices"
 
 	"github.com/evolane/evolane/algorithms/evolve"
-	"github.com/evolane/evolane/algorithms/genome"
-	"github.com/evolane/evolane/algorithms/network"
 	"github.com/evolane/evolane/algorithms/parts/dense"
 	"github.com/evolane/evolane/algorithms/parts/formula"
 	"github.com/evolane/evolane/algorithms/parts/scaling"
@@ -37,7 +34,7 @@ func (t task) Spec() envs.Spec { return t.spec }
 func (t task) Open(context.Context) (envs.Simulator, error) { return t.open(), nil }
 
 func (t task) open() *simulator {
-	return &simulator{t, envs.NewFrame(t.spec, lanes), t.NewEpisodes(lanes), t.NewTransitions(1, lanes)[0], dense.NewMatrix(t.Actions, lanes), t.values(), t.rewardUnit()}
+	return &simulator{t, envs.NewFrame(t.spec, lanes), t.NewEpisodes(lanes), t.NewTransitions(1, lanes)[0], dense.NewMatrix(t.Actions, lanes), t.values(), t.reward}
 }
 
 type simulator struct {
@@ -104,39 +101,6 @@ func (s *simulator) step() {
 			s.frame.Excess[k*lanes+lane] = s.excess(k, lane)
 		}
 	}
-}
-
-// Rate returns a controller's scores in some episodes of one member, which are the same for every controller.
-// For each of the task's limits, it also returns the largest excess in each episode.
-func (w *World) Rate(g *genome.Genome, member int) (scores []float64, peaks [][]float64) {
-	for range w.spec.Limits {
-		peaks = append(peaks, slices.Repeat([]float64{-math.MaxFloat32}, lanes))
-	}
-	s, bank, scores := task{w, member}.open(), network.NewBank(lanes, w.Observations, w.Actions), make([]float64, lanes)
-	for lane := range lanes {
-		s.reset(lane, uint64(member*lanes+lane))
-		bank.Load(lane, g)
-		s.frame.Active[lane] = true
-	}
-	for step, active := 0, lanes; step < w.spec.MaxSteps && active > 0; step++ {
-		for i, output := range bank.Step(s.frame.Observation) {
-			s.action.Row(i / lanes)[i%lanes] = float32(output + output - 1)
-		}
-		s.step()
-		for lane, playing := range s.frame.Active {
-			if playing {
-				scores[lane] += s.frame.Reward[lane]
-				for k := range peaks {
-					peaks[k][lane] = max(peaks[k][lane], s.frame.Excess[k*lanes+lane])
-				}
-			}
-			if playing && s.frame.Terminated[lane] {
-				s.frame.Active[lane], active = false, active-1
-				bank.Load(lane, nil)
-			}
-		}
-	}
-	return scores, peaks
 }
 
 // Predict returns what the members expect of an episode's observations, on average and without misses, from its first

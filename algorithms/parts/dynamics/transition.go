@@ -124,7 +124,8 @@ func (t *Transition) move(member int, state, action dense.Matrix) {
 	t.Next.Clip(-scaling.Clip, scaling.Clip)
 	t.predictExcess()
 
-	if w.Formula.Evaluate(t.Reward, t.values); w.RestSpread > 0 {
+	w.Formula.Evaluate(t.Reward, t.values)
+	if addBands(t.Reward, w.Bands, t.values); w.RestSpread > 0 {
 		for j, x := range t.rest.Forward(w.Rest.Weights, t.driving, t.next).Row(0) {
 			t.Reward[j] += float32(w.RestSpread * x)
 		}

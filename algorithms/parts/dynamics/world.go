@@ -6,6 +6,7 @@ import (
 
 	"github.com/evolane/evolane/algorithms/parts/dense"
 	"github.com/evolane/evolane/algorithms/parts/experience"
+	"github.com/evolane/evolane/algorithms/parts/formula"
 	"github.com/evolane/evolane/algorithms/parts/scaling"
 	"github.com/evolane/evolane/envs"
 )
@@ -19,6 +20,7 @@ type World struct {
 	buffer *experience.Buffer
 	spec   envs.Spec
 	inputs Inputs
+	reward formula.Value
 	steps  []step
 	// firsts holds the place of each game's first step.
 	firsts []int
@@ -61,7 +63,7 @@ func (m *Model) newWorld(buffer *experience.Buffer, spec envs.Spec, stored []exp
 			w.firsts = append(w.firsts, i)
 		}
 	}
-	w.timedOut = w.timeLimit()
+	w.reward, w.timedOut = w.rewardUnit(), w.timeLimit()
 	w.spec.MaxSteps = cmp.Or(w.timedOut, spec.MaxSteps)
 	return w
 }

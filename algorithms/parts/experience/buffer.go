@@ -9,6 +9,7 @@
 package experience
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/evolane/evolane/algorithms/evolve"
@@ -73,8 +74,10 @@ type Buffer struct {
 
 	// Rows counts all rows so far, of which the first Dropped are gone.
 	Rows, Dropped int
-	Chunks        []*strategy.Chunk[float32]
-	Tail          dense.Vector
+	// Keep, unless it is 0, is the most rows that it keeps, in place of the usual limit.
+	Keep   int `cbor:",omitempty"`
+	Chunks []*strategy.Chunk[float32]
+	Tail   dense.Vector
 }
 
 func (r *Buffer) row(i int) []float32 {
@@ -92,7 +95,7 @@ func (r *Buffer) append(row []float32) {
 		return
 	}
 	r.Chunks, r.Tail = append(r.Chunks, &strategy.Chunk[float32]{Values: slices.Clone(r.Tail)}), r.Tail[:0]
-	if kept := r.Rows - r.Dropped; len(r.Chunks) > 1 && (kept > mostRows || kept*len(row) > mostNumbers) {
+	if kept := r.Rows - r.Dropped; len(r.Chunks) > 1 && (kept > cmp.Or(r.Keep, mostRows) || kept*len(row) > mostNumbers) {
 		r.Chunks, r.Dropped = slices.Delete(r.Chunks, 0, 1), r.Dropped+chunkRows
 	}
 }

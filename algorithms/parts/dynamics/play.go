@@ -1,0 +1,81 @@
+package dynamics
+
+import (
+	"math"
+	"slices"
+
+	"github.com/evolane/evolane/algorithms/genome"
+	"github.com/evolane/evolane/algorithms/network"
+	"github.com/evolane/evolane/algorithms/parts/action"
+)
+
+// Lanes is the most controllers that [World.Compare] takes.
+const Lanes = lanes
+
+// Episode is how a controller fared in an imagined one.
+type Episode struct {
+	// Pace is the mean reward of a step in its second half, or 0 if it ended early.
+	Score, Pace float64
+	// Peaks holds the largest excess of each of the task's limits.
+	Peaks []float64
+}
+
+// Rate returns a controller's scores in some episodes of one member, which are the same for every controller.
+// For each of the task's limits, it also returns the largest excess in each episode.
+func (w *World) Rate(g *genome.Genome, member int) (scores []float64, peaks [][]float64) {
+	peaks = make([][]float64, len(w.spec.Limits))
+	for _, e := range w.play(slices.Repeat([]*genome.Genome{g}, lanes), member, func(lane int) uint64 { return uint64(member*lanes + lane) }) {
+		scores = append(scores, e.Score)
+		for k, peak := range e.Peaks {
+			peaks[k] = append(peaks[k], peak)
+		}
+	}
+	return scores, peaks
+}
+
+// Compare has each of some controllers play one member's episode, with the same start and the same misses.
+func (w *World) Compare(controllers []*genome.Genome, member int, seed uint64) []Episode {
+	return w.play(controllers, member, func(int) uint64 { return seed })
+}
+
+func (w *World) play(controllers []*genome.Genome, member int, seed func(lane int) uint64) []Episode {
+	s, bank := task{w, member}.open(), network.NewBank(lanes, w.Observations, w.Actions)
+	for lane := range lanes {
+		s.reset(lane, seed(lane))
+	}
+	episodes, playing := make([]Episode, len(controllers)), s.frame.Active[:len(controllers)]
+	for lane, g := range controllers {
+		bank.Load(lane, g)
+		playing[lane], episodes[lane].Peaks = true, slices.Repeat([]float64{-math.MaxFloat32}, len(w.spec.Limits))
+	}
+	space, own, taken := action.SpaceOf(w.spec.Actions), make([]float64, w.Actions), make([]float32, w.Actions)
+	half := w.spec.MaxSteps / 2
+	for step := 0; step < w.spec.MaxSteps && slices.Contains(playing, true); step++ {
+		outputs := bank.Step(s.frame.Observation)
+		for lane := range controllers {
+			for i := range own {
+				own[i] = outputs[i*lanes+lane]
+			}
+			space.Encode(taken, own, nil)
+			s.action.SetColumn(lane, taken)
+		}
+		s.step()
+		for lane := range episodes {
+			if !playing[lane] {
+				continue
+			}
+			e, reward := &episodes[lane], s.frame.Reward[lane]
+			if e.Score += reward; step >= half {
+				e.Pace += reward / float64(w.spec.MaxSteps-half)
+			}
+			for k := range e.Peaks {
+				e.Peaks[k] = max(e.Peaks[k], s.frame.Excess[k*lanes+lane])
+			}
+			if s.frame.Terminated[lane] {
+				playing[lane], e.Pace = false, 0
+				bank.Load(lane, nil)
+			}
+		}
+	}
+	return episodes
+}
