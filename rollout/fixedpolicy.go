@@ -25,26 +25,20 @@ func newPolicyState(request *evolve.Request, outputs int, episode envs.Episode) 
 	return p
 }
 
-// steer sets a lane's outputs to those of its fixed policy, or near a limit to the baseline's.
+// steer sets a lane's outputs to those of its fixed policy, or to those of a baseline that has taken over.
 func (s *stepper) steer(watch *watchdog, lane int, outputs []float64) error {
 	seat, space := &s.seats[lane], s.spec.Actions
 	own := make([]float64, space.Outputs())
-	// A baseline that may have to take over follows every step, since it may have a state.
-	if seat.Policy == evolve.Baseline || seat.Margins != nil {
+	policy := seat.Policy
+	if seat.rescued {
+		// It starts afresh. Had it watched another's steps, its integral would have wound up, maybe toward the limit.
+		policy = evolve.Baseline
+	}
+	switch policy {
+	case evolve.Baseline:
 		if err := s.advise(watch, lane, own); err != nil {
 			return err
 		}
-	}
-	if seat.near {
-		seat.sums.Safety.Rescues++
-		for i, y := range own {
-			outputs[i*s.lanes()+lane] = y
-		}
-		return nil
-	}
-	switch seat.Policy {
-	case "":
-		return nil
 	case evolve.Random:
 		for i := range own {
 			own[i] = seat.policy.random.Uniform(0, 1)
@@ -55,7 +49,7 @@ func (s *stepper) steer(watch *watchdog, lane int, outputs []float64) error {
 		outputsNear(own, space, idle)
 	}
 	noise := make([]float64, len(own))
-	if seat.policy.noise != nil {
+	if !seat.rescued && !seat.quiet && seat.policy.noise != nil {
 		seat.policy.noise.disturb(noise)
 	}
 	for i, y := range own {

@@ -2,6 +2,7 @@ package rollout
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 
@@ -10,8 +11,16 @@ import (
 	"github.com/evolane/evolane/envs"
 )
 
-// lookahead is the number of steps for which the rise of an excess is taken to go on. A baseline needs some to act.
+// lookahead is the number of steps for which the rise of an excess is taken to go on. A controller needs some to act.
 const lookahead = 2
+
+// wariness is what an episode has done to the limits.
+type wariness struct {
+	// passed says that it has passed one, quiet that its next step has no noise, and rescued that the baseline has taken over.
+	passed, quiet, rescued bool
+	// excess holds each limit's last, if the request has margins.
+	excess []float64
+}
 
 // noteExcess takes in what a lane's last step did to the limits.
 func (s *stepper) noteExcess(lane int) {
@@ -20,21 +29,33 @@ func (s *stepper) noteExcess(lane int) {
 		seat.sums.Safety = s.newSafety()
 	}
 	seat.passed = s.raisePeaks(seat.sums.Safety, lane) || seat.passed
-	seat.near = false
-	for k, margin := range seat.Margins {
+	if seat.Quiet == nil && seat.Margins == nil {
+		return
+	}
+	near := false
+	seat.quiet = false
+	for k := range s.spec.Limits {
 		excess := s.excess(k, lane)
 		if len(seat.excess) == k {
 			seat.excess = append(seat.excess, excess)
 		}
-		seat.near = seat.near || math.FMA(lookahead, max(excess-seat.excess[k], 0), excess) > -margin
-		seat.excess[k] = excess
+		coming := math.FMA(lookahead, max(excess-seat.excess[k], 0), excess)
+		seat.quiet = seat.quiet || seat.Quiet != nil && coming > -seat.Quiet[k]
+		near, seat.excess[k] = near || seat.Margins != nil && coming > -seat.Margins[k], excess
+	}
+	if near && !seat.rescued {
+		seat.rescued = true
+		seat.sums.Safety.Rescues++
 	}
 }
 
-// checkMargins says why a task's baseline cannot guard a request, if it cannot.
+// checkMargins says why a task cannot keep a request from its limits, if it cannot.
 func checkMargins(spec envs.Spec, request *evolve.Request) error {
-	if request.Margins != nil && (spec.Baseline == "" || len(request.Margins) != len(spec.Limits) || len(spec.Limits) == 0 || request.Learning != nil) {
-		return errors.New("margins need a baseline, one for each of the task's limits, and no lifetime learning")
+	switch limits := len(spec.Limits); {
+	case request.Quiet != nil && len(request.Quiet) != limits || request.Margins != nil && len(request.Margins) != limits:
+		return fmt.Errorf("task %q has %d limits, and the request another number of margins", spec.Name, limits)
+	case request.Margins != nil && (spec.Baseline == "" || request.Learning != nil):
+		return errors.New("only a baseline can take over near a limit, and not from a network that learns as it plays")
 	}
 	return nil
 }

@@ -39,12 +39,10 @@ type seat struct {
 	played, steps int
 	maxSteps      int
 	reward        float64
-	// passed says that the current one has passed a limit, and near that it is within a margin of one, by the last excess of each.
-	passed, near bool
-	excess       []float64
-	sums         evolve.Result
-	guard        *inputGuard
-	policy       *policyState
+	wariness
+	sums   evolve.Result
+	guard  *inputGuard
+	policy *policyState
 }
 
 func newStepper(spec envs.Spec, simulator envs.Simulator) *stepper {
@@ -143,7 +141,7 @@ func (s *stepper) fill(watch *watchdog, q *queue, jobs []job) error {
 func (s *stepper) begin(watch *watchdog, q *queue, lane int) error {
 	seat := &s.seats[lane]
 	episode := seat.episode(seat.played)
-	seat.steps, seat.reward, seat.passed, seat.near, seat.excess = 0, 0, false, false, nil
+	seat.steps, seat.reward, seat.wariness = 0, 0, wariness{}
 	if seat.Record {
 		seat.sums.Transitions = &evolve.Transitions{}
 	}
@@ -157,7 +155,12 @@ func (s *stepper) begin(watch *watchdog, q *queue, lane int) error {
 	if seat.Policy != "" {
 		seat.policy = newPolicyState(seat.Request, s.spec.Actions.Outputs(), episode)
 	} else if seat.Explore != nil {
-		s.bank.Disturb(lane, newExplorer(*seat.Explore, s.spec.Actions.Outputs(), episode).disturb)
+		noise := newExplorer(*seat.Explore, s.spec.Actions.Outputs(), episode)
+		s.bank.Disturb(lane, func(sums []float64) {
+			if !seat.quiet {
+				noise.disturb(sums)
+			}
+		})
 	}
 	if err := s.Reset(watch.call(), lane, episode); err != nil {
 		return err
@@ -223,7 +226,7 @@ func (s *stepper) step(watch *watchdog, q *queue) error {
 // apply steps the simulator with the networks' outputs, or with those of a lane's fixed policy.
 func (s *stepper) apply(watch *watchdog, outputs []float64) error {
 	for _, lane := range s.attended {
-		if seat := &s.seats[lane]; seat.policy == nil && seat.Margins == nil {
+		if seat := &s.seats[lane]; seat.policy == nil && !seat.rescued {
 			continue
 		}
 		if err := s.steer(watch, lane, outputs); err != nil {

@@ -43,9 +43,9 @@ type Request struct {
 	Accept *envs.Ranges `cbor:",omitempty"`
 	// Unroll, if set, asks for [Result.Unrolled] in place of episodes. The other requests of its step must do so too.
 	Unroll *Unroll `cbor:",omitempty"`
-	// Margins, if set, has one for each of the task's limits. The baseline then
-	// takes over, without noise, while the episode is about to come within one.
-	Margins []float64 `cbor:",omitempty"`
+	// Quiet and Margins are nil, or have a distance for each of the task's limits. Explore adds no noise while the
+	// episode is about to come within Quiet of one. Within Margins the baseline takes over, for the rest of the episode.
+	Quiet, Margins []float64 `cbor:",omitempty"`
 }
 
 // FixedPolicy is a controller that is no network.

@@ -12,7 +12,7 @@ type Safety struct {
 	Violations, EarlyEnds int `cbor:",omitempty"`
 	// Excess holds each limit's largest after any step. Below 0, it is the room that was always left.
 	Excess []float64
-	// Rescues counts the steps in which the baseline took over: see [Request.Margins].
+	// Rescues counts the episodes in which the baseline took over: see [Request.Margins].
 	Rescues int `cbor:",omitempty"`
 }
 

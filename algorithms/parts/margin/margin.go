@@ -17,7 +17,7 @@ import (
 const (
 	// A margin stays within these shares of its first width, or of the usual distance from the limit if that is more.
 	least, most = 0.01, 1.5
-	// The baseline takes over at these shares of a margin: from an episode with noise, and from one without.
+	// Noise stops at the share exploring of a margin, and an episode that comes within the share testing is a near miss.
 	exploring, testing = 0.5, 0.2
 )
 
@@ -64,13 +64,13 @@ func (m *Margins) Resize(limit int, factor float64) {
 	m.Width[limit] = min(max(m.Width[limit]*factor, m.Least[limit]), m.Most[limit])
 }
 
-// Guard lets a baseline that is safe take over from whoever comes near a limit, and sooner from one who explores.
+// Guard stops an episode's noise near a limit. Nearer still, a baseline that is safe takes over from a network.
 func (m *Margins) Guard(r *evolve.Request) {
-	if m == nil || !m.Guarded || r.Policy != "" && r.Explore == nil {
-		return
+	if m != nil && r.Explore != nil {
+		r.Quiet = m.shares(exploring)
 	}
-	if r.Margins = m.shares(testing); r.Explore != nil {
-		r.Margins = m.shares(exploring)
+	if m != nil && m.Guarded && r.Policy == "" {
+		r.Margins = m.shares(testing)
 	}
 }
 
@@ -83,7 +83,7 @@ func (m *Margins) shares(share float64) []float64 {
 }
 
 // Follow is for a learner that has only its noisy episodes to go by. It moves
-// each margin so that about one of those in six comes as near as the baseline would let it.
+// each margin so that about one of those in six comes so near that its noise stops.
 func (m *Margins) Follow(s *evolve.Safety) {
 	for k := 0; m != nil && s != nil && k < min(len(m.Width), len(s.Excess)); k++ {
 		if s.Excess[k] > -exploring*m.Width[k] {
