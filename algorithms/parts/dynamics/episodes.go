@@ -36,8 +36,14 @@ func (w *World) NewEpisodes(columns int) *Episodes {
 	return e
 }
 
-// recent draws one of n, the last ones more often, since they say more about where a controller now goes.
-func recent(n int, random *rng.Stream) int { return n - 1 - random.Intn(max(n/4+1, 1+random.Intn(n))) }
+// draw returns the place of a stored step. While more are to come the last ones are likelier, since they say more about where a controller now goes.
+func (w *World) draw(random *rng.Stream) int {
+	n := len(w.steps)
+	if w.confines != nil {
+		return random.Intn(n)
+	}
+	return n - 1 - random.Intn(max(n/4+1, 1+random.Intn(n)))
+}
 
 // Over says that an episode has used up its game.
 func (e *Episodes) Over(j int) bool { return e.lanes[j].over }
@@ -52,7 +58,7 @@ func (e *Episodes) begin(j, at int, random rng.Stream) {
 // Begin starts an episode from a stored state. Half of them get other held values, or a few games would show too few set points.
 func (e *Episodes) Begin(j int, key rng.Key, horizon int) {
 	w, random := e.world, key.Stream()
-	at := recent(len(w.steps), &random)
+	at := w.draw(&random)
 	if w.steps[at].Age < horizon {
 		at -= w.steps[at].Age
 	}
@@ -88,7 +94,7 @@ func (e *Episodes) Misses(misses, state dense.Matrix) {
 			}
 		}
 		if l.at++; s.Last {
-			l.at, l.over = recent(len(w.steps), &l.random), true
+			l.at, l.over = w.draw(&l.random), true
 		}
 	}
 }
@@ -96,7 +102,7 @@ func (e *Episodes) Misses(misses, state dense.Matrix) {
 // Stored sets a batch to stored states, and to the actions that were taken in them.
 func (w *World) Stored(state, action dense.Matrix, random *rng.Stream) {
 	for j := range state.Columns {
-		values := w.steps[recent(len(w.steps), random)].values
+		values := w.steps[w.draw(random)].values
 		state.SetColumn(j, values[:state.Rows])
 		action.SetColumn(j, values[w.States:w.driving()])
 	}

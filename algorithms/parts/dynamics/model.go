@@ -75,6 +75,8 @@ type Fitting struct {
 	Rate    float64
 	// Remember has the fit look for the memory that predicts best.
 	Remember bool
+	// Insist has it keep that memory even if it hardly helps. Under a calm controller a lag shows little, and yet a bolder one must know it.
+	Insist bool
 	// OnlyRates says that nothing will climb its gradient. The reward may then be [Band]s, and a formula that nearly fits needs no g.
 	OnlyRates bool
 	Key       rng.Key
@@ -97,6 +99,10 @@ func (m *Model) Fit(ctx context.Context, buffer *experience.Buffer, f Fitting) (
 	actions, errors := len(steps[0].Action), memory.Memory(nil)
 	if f.Remember {
 		errors = controlErrors(buffer, steps, m.Held, f.Spec)
+	}
+	if f.Insist {
+		*m = *m.with(m.remembered(errors, actions, m.delay(steps)), true, len(steps))
+		return m.fit(ctx, buffer, steps, f)
 	}
 	best := m.with(append(slices.Clone(errors), memory.Fading(0, actions, 0)...), false, len(steps))
 	w, err := best.fit(ctx, buffer, steps, f)

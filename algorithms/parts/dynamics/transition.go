@@ -137,7 +137,9 @@ func (t *Transition) Forward(member int, state, action dense.Matrix) {
 	w, inputs := t.world, t.remembering.Slice(0, t.leveraged.Rows)
 	t.move(member, state, action)
 	dense.Multiply(t.leveraged, w.leverage, inputs)
-	dense.ColumnDots(t.Doubt, inputs, t.leveraged)
+	if dense.ColumnDots(t.Doubt, inputs, t.leveraged); w.confines != nil {
+		t.confine(w.confines)
+	}
 	for j := range t.GoesOn {
 		t.GoesOn[j] = 1
 	}

@@ -34,6 +34,8 @@ type World struct {
 	bounded   []bounded
 	// missed is the usual size of each observation's miss. Low and high bound what it is imagined to be.
 	missed, low, high []float32
+	// confines is nil until [World.Confine].
+	confines *confines
 }
 
 // bounded is the part of a state's next value that the transition leaves out: a gain times another value, kept within ±limit.

@@ -191,10 +191,16 @@ func (s *Search) Store(results []evolve.Result) (steps int) {
 		steps += result.Steps
 	}
 	episodes := s.episodesOf(results)
-	if s.state.Buffer.Add(episodes); s.Margins() == nil {
+	s.state.Buffer.Add(episodes)
+	s.SetMargins(episodes)
+	return steps
+}
+
+// SetMargins takes them from some episodes, unless earlier ones have given them.
+func (s *Search) SetMargins(episodes []*evolve.Transitions) {
+	if s.Margins() == nil {
 		s.state.Incumbent.Margins = margin.New(episodes, s.setup.Problem.Baseline)
 	}
-	return steps
 }
 
 // Margins returns those from the task's limits. They are nil without limits, and until some steps are stored.

@@ -43,7 +43,7 @@ func (s *search) train(ctx context.Context, l *pathwise.Learner, hidden []int, r
 	w, updates := s.fitted, s.updates(s.state.Fresh)
 	if l == nil {
 		l, updates = pathwise.New(key, s.inputs(), w.Actions, hidden, s.valueHidden), updates+s.firstUpdates
-		if s.guided() {
+		if s.guided() || s.experienced() {
 			l.Imitate(w, s.imitation, rate, key.For("imitation"))
 		}
 		if links := s.policyLinks(); links < l.Policy.Links {
@@ -71,7 +71,7 @@ func (s *search) inputs() int {
 
 func (s *search) genome(shape dense.Shape, weights dense.Vector) *genome.Genome {
 	w := s.fitted
-	in := distill.Inputs{Units: s.fallback.Buffer().Units, Moments: w.Moments[:s.inputs()], Memory: w.Memory[:s.inputs()-w.Observations]}
+	in := distill.Inputs{Units: s.fitted.Buffer().Units, Moments: w.Moments[:s.inputs()], Memory: w.Memory[:s.inputs()-w.Observations]}
 	return distill.Genome(in, shape, weights, w.Actions)
 }
 
@@ -92,7 +92,7 @@ func (s *search) candidate(l *pathwise.Learner) *candidate {
 		return nil
 	}
 	if l.Policy.Shape.Layers() == 1 {
-		c.Margin = s.linearMargin * l.Unit * s.fallback.Buffer().RewardUnit.Size * float64(s.state.Length)
+		c.Margin = s.linearMargin * l.Unit * s.fitted.Buffer().RewardUnit.Size * float64(s.state.Length)
 	}
 	s.rate(c)
 	return c

@@ -12,6 +12,7 @@ import (
 	"github.com/evolane/evolane/algorithms/parts/scaling"
 	"github.com/evolane/evolane/algorithms/strategy"
 	"github.com/evolane/evolane/envs"
+	"github.com/evolane/evolane/exact/rng"
 )
 
 // mostPlots bounds the observations whose prediction a report shows.
@@ -32,18 +33,22 @@ func (s *search) world() *dynamics.World {
 }
 
 // updates returns the number that a controller gets for some new steps.
-func (s *search) updates(steps int) int {
-	return max(min(int(s.updatesPerStep*float64(steps)), s.mostUpdates), s.leastUpdates, 1)
+func (c constants) updates(steps int) int {
+	return max(min(int(c.updatesPerStep*float64(steps)), c.mostUpdates), c.leastUpdates, 1)
+}
+
+// fitting returns how to fit a model that has some new steps.
+func (c constants) fitting(spec envs.Spec, fresh int, remember bool, key rng.Key) dynamics.Fitting {
+	return dynamics.Fitting{Spec: spec, Hidden: c.modelHidden, Updates: int(c.modelUpdates * float64(c.updates(fresh))), Rate: c.modelRate, Remember: remember, Key: key}
 }
 
 // fit brings the model up to date. The controllers begin anew if it finds another memory.
 func (s *search) fit(ctx context.Context, evaluations int) (err error) {
 	st := &s.state
 	memory, inputs := st.Model.Memory, st.Model.Inputs()
-	s.fitted, err = st.Model.Fit(ctx, s.fallback.Buffer(), dynamics.Fitting{
-		Spec: s.spec(), Hidden: s.modelHidden, Updates: int(s.modelUpdates * float64(s.updates(st.Fresh))), Rate: s.modelRate, Remember: s.settings.Memory,
-		Key: s.setup.Key.For("model").At(evaluations), Pool: s.setup.Pool,
-	})
+	fitting := s.fitting(s.spec(), st.Fresh, s.settings.Memory, s.setup.Key.For("model").At(evaluations))
+	fitting.Pool = s.setup.Pool
+	s.fitted, err = st.Model.Fit(ctx, s.fallback.Buffer(), fitting)
 	if !memory.Like(st.Model.Memory) {
 		st.Network, st.Linear = nil, nil
 	}

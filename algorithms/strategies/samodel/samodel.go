@@ -7,6 +7,8 @@
 //		play the better one, and keep it if it beats the incumbent      infill.go
 //		if that has long brought nothing, begin the controllers anew    stagnation.go
 //	until that has brought nothing either, and then go on with sa-dneat
+//
+// Where the task is only a model of recorded data, it improves the controllers on that: see offline.go.
 package samodel
 
 import (
@@ -38,12 +40,23 @@ const (
 var Algorithm = strategy.Algorithm{
 	Name: "sa-model", Summary: "for a dozen episodes: learns a model of the simulator, and improves a small controller on that", Version: 1,
 	Phases: []strategy.Phase{WarmUp, Surrogate, Infill, StagnationReset, Fallback}, ScalesInputs: true, Exams: true, IgnoresPopulation: true,
-	Budget: sadneat.Algorithm.Budget,
+	Offline: true,
+	Budget: func(p evolve.Problem) (evaluations, steps int) {
+		if p.Modelled != "" {
+			return offlineRounds, 0
+		}
+		return sadneat.Algorithm.Budget(p)
+	},
 	Part: strategy.Part[strategy.Strategy]{
 		Defaults: func(p evolve.Problem, s *strategy.Settings) {
 			s.Sections["learner"], s.Sections["model"] = sadneat.Defaults(p), Defaults(p)
 		},
-		New: func(setup strategy.Setup) (strategy.Strategy, error) { return newSearch(setup) },
+		New: func(setup strategy.Setup) (strategy.Strategy, error) {
+			if setup.Problem.Modelled != "" {
+				return newOffline(setup)
+			}
+			return newSearch(setup)
+		},
 	},
 }
 

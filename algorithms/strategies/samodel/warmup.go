@@ -15,13 +15,18 @@ func (s *search) guided() bool { return s.setup.Start != nil || s.setup.Problem.
 
 // warm says that so many episodes and steps are enough for a first model. A guide's first episode has no noise, and shows little.
 func (s *search) warm(episodes, steps int) bool {
-	if s.guided() {
+	if s.experienced() {
+		return true
+	} else if s.guided() {
 		episodes--
 	}
 	return episodes >= s.warmUpEpisodes && steps >= s.warmUpSteps || episodes >= s.mostWarmUpEpisodes
 }
 
 func (s *search) askWarmUp(at strategy.Position) []evolve.Request {
+	if s.experienced() && !s.guided() {
+		return nil
+	}
 	p, start := s.setup.Problem, s.setup.Start
 	player, requests := cmp.Or(start, netlist.New(p.Inputs, p.Outputs).Genome(nil)), make([]evolve.Request, s.learner.Parallel)
 	for i := range requests {
@@ -43,7 +48,13 @@ func (s *search) askWarmUp(at strategy.Position) []evolve.Request {
 }
 
 func (s *search) tellWarmUp(ctx context.Context, told strategy.Told) (strategy.Outcome, error) {
-	st, outcome := &s.state, strategy.Outcome{Population: s.store(told)}
+	st, outcome := &s.state, strategy.Outcome{}
+	if len(told.Results) > 0 {
+		outcome.Population = s.store(told)
+	}
+	if told.Evaluations == 0 {
+		s.recall()
+	}
 	for _, result := range told.Results {
 		if !evolve.Failed(result) {
 			st.WarmUp.Add(result.Fitness)
