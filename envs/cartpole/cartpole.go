@@ -22,6 +22,7 @@ func New() envs.Task {
 		About: envs.Spec{
 			Name: Name, Version: 1, Observations: 4, MaxSteps: 200,
 			Actions: envs.ActionSpace{Choices: []envs.Choice{{Count: 2}}},
+			Names:   envs.Names{Observations: []string{"cart.position", "cart.velocity", "pole.angle", "pole.velocity"}, Actions: []string{"push_right"}},
 		},
 		Public: 4, Rows: 4, Seconds: 0.02,
 		NewKernel:         func() vectored.Kernel { return step },

@@ -51,9 +51,12 @@ func (a actuator) reach(length float64) (low, high float64) {
 	return min(a.holding(from), a.holding(to)), max(a.holding(from), a.holding(to))
 }
 
-// plainSpec describes the task as if the robot had only motors without names.
+// plainSpec describes the task as if the robot had only motors.
 func (r *referee) plainSpec(name string, actuators []actuator) envs.Spec {
 	spec := envs.Spec{Name: name, Version: 1, Observations: r.observations, Privileged: r.privileges, MaxSteps: r.rules.MaxSteps, Limits: r.limits}
+	if spec.Names.Observations = r.observed; r.rules.Actions == 0 {
+		spec.Names.Actions = r.actuatorNames()
+	}
 	if r.control != nil {
 		actuators = make([]actuator, r.actions())
 	}
@@ -69,10 +72,7 @@ func (r *referee) plainSpec(name string, actuators []actuator) envs.Spec {
 // spec describes the task, given the actuators' lengths at [referee.startPose].
 func (r *referee) spec(name string, lengths []float64) envs.Spec {
 	spec, idle := r.plainSpec(name, r.Actuators), make([]float64, len(r.Actuators))
-	if spec.Version = version; r.rules.Actions == 0 {
-		spec.Names.Actions = r.actuatorNames()
-	}
-	if r.control != nil {
+	if spec.Version = version; r.control != nil {
 		return spec
 	}
 	for i, a := range r.Actuators {

@@ -28,6 +28,7 @@ type referee struct {
 	// keptSizes has the size of each draw, or 0 for one that only the start needs.
 	keptSizes                        []int
 	memory, observations, privileges int
+	observed                         []string
 	fields                           []field
 }
 

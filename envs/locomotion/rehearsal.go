@@ -73,6 +73,7 @@ func (r *referee) rehearse(unknown func(n int) []lanes.Value) error {
 		return err
 	}
 	r.memory, r.observations, r.privileges = len(v.memory), len(v.observation), len(v.privileged)
+	r.observed = r.observationNames(m)
 	return r.checkOrders(m, unknown)
 }
 

@@ -77,7 +77,18 @@ func (*task) Spec() envs.Spec {
 		Name: Name, Version: 1, Observations: 2 * khepera.Sensors, MaxSteps: 500,
 		Actions: envs.ActionSpace{Low: []float64{-1, -1}, High: []float64{1, 1}},
 		Rate:    "success_rate", Stages: centimetres[:],
+		Names: envs.Names{Observations: sensorNames(), Actions: []string{"left_wheel", "right_wheel"}},
 	}
+}
+
+// sensorNames follows [khepera.Mounts].
+func sensorNames() (names []string) {
+	for _, kind := range []string{"infrared", "light"} {
+		for _, place := range [khepera.Sensors]string{"left", "half_left", "front_left", "front_right", "half_right", "right", "back_right", "back_left"} {
+			names = append(names, kind+"."+place)
+		}
+	}
+	return names
 }
 
 func (t *task) Open(context.Context) (envs.Simulator, error) {

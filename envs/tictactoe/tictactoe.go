@@ -37,6 +37,10 @@ func (task) Spec() envs.Spec {
 		Name: Name, Version: 1, Observations: boardSize + 1, Rate: "loss_rate",
 		Actions:  envs.ActionSpace{Choices: []envs.Choice{{Count: boardSize}}, Masked: true},
 		MaxSteps: boardSize * len(opponents),
+		Names: envs.Names{
+			Observations: []string{"top_left", "top", "top_right", "left", "centre", "right", "bottom_left", "bottom", "bottom_right", "one"},
+			Actions:      []string{"cell"},
+		},
 	}
 }
 

@@ -68,8 +68,8 @@ func TestACurveHoldsOnlyScoresThatTheTrialHad(t *testing.T) {
 			t.Errorf("%v is not %+v", row, curve[i].Progress)
 		}
 	}
-	if len(rows) < 3 || files["held-out-against-best.svg"] != "" || files["trace-observation-0.svg"] != "" || files["trace-reward.svg"] == "" {
-		t.Errorf("%d rows, or a figure that says nothing", len(rows))
+	if len(rows) < 3 || files["held-out-against-best.svg"] != "" || files["trace-observation-pole-angle.svg"] == "" || files["trace-reward.svg"] == "" {
+		t.Errorf("%d rows, or the wrong figures", len(rows))
 	}
 	expect(t, files, "The median held-out episode")
 }

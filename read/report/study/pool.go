@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/evolane/evolane/artifacts"
+	"github.com/evolane/evolane/envs"
 )
 
 // key is equal for equal values. They all came from JSON, so they go back to it.
@@ -30,7 +31,9 @@ func (s *Study) sort() {
 	tasks, groups, places := map[artifacts.Hash]*Task{}, map[artifacts.Hash]*Group{}, map[identity]int{}
 	for _, b := range s.Batches {
 		e, manifest := b.Experiment, b.Stored.Manifest
-		taskKey, start := key(e.Task, e.Spec), key(e.Start)
+		unnamed := e.Spec
+		unnamed.Names = envs.Names{} // Older batches of a built-in task have none.
+		taskKey, start := key(e.Task, unnamed), key(e.Start)
 		if e.Task.WithheldKeys() != nil {
 			taskKey = key(manifest.ID) // Nothing shows that another batch had the same task.
 		}

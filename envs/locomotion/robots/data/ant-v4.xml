@@ -9,7 +9,7 @@
   <worldbody>
     <geom name="floor" type="plane" size="40 40 1" conaffinity="1"/>
     <body name="torso" pos="0 0 0.75">
-      <freejoint/>
+      <freejoint name="torso"/>
       <geom type="sphere" size="0.25"/>
       <body>
         <geom fromto="0 0 0 0.2 0.2 0"/>

@@ -12,9 +12,9 @@
   <worldbody>
     <geom name="floor" type="plane" size="40 40 1" conaffinity="1"/>
     <body name="torso" pos="0 0 0.7">
-      <joint type="slide" axis="1 0 0"/>
-      <joint type="slide" axis="0 0 1"/>
-      <joint axis="0 1 0"/>
+      <joint name="x" type="slide" axis="1 0 0"/>
+      <joint name="height" type="slide" axis="0 0 1"/>
+      <joint name="pitch" axis="0 1 0"/>
       <geom size="0.046" fromto="-0.5 0 0 0.5 0 0"/>
       <geom size="0.046 0.15" pos="0.6 0 0.1" euler="0 0.87 0"/>
       <body pos="-0.5 0 0" childclass="leg">

@@ -18,7 +18,7 @@
   <worldbody>
     <geom name="floor" type="plane" size="40 40 1" condim="3"/>
     <body name="torso" pos="0 0 1.4">
-      <freejoint/>
+      <freejoint name="torso"/>
       <geom size="0.07" fromto="0 -0.07 0 0 0.07 0"/>
       <geom type="sphere" size="0.09" pos="0 0 0.19"/>
       <geom size="0.06" fromto="-0.01 -0.06 -0.12 -0.01 0.06 -0.12"/>

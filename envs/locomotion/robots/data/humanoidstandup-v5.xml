@@ -18,7 +18,7 @@
   <worldbody>
     <geom name="floor" type="plane" size="40 40 1" condim="3"/>
     <body name="torso" pos="0 0 0.105">
-      <freejoint/>
+      <freejoint name="torso"/>
       <geom size="0.07" fromto="0 -0.07 0 0 0.07 0"/>
       <geom type="sphere" size="0.09" pos="-0.15 0 0"/>
       <geom size="0.06" fromto="0.11 -0.06 0 0.11 0.06 0"/>

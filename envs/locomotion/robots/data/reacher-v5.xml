@@ -22,8 +22,8 @@
       </body>
     </body>
     <body name="target" pos="0.1 -0.1 0.01">
-      <joint type="slide" axis="1 0 0" range="-0.27 0.27" ref="0.1"/>
-      <joint type="slide" axis="0 1 0" range="-0.27 0.27" ref="-0.1"/>
+      <joint name="target x" type="slide" axis="1 0 0" range="-0.27 0.27" ref="0.1"/>
+      <joint name="target y" type="slide" axis="0 1 0" range="-0.27 0.27" ref="-0.1"/>
       <geom size="0.009"/>
     </body>
   </worldbody>

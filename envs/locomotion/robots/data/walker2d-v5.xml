@@ -11,9 +11,9 @@
   <worldbody>
     <geom name="floor" type="plane" size="40 40 1" conaffinity="1" friction="0.7"/>
     <body name="torso" pos="0 0 1.25">
-      <joint type="slide" axis="1 0 0"/>
-      <joint type="slide" axis="0 0 1" ref="1.25"/>
-      <joint axis="0 1 0"/>
+      <joint name="x" type="slide" axis="1 0 0"/>
+      <joint name="height" type="slide" axis="0 0 1" ref="1.25"/>
+      <joint name="pitch" axis="0 1 0"/>
       <geom size="0.05 0.2"/>
       <body pos="0 0 -0.2" childclass="leg">
         <joint name="right hip" range="-150 0"/>
