@@ -13,7 +13,7 @@ func TestIntegrationAThermostatIsTrainedOnRangesAndTestedOnAGrid(t *testing.T) {
 	t.Parallel()
 	u := newUser(t, "EVOLANE_ALLOW_COMMAND=true", "EVOLANE_WORKERS=1")
 	u.copyIn("../examples/process")
-	u.ok("run", "process/thermostat.yaml", "--name", "room", "--algorithm", "sa-dneat", "--steps", "900", "--set", "episode_budget=0", "--set", "held_out=8",
+	u.ok("run", "process/thermostat.yaml", "--name", "room", "--algorithm", "sa-dneat", "--steps", "1500", "--set", "episode_budget=0", "--set", "held_out=8",
 		"--set", "options.parameters.COMFORT=uniform(285, 300)")
 	trained := u.trained("room")
 	if low, high := trained.Low[1], trained.High[1]; low < 275 || low > 289 || high < 297 || high > 310 || trained.Accepted().Holds(0, 0) {

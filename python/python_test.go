@@ -77,5 +77,6 @@ int main(void) {
 	t.Run("package", func(t *testing.T) {
 		run(t, t.TempDir(), nil, python, filepath.Join(here, "tests", "test_package.py"))
 		run(t, t.TempDir(), nil, python, filepath.Join(here, "tests", "test_policy.py"))
+		run(t, t.TempDir(), nil, python, filepath.Join(here, "tests", "test_acceptance.py"))
 	})
 }

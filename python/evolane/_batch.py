@@ -3,7 +3,7 @@
 import io
 import json
 import os
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,18 @@ from ._task import FOLDER, name_task
 
 PathLike = str | os.PathLike[str]
 Task = PathLike | gymnasium.Env[Any, Any] | Callable[..., gymnasium.Env[Any, Any]]
+
+
+def _frame(csv: bytes, types: dict[Hashable, str]) -> pd.DataFrame:
+    return pd.read_csv(io.BytesIO(csv), dtype=types, float_precision="round_trip", keep_default_na=False, na_values=[""])
+
+
+def _repeated(flag: str, values: Mapping[str, Any] | None) -> list[str]:
+    return [f"--{flag}={key}={spell(value)}" for key, value in (values or {}).items() if value is not None]
+
+
+def _sweeps(sweep: Mapping[str, Iterable[Any]] | None) -> list[str]:
+    return _repeated("sweep", {key: values if isinstance(values, str) else ",".join(map(spell, values)) for key, values in (sweep or {}).items()})
 
 
 class Interrupted(KeyboardInterrupt):
@@ -46,9 +58,7 @@ class Batch:
         return call(self._arguments(command, options))
 
     def _table(self, **options: Any) -> pd.DataFrame:
-        text = io.BytesIO(self._call("results", format="csv", **options))
-        types: dict[Hashable, str] = {"variant": "str", "digest": "str", "seed": "uint64"}
-        return pd.read_csv(text, dtype=types, float_precision="round_trip", keep_default_na=False, na_values=[""])
+        return _frame(self._call("results", format="csv", **options), {"variant": "str", "digest": "str", "seed": "uint64"})
 
     def _marker(self) -> Path:
         """A file that says that run() made the batch here. An imported batch has another ID."""
@@ -81,6 +91,27 @@ class Batch:
     def policy(self, *, trial: int | None = None, algorithm: str | None = None, force: bool = False) -> Policy:
         """The best controller, or the best among some trials. One that is of no use is an error, unless it is forced."""
         return Policy(self._call("export", format="python", trial=trial, algorithm=algorithm, force=force or None).decode())
+
+    def evaluate(
+        self,
+        *,
+        sweep: Mapping[str, Iterable[Any]] | None = None,
+        set_points: Mapping[str, str] | None = None,
+        band: Mapping[str, float] | None = None,
+        settings: Mapping[str, Any] | None = None,
+        **options: Any,
+    ) -> pd.DataFrame:
+        """Scores the best controller. With a sweep or a report, it has a row for it and for the baseline at each point.
+
+        sweep: values of the task's options, such as {"options.parameters.mass": [32, 40, 48]}.
+        set_points, band: each measurement's set point, and the error that counts as settled.
+        settings: other options or limits for all points, such as {"options.max_steps": 500}.
+        options: the command's other flags, such as episodes=50, seed=2 or report="folder".
+        """
+        command, *rest = self._arguments("evaluate", {**options, "format": "csv"})
+        changes = _repeated("set", {"set_points": set_points, **(settings or {})})
+        csv = call([command, *changes, *_sweeps(sweep), *_repeated("band", band), *rest])
+        return _frame(csv, {column: "UInt64" for column in _frame(csv, {}).columns if column.startswith("seed_")})
 
     def export(self, path: PathLike, **options: Any) -> Path:
         """Writes the best controller in the format that the name shows. Options are flags, such as precision="float32"."""
@@ -130,6 +161,7 @@ def run(
     baseline: Any = None,
     limits: Mapping[str, str] | None = None,
     arguments: Mapping[str, Any] | None = None,
+    parameters: Mapping[str, float | str] | None = None,
     max_steps: int | None = None,
     sweep: Mapping[str, Sequence[Any]] | None = None,
     until: str | None = None,
@@ -146,6 +178,7 @@ def run(
     baseline: your own controller: a function of the observation, or a class or object with act() or predict().
     limits: named conditions that must never hold, such as {"too_hot": "temperature > 365"}. They rank before the score.
     arguments, max_steps: keyword arguments of the environment, and the step limit of an episode.
+    parameters: its attributes to set before each episode, as numbers or expressions such as "uniform(32, 48)".
     global_flags: those of every command, such as {"workers": 4}.
     allow_command: lets an experiment file run the code that it names.
     settings: any others, such as seed=2, held_out=100 or learner={"links": 60}.
@@ -153,12 +186,12 @@ def run(
     named, baseline = name_task(task, baseline)
     settings |= {"trials": trials, "episode_budget": episode_budget, "steps": steps, "limits": limits}
     settings |= {"options.baseline": baseline, "options.max_steps": max_steps, "options.arguments": arguments}
+    settings |= {f"options.parameters.{key}": value for key, value in (parameters or {}).items()}
     trusted = allow_command or named == "program" or named.startswith("gym:")
     batch = Batch("", data, global_flags, trusted)
     algorithms = algorithm if algorithm is None or isinstance(algorithm, str) else ",".join(algorithm)
     given = {**batch._place, "allow_command": trusted or None, "name": name, "algorithm": algorithms, "until": until}
-    command = ["run", *flags(given), *(f"--set={key}={spell(value)}" for key, value in settings.items() if value is not None)]
-    command += [f"--sweep={key}={','.join(map(spell, values))}" for key, values in (sweep or {}).items()]
+    command = ["run", *flags(given), *_repeated("set", settings), *_sweeps(sweep)]
 
     def on_start(chosen: str) -> None:
         batch.name = chosen

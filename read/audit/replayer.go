@@ -202,7 +202,7 @@ func (p *replayer) heldOut(ctx context.Context, head artifacts.Head) error {
 	return p.recordings(ctx, head.HeldOut.Recordings, episodes, artifacts.SeenIn(fresh))
 }
 
-// recordings leaves a trace's info out, since that may hold the time of day.
+// recordings leaves a trace's info out, since that may hold the time of day, and its names, which a later release may add.
 func (p *replayer) recordings(ctx context.Context, ref artifacts.Ref[[]artifacts.Recording], episodes []evolve.Request, seen *envs.Ranges) error {
 	recordings, err := ref.Get(ctx, p.Batch)
 	if err != nil || !p.Batch.Repeats() {
@@ -215,7 +215,7 @@ func (p *replayer) recordings(ctx context.Context, ref artifacts.Ref[[]artifacts
 		}
 		fresh := artifacts.RecordingOf(stored.Policy, results, stored.Traced)
 		if fresh.Trace != nil && stored.Trace != nil {
-			fresh.Trace.Info = stored.Trace.Info
+			fresh.Trace, stored.Trace = bare(fresh.Trace), bare(stored.Trace)
 		}
 		if stored.Seen != nil {
 			fresh.Seen = seen
@@ -225,6 +225,16 @@ func (p *replayer) recordings(ctx context.Context, ref artifacts.Ref[[]artifacts
 		}
 	}
 	return nil
+}
+
+func bare(t *evolve.Trace) *evolve.Trace {
+	unnamed := func(all []evolve.Series) (values []evolve.Series) {
+		for _, s := range all {
+			values = append(values, evolve.Series{Values: s.Values})
+		}
+		return values
+	}
+	return &evolve.Trace{Observations: unnamed(t.Observations), Actions: unnamed(t.Actions), Rewards: t.Rewards}
 }
 
 // firstDifference is −1 if there is none. A noisy simulator's differences are only noted.
