@@ -187,7 +187,7 @@ def run(
     settings |= {"trials": trials, "episode_budget": episode_budget, "steps": steps, "limits": limits}
     settings |= {"options.baseline": baseline, "options.max_steps": max_steps, "options.arguments": arguments}
     settings |= {f"options.parameters.{key}": value for key, value in (parameters or {}).items()}
-    trusted = allow_command or named == "program" or named.startswith("gym:")
+    trusted = allow_command or named in ("program", "fmu") or named.startswith("gym:")
     batch = Batch("", data, global_flags, trusted)
     algorithms = algorithm if algorithm is None or isinstance(algorithm, str) else ",".join(algorithm)
     given = {**batch._place, "allow_command": trusted or None, "name": name, "algorithm": algorithms, "until": until}
