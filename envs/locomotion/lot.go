@@ -20,6 +20,10 @@ func (r *referee) lotSize() (size int) {
 	return size + min(1, len(r.stepDice))
 }
 
+func (r *referee) split(public []lanes.Value) (q, v, lot []lanes.Value) {
+	return public[:len(r.Home)], public[len(r.Home):][:r.Velocities], public[len(r.Home)+r.Velocities:]
+}
+
 func (r *referee) unpack(values []lanes.Value) (l lot) {
 	for _, size := range r.keptSizes {
 		l.draws, values = append(l.draws, values[:size]), values[size:]

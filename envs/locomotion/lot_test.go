@@ -1,6 +1,7 @@
 package locomotion
 
 import (
+	"errors"
 	"math"
 	"slices"
 	"strings"
@@ -146,5 +147,47 @@ func TestAPictureHasTheEpisodesZerosAndArrows(t *testing.T) {
 	parts, shaft := s.Draw(1), envs.Capsule{From: [3]float64{3}, To: [3]float64{3, 2}, Role: envs.Arrow}
 	if len(parts) != 4 || parts[0].From != shaft.From || parts[1] != shaft {
 		t.Errorf("the picture is %v", parts)
+	}
+}
+
+func TestFrictionThatCannotCountGetsANote(t *testing.T) {
+	for _, c := range []struct {
+		parameters map[string]string
+		notes      int
+	}{
+		{map[string]string{"geom.belly.friction": "uniform(0.4, 1.5)"}, 1},
+		{map[string]string{"geom.belly.friction": "uniform(1, 1.5)"}, 0},
+		{map[string]string{"geom.belly.friction": "uniform(0.4, 1)", "geom.floor.friction": "0"}, 0},
+		{map[string]string{"geoms.friction": "uniform(0, 1)"}, 0},
+	} {
+		rules := drawnRules(false)
+		rules.Parameters = c.parameters
+		if notes, _ := vectored.Of(load(t, written(false), rules)).Advise(); len(notes) != c.notes {
+			t.Errorf("%v has the notes %q", c.parameters, notes)
+		}
+	}
+}
+
+// sensed is a sled with both ends of a runner on the floor, and a ball that touches that runner and the floor.
+const sensed = `<mujoco><worldbody><geom name="floor" type="plane" size="1 1 1"/>
+<body name="sled" pos="0 0 0.09"><joint name="j" type="slide"/><geom size="0.01" pos="0 0 1"/>
+  <body name="runner"><geom name="runner" type="capsule" size="0.1" fromto="-1 0 0 1 0 0"/></body></body>
+<body pos="0 0.19 0.09"><freejoint/><geom name="ball" size="0.1"/></body></worldbody><actuator><motor joint="j"/></actuator><sensor>
+<contact name="a" geom1="floor" geom2="runner" reduce="mindist" num="1" data="found"/><contact name="b" geom2="ball"/>
+<contact name="c" body1="sled"/><contact name="d" subtree1="sled"/><contact name="e" body1="world" subtree2="sled"/><contact name="f"/>
+<contact name="force" data="force"/></sensor></mujoco>`
+
+// The counts are those of MuJoCo 3.12. Version 3.3.2 has no such sensor.
+func TestContactSensorsCount(t *testing.T) {
+	rules := cartRules(func(r *Rules) {
+		r.Observation.Expression = strings.Fields("sensor.a sensor.b sensor.c sensor.d sensor.e sensor.f geoms.contacts")
+	})
+	got := episode(t, load(t, sensed, rules), 0, 0, []float64{0})
+	if slices.Max(got[0]) != 0 || !slices.Equal(got[1], []float64{2, 2, 0, 3, 2, 4, 3, 0, 3, 2}) {
+		t.Errorf("the lane shows %v", got)
+	}
+	rules.End = "sensor.force"
+	if _, err := Load(sensed, rules); !errors.Is(err, errors.ErrUnsupported) {
+		t.Errorf("a sensor of the force gives %v", err)
 	}
 }

@@ -3,7 +3,6 @@
 package locomotion
 
 import (
-	"fmt"
 	"slices"
 	"sync"
 
@@ -137,26 +136,6 @@ func (r *Robot) task(spec envs.Spec) robotTask {
 		}
 	}
 	return robotTask{task, r}
-}
-
-func (r *Robot) doubt() error {
-	err := r.engine.Undecided()
-	if err != nil && r.File != "" {
-		return fmt.Errorf("%s: %w", r.File, err)
-	}
-	return err
-}
-
-func (r *Robot) notes() []string {
-	notes := slices.Clone(r.engine.Model().Notes)
-	if i := slices.IndexFunc(r.Keyframes, func(k keyframe) bool { return k.Name != "" }); i >= 0 && r.rules.Start.Keyframe == "" {
-		notes = append(notes, fmt.Sprintf("episodes start at qpos0: to start at the model's keyframe, set options.start.keyframe to %q", r.Keyframes[i].Name))
-	}
-	return notes
-}
-
-func (r *Robot) split(public []lanes.Value) (q, v, lot []lanes.Value) {
-	return public[:len(r.Home)], public[len(r.Home):][:r.Velocities], public[len(r.Home)+r.Velocities:]
 }
 
 // open records what an episode shows first, and then the state up to the hints.

@@ -33,6 +33,8 @@ type setting struct {
 	// A rehearsal finds which values it sets, and whether it has one for all or one for each.
 	places []place
 	size   int
+	// least holds the smallest value that [referee.trySettings] saw at each place.
+	least []float64
 }
 
 // place is one value of a parameter.
@@ -112,30 +114,35 @@ func (r *referee) varied() (names []physics.Parameter, shifted []int) {
 // trialStarts is how many episodes' parameters are looked at before any work starts.
 const trialStarts = 200
 
-// trySettings returns each setting's values in some episodes, as constants.
-func (r *referee) trySettings() (episodes [][]expression.List) {
+// trySettings refuses those that give what no model can have, unless that is rare.
+func (r *referee) trySettings() error {
 	if len(r.settings) == 0 {
 		return nil
 	}
+	for i, s := range r.settings {
+		r.settings[i].least = slices.Repeat([]float64{math.Inf(1)}, len(s.places))
+	}
 	start, random := r.starter(), rng.Key(0).For("parameters").Stream()
 	for range trialStarts {
-		episodes = append(episodes, r.unpack(spatial.Constants(start(&random)[len(r.Home)+r.Velocities:])).settings)
+		_, _, lot := r.split(spatial.Constants(start(&random)))
+		for n, values := range r.unpack(lot).settings {
+			if err := r.settings[n].see(spatial.Numbers(values...)); err != nil {
+				return &RuleError{Key: r.settings[n].key, Problem: err}
+			}
+		}
 	}
-	return episodes
+	return nil
 }
 
-// checkSettings refuses those that give what no model can have, unless that is rare.
-func (r *referee) checkSettings() error {
-	for _, settings := range r.trySettings() {
-		for n, s := range r.settings {
-			for i, at := range s.places {
-				x, _ := settings[n][i%s.size].Constant()
-				if !(math.Abs(x) < math.Inf(1)) {
-					return &RuleError{Key: s.key, Problem: fmt.Errorf("it can give %g", x)}
-				} else if x < 0 && !parameters[at.Parameter].signed {
-					return &RuleError{Key: s.key, Problem: fmt.Errorf("it can give %.3g, and no %s is negative: draw from a narrower range, or use max", x, at.Parameter)}
-				}
-			}
+func (s setting) see(values []float64) error {
+	for i, at := range s.places {
+		switch x := values[i%len(values)]; {
+		case !(math.Abs(x) < math.Inf(1)):
+			return fmt.Errorf("it can give %g", x)
+		case x < 0 && !parameters[at.Parameter].signed:
+			return fmt.Errorf("it can give %.3g, and no %s is negative: draw from a narrower range, or use max", x, at.Parameter)
+		default:
+			s.least[i] = min(s.least[i], x)
 		}
 	}
 	return nil

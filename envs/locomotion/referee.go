@@ -51,7 +51,7 @@ func newReferee(a anatomy, rules Rules, limits []envs.Limit) (*referee, error) {
 	if err != nil {
 		return nil, err
 	}
-	return r, cmp.Or(r.plainSpec("", r.Actuators).Check(), r.checkSettings())
+	return r, cmp.Or(r.plainSpec("", r.Actuators).Check(), r.trySettings())
 }
 
 func (r *referee) seconds() float64 { return float64(r.rules.FrameSkip) * r.Timestep }
