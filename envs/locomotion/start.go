@@ -44,7 +44,7 @@ func (r *referee) starter() func(*rng.Stream) []float64 {
 	}
 	begin := r.compileStart()
 	return func(random *rng.Stream) []float64 {
-		in := r.shaken(random)
+		in := slices.Grow(r.shaken(random), len(r.startDice))
 		for _, die := range r.startDice {
 			in = append(in, die.Throw(random))
 		}

@@ -148,7 +148,10 @@ func (s *Simulator) Reset(_ context.Context, lane int, episode envs.Episode) err
 // Place starts an episode from a public state.
 func (s *Simulator) Place(lane int, public []float64) {
 	state, observation := s.task.Enter(public)
-	SetLane(s.state, lane, slices.Concat(state, make([]float64, s.task.Rows-len(state))))
+	SetLane(s.state, lane, state)
+	for row := len(state); row < s.task.Rows; row++ {
+		s.state[row*lanes.Width+lane] = 0
+	}
 	SetLane(s.shown, lane, observation)
 }
 
