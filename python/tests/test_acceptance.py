@@ -41,7 +41,7 @@ class Acceptance(unittest.TestCase):
             held_out=3,
             quiet=True,
         )
-        sweep = {"options.parameters.tau": np.array([2, 4]), "options.parameters.gain": [1, 1.25]}
+        sweep: dict[str, Any] = {"options.parameters.tau": np.array([2, 4]), "options.parameters.gain": [1, 1.25]}
         rows = batch.evaluate(sweep=sweep, band={"y": 0.02}, episodes=1, report="test")
         held = rows[rows.controller == "baseline"].set_index(list(sweep))
         for tau in (2, 4):
