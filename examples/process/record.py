@@ -37,7 +37,7 @@ def rows(name: str, seed: int) -> Iterator[list[str]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("plant", choices=list(NAMES))
+    parser.add_argument("plant", choices=list(SECONDS))
     parser.add_argument("file")
     parser.add_argument("--rows", type=int, default=2000)
     parser.add_argument("--seed", type=int, default=1)

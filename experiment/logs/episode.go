@@ -26,15 +26,28 @@ type episode struct {
 	rows segment
 }
 
-// Reset takes a game by its length, and a start in it that leaves room for a whole episode if any does.
+// episodeLength returns the wanted one, or less if most of the steps are in shorter games.
+func episodeLength(games []segment, wanted int) int {
+	longestFirst := slices.SortedFunc(slices.Values(games), func(a, b segment) int { return len(b) - len(a) })
+	for left := steps(games) / 2; left >= len(longestFirst[0]); longestFirst = longestFirst[1:] {
+		left -= len(longestFirst[0]) - 1
+	}
+	return min(wanted, len(longestFirst[0])-1)
+}
+
+// Reset takes a game that has room for an episode, the longer ones more often, and a start in that.
 func (e *episode) Reset(_ context.Context, seed uint64) ([]float64, error) {
 	t, n, random := e.task, e.task.spec.Observations, rng.Key(seed).For("start").Stream()
-	game := 0
-	for step := random.Intn(steps(t.games)); step >= len(t.games[game])-1; game++ {
-		step -= len(t.games[game]) - 1
+	game, seen := 0, 0
+	for i, g := range t.games {
+		if len(g) > t.spec.MaxSteps {
+			if seen += len(g); random.Intn(seen) < len(g) {
+				game = i
+			}
+		}
 	}
 	g := t.games[game]
-	start := random.Intn(max(len(g)-t.spec.MaxSteps, 1))
+	start := random.Intn(len(g) - t.spec.MaxSteps)
 	e.replay.Begin(game, start)
 	e.rows, e.sheet = g[start:], t.sheet.Begin(rng.Key(seed))
 	e.sheet.Next(slices.Concat(g[start][:n], g[max(start-1, 0)][n:]))
@@ -49,7 +62,7 @@ func (e *episode) Step(_ context.Context, action []float64) (envs.Outcome, error
 		observation = e.rows[0][:e.task.spec.Observations]
 	}
 	results := e.sheet.Next(slices.Concat(observation, action))
-	return envs.Outcome{Observation: observation, Reward: results[0], Excess: results[1:], Truncated: len(e.rows) == 1}, nil
+	return envs.Outcome{Observation: observation, Reward: results[0], Excess: results[1:]}, nil
 }
 
 // Advise implements [envs.Adviser].

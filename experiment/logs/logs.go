@@ -35,7 +35,7 @@ const (
 type Options struct {
 	Source
 	Directory   string            `json:"directory" help:"folder of the files; by default that of the experiment file"`
-	MaxSteps    int               `json:"max_steps" help:"steps of an episode, which is a stretch of the logs"`
+	MaxSteps    int               `json:"max_steps" help:"steps of an episode, which is a stretch of the logs; fewer if most runs between gaps are shorter"`
 	Action      json.RawMessage   `json:"action" help:"columns that the controller sets, with their bounds, as in {power: [0, 100]}; without bounds, those of the logs"`
 	Observation []string          `json:"observation" help:"columns that the controller sees: measurements, set points and measured loads"`
 	Reward      string            `json:"reward" help:"expression of a step's reward, over those columns"`
@@ -77,7 +77,7 @@ func Open(ctx context.Context, o Options) (*Task, error) {
 	}
 	t.plan.Seconds, t.games = r.seconds, r.games(func(steps int) int { return max(steps/max(o.MaxSteps, leastGame), 1) }, mostSteps)
 	t.spec = envs.Spec{
-		Name: Name, Version: 1, Observations: n, MaxSteps: o.MaxSteps, Baseline: "the logged actions",
+		Name: Name, Version: 1, Observations: n, MaxSteps: episodeLength(t.games, o.MaxSteps), Baseline: "the logged actions",
 		Names: envs.Names{Observations: o.Observation, Actions: t.plan.Variables[n:]}, Software: map[string]string{},
 	}
 	for i, file := range t.Files() {
