@@ -18,6 +18,8 @@ import (
 
 	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/algorithms/parts/dynamics"
+	"github.com/evolane/evolane/algorithms/parts/netlist"
+	"github.com/evolane/evolane/algorithms/strategies/samodel"
 	"github.com/evolane/evolane/envs"
 	"github.com/evolane/evolane/envs/sheet"
 )
@@ -49,6 +51,7 @@ func DefaultOptions() Options { return Options{MaxSteps: leastGame} }
 type Task struct {
 	options Options
 	spec    envs.Spec
+	spans   []netlist.Span
 	plan    sheet.Plan
 	sheet   *sheet.Sheet
 	// episodes are the games as a learner takes them.
@@ -125,10 +128,11 @@ func (t *Task) prepare() (err error) {
 	if t.sheet, err = compile(t.plan, t.options.Reward); err != nil {
 		return err
 	}
+	spec := t.learned()
 	t.episodes = nil
 	for _, g := range t.games {
-		played := g.played(t.spec)
-		if played.Rewards, played.Excess, err = judge(played, t.spec, t.sheet); err != nil {
+		played := g.played(spec)
+		if played.Rewards, played.Excess, err = judge(played, spec, t.sheet); err != nil {
 			return err
 		}
 		t.episodes = append(t.episodes, played)
@@ -152,16 +156,22 @@ func (t *Task) reach(column int) (low, high float64) {
 	return low, high
 }
 
-// bound gives each action without bounds those that the logs reach.
+// bound gives each action without bounds those that the logs reach. Where the logs use only a small part
+// of the bounds, that is the action's span: a learner's noise and steps would be too coarse for the whole.
 func (t *Task) bound(actions []column) error {
 	for i, c := range actions {
 		low, high := t.reach(t.spec.Observations + i)
 		if low == high {
 			return fmt.Errorf("the logs cannot show what %s does: it is always %g. %s", c.name, low, remedy)
-		} else if !math.IsInf(c.low, 0) {
-			low, high = c.low, c.high
+		} else if math.IsInf(c.low, 0) {
+			c.low, c.high = low, high
 		}
-		t.spec.Actions.Low, t.spec.Actions.High = append(t.spec.Actions.Low, low), append(t.spec.Actions.High, high)
+		room, width := (high-low)/10, c.high-c.low
+		span := netlist.Span{Low: max((low-room-c.low)/width, 0), High: min((high+room-c.low)/width, 1)}
+		if span.High-span.Low > 0.5 {
+			span = netlist.Whole
+		}
+		t.spec.Actions.Low, t.spec.Actions.High, t.spans = append(t.spec.Actions.Low, c.low), append(t.spec.Actions.High, c.high), append(t.spans, span)
 	}
 	return nil
 }
@@ -187,5 +197,19 @@ func (t *Task) Files() (files []string) {
 	return files
 }
 
-// Logged implements [samodel.Model]. The model of all the logs is fitted when it is first needed.
-func (t *Task) Logged() ([]*evolve.Transitions, *dynamics.World) { return t.episodes, t.world() }
+// Logged fits the model of all the logs, when that is first needed.
+func (t *Task) Logged() samodel.Logged {
+	return samodel.Logged{World: t.world(), Episodes: t.episodes, Spans: t.spans}
+}
+
+// learned returns the task's description as the model has it, with only the span of each action.
+func (t *Task) learned() envs.Spec {
+	spec, all := t.spec, t.spec.Actions
+	spec.Actions = envs.ActionSpace{Low: slices.Clone(all.Low), High: slices.Clone(all.High)}
+	for i, span := range t.spans {
+		if width := all.High[i] - all.Low[i]; span != netlist.Whole {
+			spec.Actions.Low[i], spec.Actions.High[i] = math.FMA(width, span.Low, all.Low[i]), math.FMA(width, span.High, all.Low[i])
+		}
+	}
+	return spec
+}

@@ -152,7 +152,7 @@ func TestAControllerFromLogsBeatsTheirsAsTheModelSays(t *testing.T) {
 	if said, is := ratio(t, task, g), ratio(t, truth("PI"), g); is > 0.95 || math.Abs(said-is) > 0.05 {
 		t.Errorf("it costs %v of the PI controller's, and the model says %v", is, said)
 	}
-	if digest := search.Progress().Digest; digest != "e5448d87bc860ee17fd0aa5dd73c499a433ebf1a723253432b5a97a8a208b47f" {
+	if digest := search.Progress().Digest; digest != "649768d5e43bb485a33061340a8eb320f2d3b6af1175c68372dc9669a9601a2a" {
 		t.Errorf("the digest is %s", digest)
 	}
 

@@ -41,10 +41,10 @@ func (t *Task) fit(ctx context.Context, games int) (*dynamics.World, error) {
 	buffer := &experience.Buffer{Layout: layout}
 	buffer.Add(t.episodes[:games])
 	var model dynamics.Model
-	w, err := model.Fit(ctx, buffer, samodel.Fitting(t.spec, steps(t.games[:games]), rng.Key(0).For("logs")))
+	w, err := model.Fit(ctx, buffer, samodel.Fitting(t.learned(), steps(t.games[:games]), rng.Key(0).For("logs")))
 	if err == nil && games < len(t.games) {
 		buffer.Add(t.episodes[games:])
-		w = model.World(buffer, t.spec)
+		w = model.World(buffer, t.learned())
 	}
 	return w, err
 }
@@ -64,8 +64,8 @@ func (t *Task) assess(ctx context.Context, rows int) (string, error) {
 	}
 	misses, err := t.misses(w, seen)
 	return fmt.Sprintf("These scores are a model's: the controller has not run on the plant. The model is fitted to %s from the logs' %s, "+
-		"and the baseline is what the logs did. Fitted without the last %d steps, it missed there, on average, %s.%s",
-		plural.Count(steps(t.games), "step"), plural.Count(rows, "row"), steps(t.games[seen:]), misses, t.constants()), err
+		"and the baseline is what the logs did. Fitted without the last %s, it missed there, on average, %s.%s",
+		plural.Count(steps(t.games), "step"), plural.Count(rows, "row"), plural.Count(steps(t.games[seen:]), "step"), misses, t.constants()), err
 }
 
 func (t *Task) checkEvidence(w *dynamics.World) error {

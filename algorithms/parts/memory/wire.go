@@ -37,7 +37,9 @@ func (m Memory) Wire(n *netlist.Netlist, moments []scaling.Moments) (sources []i
 			_, scale := m.Input(moments, t.Index)
 			terms[changes+t.Index], terms[started] = gain/scale, -offset*gain/scale
 		case Action:
-			terms[n.Output(t.Index)], terms[started] = 2*gain, -gain
+			span := n.Span(t.Index)
+			gain /= span.High - span.Low
+			terms[n.Output(t.Index)], terms[started] = 2*gain, -gain*(span.High+span.Low)
 		case Delay, Bounded:
 			_, scale := m.Input(moments, observations+t.Index)
 			terms[traces+t.Index] = gain / scale

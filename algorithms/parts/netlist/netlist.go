@@ -17,6 +17,9 @@ import (
 
 // Netlist is a network in the making. Its inputs have the IDs from 0.
 type Netlist struct {
+	// Spans, if set, has one for each output.
+	Spans []Span
+
 	inputs, outputs int
 	nodes           []node
 }
@@ -31,7 +34,9 @@ type node struct {
 }
 
 // New returns a network without links, whose outputs stay in the middle of their range.
-func New(inputs, outputs int) *Netlist { return &Netlist{inputs, outputs, make([]node, outputs)} }
+func New(inputs, outputs int) *Netlist {
+	return &Netlist{inputs: inputs, outputs: outputs, nodes: make([]node, outputs)}
+}
 
 // Output returns the ID of an output.
 func (n *Netlist) Output(i int) int { return n.inputs + i }
@@ -67,7 +72,7 @@ func (n *Netlist) Layers(shape dense.Shape, weights dense.Vector, sources []int)
 			if l < shape.Layers()-1 {
 				units = append(units, n.Rectified(bias, terms))
 			} else if j < n.outputs {
-				n.SetOutput(j, bias, terms)
+				n.setWithinSpan(j, bias, terms)
 			}
 		}
 		sources = units

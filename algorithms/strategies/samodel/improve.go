@@ -7,6 +7,7 @@ import (
 	"github.com/evolane/evolane/algorithms/genome"
 	"github.com/evolane/evolane/algorithms/parts/dense"
 	"github.com/evolane/evolane/algorithms/parts/distill"
+	"github.com/evolane/evolane/algorithms/parts/netlist"
 	"github.com/evolane/evolane/algorithms/parts/pathwise"
 	"github.com/evolane/evolane/algorithms/strategy"
 	"github.com/evolane/evolane/exact/rng"
@@ -69,16 +70,16 @@ func (s *search) inputs() int {
 	return s.setup.Problem.Inputs
 }
 
-func (s *search) genome(shape dense.Shape, weights dense.Vector) *genome.Genome {
+func (s *search) genome(shape dense.Shape, weights dense.Vector, spans []netlist.Span) *genome.Genome {
 	w := s.fitted
-	in := distill.Inputs{Units: s.fitted.Buffer().Units, Moments: w.Moments[:s.inputs()], Memory: w.Memory[:s.inputs()-w.Observations]}
+	in := distill.Inputs{Units: s.fitted.Buffer().Units, Moments: w.Moments[:s.inputs()], Memory: w.Memory[:s.inputs()-w.Observations], Spans: spans}
 	return distill.Genome(in, shape, weights, w.Actions)
 }
 
 // policyLinks returns those that the memory leaves for a policy, or a third if it would leave fewer.
 func (s *search) policyLinks() int {
 	readsAll := dense.Shape{Sizes: []int{s.inputs(), 1}}
-	_, links := s.genome(readsAll, slices.Repeat(dense.Vector{1}, len(readsAll.Zeros()))).Shape.Size()
+	_, links := s.genome(readsAll, slices.Repeat(dense.Vector{1}, len(readsAll.Zeros())), s.spans).Shape.Size()
 	return max(s.settings.Links-(links-s.inputs()), s.settings.Links/3, 1)
 }
 
@@ -87,13 +88,15 @@ func (s *search) candidate(l *pathwise.Learner) *candidate {
 	if l == nil {
 		return nil
 	}
-	c := &candidate{Genome: s.genome(l.Policy.Shape, l.Policy.Weights)}
+	c := &candidate{Genome: s.genome(l.Policy.Shape, l.Policy.Weights, nil)}
 	if c.Genome.Validate() != nil {
 		return nil
 	}
 	if l.Policy.Shape.Layers() == 1 {
 		c.Margin = s.linearMargin * l.Unit * s.fitted.Buffer().RewardUnit.Size * float64(s.state.Length)
 	}
-	s.rate(c)
+	if s.rate(c); s.spans != nil {
+		c.Genome = s.genome(l.Policy.Shape, l.Policy.Weights, s.spans)
+	}
 	return c
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/algorithms/parts/dynamics"
+	"github.com/evolane/evolane/algorithms/parts/netlist"
 	"github.com/evolane/evolane/algorithms/strategy"
 	"github.com/evolane/evolane/envs"
 	"github.com/evolane/evolane/exact/rng"
@@ -21,10 +22,13 @@ func Fitting(spec envs.Spec, steps int, key rng.Key) dynamics.Fitting {
 	return f
 }
 
-// Model is a task that is [envs.Spec.Modelled].
-type Model interface {
-	// Logged returns the recorded episodes, and the confined world that was fitted to them.
-	Logged() ([]*evolve.Transitions, *dynamics.World)
+// Logged is what the method of that name returns of a task that is [envs.Spec.Modelled].
+type Logged struct {
+	// World is confined to the Episodes, which it was fitted to.
+	World    *dynamics.World
+	Episodes []*evolve.Transitions
+	// Spans has the part of each action's range that those two take for the whole.
+	Spans []netlist.Span
 }
 
 // offline is the search on a task that is itself a model. Episodes of that could teach nothing, so the
@@ -60,13 +64,13 @@ func (s offline) Ask(at strategy.Position) []evolve.Request {
 // Tell implements [strategy.Strategy].
 func (s offline) Tell(ctx context.Context, told strategy.Told) (strategy.Outcome, error) {
 	st := &s.state
-	task, ok := envs.As[Model](s.setup.Problem.Model)
+	task, ok := envs.As[interface{ Logged() Logged }](s.setup.Problem.Model)
 	if !ok {
 		return strategy.Outcome{}, errors.New("the task's model is not at hand")
 	}
-	logged, world := task.Logged()
-	s.fallback.SetMargins(logged)
-	if s.fitted = world; st.Phase != Infill {
+	logged := task.Logged()
+	s.fallback.SetMargins(logged.Episodes)
+	if s.fitted, s.spans = logged.World, logged.Spans; st.Phase != Infill {
 		err := s.improve(ctx, told.Position)
 		if err == nil && st.Phase == Fallback {
 			err = errors.New("no controller could be learned: the numbers of the model overflow")

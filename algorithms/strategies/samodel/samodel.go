@@ -16,6 +16,7 @@ import (
 
 	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/algorithms/parts/dynamics"
+	"github.com/evolane/evolane/algorithms/parts/netlist"
 	"github.com/evolane/evolane/algorithms/parts/pathwise"
 	"github.com/evolane/evolane/algorithms/parts/scaling"
 	"github.com/evolane/evolane/algorithms/strategies/sadneat"
@@ -70,6 +71,8 @@ type search struct {
 	state    state
 	// fitted is a cache: see [search.world].
 	fitted *dynamics.World
+	// spans is set only offline, where a candidate is rated just once: see [Logged.Spans].
+	spans []netlist.Span
 }
 
 type state struct {
