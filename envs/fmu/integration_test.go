@@ -209,6 +209,10 @@ func TestIntegrationWhatCannotBeCheckedIsSaid(t *testing.T) {
 			t.Errorf("fault %d: got %q and %v, want %s", fault, notes, err, want)
 		}
 	}
+	unloadable := pack(t, basinXML(2), []byte("no library"), "binaries/linux64/basin.so")
+	if _, _, err := settle(t, basin(unloadable, "")); err == nil || !strings.HasPrefix(err.Error(), "FMPy refuses the model: Failed to load") {
+		t.Error(err)
+	}
 	if _, _, err := settle(t, basin(model, "parameters: {pipe.lag: '-1'}")); err == nil || !strings.Contains(err.Error(), `parameters.pipe.lag: the FMU takes "pipe.lag" from 0`) {
 		t.Error(err)
 	}

@@ -25,12 +25,16 @@ type trace struct {
 	worn bool
 }
 
-var errNotFinite = errors.New("an output is not a finite number")
+var errNotANumber = errors.New("a variable is not a number")
 
 // probe plays one. Its error is for what no other internal step or process would mend.
 func (e *environment) probe(ctx context.Context, seed uint64) (t trace, err error) {
-	t.worn = e.episodes > 0
-	t.failure = e.play(ctx, seed, &t)
+	t.worn = 0 < e.episodes && e.episodes < e.lifetime
+	if _, t.failure = e.Reset(ctx, seed); t.failure == nil {
+		t.failure = e.play(ctx, seed, &t)
+	} else if !t.worn {
+		return t, t.failure
+	}
 	if _, ours := errors.AsType[*expression.Error](t.failure); ours && t.rows == nil {
 		return t, t.failure
 	}
@@ -38,9 +42,6 @@ func (e *environment) probe(ctx context.Context, seed uint64) (t trace, err erro
 }
 
 func (e *environment) play(ctx context.Context, seed uint64, t *trace) error {
-	if _, err := e.Reset(ctx, seed); err != nil {
-		return err
-	}
 	random, action := rng.Key(seed).For("probe").Stream(), make([]float64, len(e.actions))
 	for step := range min(e.MaxSteps, probeSteps) {
 		for i, v := range e.actions {
@@ -57,7 +58,7 @@ func (e *environment) play(ctx context.Context, seed uint64, t *trace) error {
 		row := make([]float64, len(e.places))
 		for i, place := range e.places {
 			if row[i] = e.values[place]; math.IsNaN(row[i]) && slices.Contains(e.sheet.Reads(), place) {
-				return errNotFinite
+				return errNotANumber
 			}
 		}
 		if t.rows = append(t.rows, row); outcome.Terminated {
@@ -80,15 +81,18 @@ type change struct {
 	share float64
 }
 
-// largestChange is infinite if one run fails where the other does not, or both fail at once.
+// largestChange is infinite if one run fails where the other does not, or all probes fail at once.
 func largestChange(outputs []variable, a, b []trace) (largest change) {
 	var rowsA, rowsB [][]float64
 	for i := range a {
 		n := min(len(a[i].rows), len(b[i].rows))
-		if n == 0 || (a[i].failure == nil) != (b[i].failure == nil) {
+		if (a[i].failure == nil) != (b[i].failure == nil) {
 			return change{share: math.Inf(1)}
 		}
 		rowsA, rowsB = append(rowsA, a[i].rows[:n]...), append(rowsB, b[i].rows[:n]...)
+	}
+	if rowsA == nil {
+		return change{share: math.Inf(1)}
 	}
 	for i, v := range outputs {
 		squares := 0.0

@@ -112,8 +112,8 @@ func (b *bench) halve(ctx context.Context) (float64, error) {
 	if err != nil {
 		return 0, err
 	}
-	if failure := failureOf(coarse); failure != nil {
-		return 0, fmt.Errorf("the FMU fails under random actions with any internal step; if it needs a certain one, set options.internal_step: %w", cmp.Or(failureOf(first), failure))
+	if failure := cmp.Or(failureOf(first), failureOf(coarse)); failure != nil && last.output == "" {
+		return 0, fmt.Errorf("the FMU fails under random actions with every internal step tried. If it needs a certain one, set options.internal_step: %w", failure)
 	}
 	return 0, refuse("internal_step", "halving it still changes %.60q by %.2g%% of its range at %g s. If the FMU is noisy or chaotic, set it yourself. "+
 		"If it is stiff, export it with a solver of variable step, or for model exchange", last.output, 100*last.share, b.plant.Step/mostHalved)

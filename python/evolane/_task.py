@@ -10,6 +10,7 @@ import pickle
 import subprocess
 import sys
 import sysconfig
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -41,10 +42,12 @@ if registration:
 '''
 
 
-def name_task(task: Any, baseline: Any) -> tuple[str, str | None]:
+def name_task(task: Any, baseline: Any) -> tuple[str, Any]:
     """Returns the names of a task and its baseline for the command line."""
     registration = _registration(task)
-    own_baseline = baseline is not None and not isinstance(baseline, str)
+    own_baseline = baseline is not None and not isinstance(baseline, (str, Mapping))
+    if own_baseline and task == "fmu":
+        raise TypeError("""an FMU's baseline has an expression for each action, such as {"power": "2000*(wanted - sensor)"}""")
     if registration or own_baseline:
         module = _write(registration, baseline if own_baseline else None)
         if own_baseline:

@@ -3,6 +3,7 @@
 import _thread
 import json
 import math
+import os
 import pickle
 import shutil
 import signal
@@ -111,6 +112,16 @@ class Package(unittest.TestCase):
         shutil.rmtree(Path("evolane_tasks", "own"))
         with self.assertRaisesRegex(evolane.Error, "allow-command"):
             evolane.open(batch.name).resume(trials=2)
+
+    def test_an_fmu_with_a_baseline(self) -> None:
+        options = {"model": Path(os.environ["TANK_FMU"]), "step": 2, "action": {"power": (0, 9000)}, "observation": ["sensor"], "reward": "-abs(sensor - 301)"}
+        baseline = {"power": "9000*(sensor < 301)"}
+        batch = evolane.run("fmu", options=options, max_steps=20, baseline=baseline, limits={"hot": "element > 400"}, evaluations=10, **QUICK)
+        self.assertEqual(list(batch.resume(evaluations=20, quiet=True).results()["evaluations"]), [20])
+        self.assertIn("baseline", json.dumps(batch.verdict()))
+        self.assertTrue(0 <= batch.policy(force=True).act([300])[0] <= 9000)
+        with self.assertRaisesRegex(TypeError, "an expression for each action"):
+            evolane.run("fmu", options=options, baseline=abs)
 
     def test_wrong_input_raises_the_message(self) -> None:
         with self.assertRaisesRegex(evolane.Error, "populaton") as caught:
