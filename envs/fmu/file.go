@@ -13,7 +13,7 @@ import (
 const (
 	descriptionFile = "modelDescription.xml"
 	// maxUnpacked bounds all files of an FMU, and maxDescription that one.
-	maxUnpacked, maxDescription = 4 << 30, 128 << 20
+	maxUnpacked, maxDescription = 4 << 30, 64 << 20
 )
 
 // model is an FMU's file, as far as it is known without running it.

@@ -24,8 +24,10 @@ const (
 type plant struct {
 	Options
 	model
-	spec  envs.Spec
-	sheet *sheet.Sheet
+	spec   envs.Spec
+	plan   sheet.Plan
+	sheet  *sheet.Sheet
+	byName map[string]variable
 	// names are those that expressions can use. resting holds their values before an episode.
 	names   []string
 	resting []float64
@@ -45,8 +47,6 @@ type plant struct {
 // binder makes a plant.
 type binder struct {
 	*plant
-	plan   sheet.Plan
-	byName map[string]variable
 	// setBy holds the key that sets each variable.
 	setBy map[string]string
 }
@@ -62,26 +62,34 @@ func newPlant(o Options, limits []envs.Limit) (*plant, error) {
 	if o.Interface != "" && m.library(o.Interface) == "" {
 		return nil, refuse("interface", "%s was not exported for %s", o.Model, o.Interface)
 	}
-	b := binder{plant: &plant{Options: o, model: m}, byName: map[string]variable{}, setBy: map[string]string{}}
+	b := binder{plant: &plant{Options: o, model: m, byName: map[string]variable{}}, setBy: map[string]string{}}
 	for _, v := range m.variables {
 		b.byName[v.name] = v
 	}
 	if b.plan, err = o.Plan(nil, o.Step); err != nil {
 		return nil, err
 	}
-	b.spec = envs.Spec{Name: "fmu", Version: taskVersion, Observations: len(o.Observation), MaxSteps: o.MaxSteps, Limits: limits}
+	b.spec = envs.Spec{Name: "fmu", Version: taskVersion, Observations: len(o.Observation), MaxSteps: o.MaxSteps}
 	for _, bind := range []func() error{b.bindActions, b.bindParameters, b.bindInputs, b.bindBaseline, b.bindNames, b.bindSeries} {
 		if err := bind(); err != nil {
 			return nil, err
 		}
 	}
-	b.plan.Variables, b.plan.Limits = b.names, limits
-	if b.sheet, err = b.plan.Compile(); err != nil {
+	b.nameValues()
+	if err := b.spec.Check(); err != nil {
 		return nil, err
 	}
-	b.chooseOutputs()
-	b.nameValues()
-	return b.plant, b.spec.Check()
+	return b.compile(limits)
+}
+
+// compile returns a copy of the plant that evaluates its plan with some limits.
+func (p plant) compile(limits []envs.Limit) (_ *plant, err error) {
+	p.plan.Variables, p.plan.Limits = p.names, limits
+	if p.sheet, err = p.plan.Compile(); err != nil {
+		return nil, err
+	}
+	p.chooseOutputs()
+	return &p, nil
 }
 
 func (d *description) library(kind string) string {
@@ -253,17 +261,18 @@ func (b *binder) bindSeries() (err error) {
 }
 
 // chooseOutputs takes the variables that expressions use, and the FMU's own outputs for traces.
-func (b *binder) chooseOutputs() {
+func (p *plant) chooseOutputs() {
 	shown := 0
-	for place, name := range b.names {
-		v := b.byName[name]
-		_, used := slices.BinarySearch(b.sheet.Reads(), place)
+	p.outputs, p.places = nil, nil
+	for place, name := range p.names {
+		v := p.byName[name]
+		_, used := slices.BinarySearch(p.sheet.Reads(), place)
 		if v.causality == "output" {
 			shown++
 			used = used || shown <= mostShown
 		}
-		if used && !slices.Contains(b.curvePlaces, place) {
-			b.outputs, b.places = append(b.outputs, v), append(b.places, place)
+		if used && !slices.Contains(p.curvePlaces, place) {
+			p.outputs, p.places = append(p.outputs, v), append(p.places, place)
 		}
 	}
 }

@@ -79,9 +79,11 @@ func (t *Task) Files() []string { return t.options.files() }
 
 // WithLimits lets limits name any variable of the FMU.
 func (t *Task) WithLimits(limits []envs.Limit) (envs.Stepper, error) {
-	limited := &Task{python: t.python, options: t.options, spec: t.spec}
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	p, err := t.plant.compile(limits)
+	limited := &Task{python: t.python, options: t.options, spec: t.spec, plant: p, stamp: t.stamp}
 	limited.spec.Limits = limits
-	_, err := limited.current()
 	return limited, err
 }
 

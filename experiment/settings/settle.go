@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"time"
@@ -29,8 +30,11 @@ func (r *request) settle(ctx context.Context, task *experiment.TaskDefinition, g
 		return err
 	}
 	r.warnings = append(r.warnings, notes...)
-	if task.Options, err = json.Marshal(options); err == nil {
-		r.opened, err = catalogue.OpenTask(ctx, *task, access)
+	settled, err := json.Marshal(options)
+	if err != nil || bytes.Equal(settled, task.Options) {
+		return err
 	}
+	task.Options = settled
+	r.opened, err = catalogue.OpenTask(ctx, *task, access)
 	return err
 }
