@@ -6,6 +6,7 @@ import sys
 sys.path = [folder for folder in sys.path if folder]
 
 import contextlib
+import importlib
 import json
 import math
 import os
@@ -145,7 +146,8 @@ class ModelExchange(Plant):
         self.solver = self.new_solver()
 
     def new_solver(self) -> Any:
-        from fmpy.sundials import CVodeSolver  # type: ignore[import-untyped, import-not-found, unused-ignore]
+        # Co-simulation must work where FMPy has no SUNDIALS.
+        base = importlib.import_module("fmpy.sundials").CVodeSolver
 
         def reporting(callback: Any, status: int) -> Any:
             """ctypes would drop an exception, and CVode go on with old values."""
@@ -160,7 +162,7 @@ class ModelExchange(Plant):
 
         fmu, setup = self.fmu, self.setup
         # After a failed derivative, CVode tries a shorter step.
-        solver = type("Solver", (CVodeSolver,), {"f": reporting(CVodeSolver.f, 1), "g": reporting(CVodeSolver.g, -1)})
+        solver = type("Solver", (base,), {"f": reporting(base.f, 1), "g": reporting(base.g, -1)})
         return solver(
             nx=setup["States"], nz=setup["Indicators"], get_x=fmu.getContinuousStates, set_x=fmu.setContinuousStates,
             get_dx=fmu.getContinuousStateDerivatives if self.third else fmu.getDerivatives, get_z=fmu.getEventIndicators,

@@ -111,7 +111,7 @@ func TestWrongOptionsAreExplained(t *testing.T) {
 		`action: ["rain[1]"]`:                            `give it bounds, as in {"rain[1]": [0, 100]}`,
 		"action: {pump: [0, 5]}":                         `the FMU takes "pump" from 0 to 4, and not 5`,
 		"action: {boost: [0.2, 0.8]}":                    `"boost" takes whole numbers`,
-		"observation: [levle]":                           `observation[0]: in ` + "`levle`" + `: unknown name "levle"; did you mean "level"?`,
+		"observation: [levl]":                            `observation[0]: in ` + "`levl`" + `: unknown name "levl"; did you mean "level"?`,
 		"reward: pipe.lg":                                `did you mean "lag"?`,
 		"parameters: {brin: '3'}":                        `parameters.brin: the FMU has no parameter or start value "brin"; did you mean "brim"?`,
 		"parameters: {room: '3'}":                        `no parameter or start value "room"`,

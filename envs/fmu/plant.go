@@ -278,7 +278,7 @@ func (p *plant) chooseOutputs() {
 }
 
 func (b *binder) nameValues() {
-	names := envs.Names{Observations: b.Rules.Names(), Actions: namesOf(b.actions), Units: map[string]string{}}
+	names := envs.Names{Observations: b.Names(), Actions: namesOf(b.actions), Units: map[string]string{}}
 	for _, v := range b.variables {
 		for _, name := range []string{v.name, sheet.Spell(v.name)} {
 			if envs.IsName(v.unit) && (slices.Contains(names.Observations, name) || slices.Contains(names.Actions, name)) {
