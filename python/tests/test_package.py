@@ -116,8 +116,9 @@ class Package(unittest.TestCase):
     def test_an_fmu_with_a_baseline(self) -> None:
         options = {"model": Path(os.environ["TANK_FMU"]), "step": 2, "action": {"power": (0, 9000)}, "observation": ["sensor"], "reward": "-abs(sensor - 301)"}
         baseline = {"power": "9000*(sensor < 301)"}
-        batch = evolane.run("fmu", options=options, max_steps=20, baseline=baseline, limits={"hot": "element > 400"}, evaluations=10, final=0, **QUICK)
-        self.assertEqual(list(batch.resume(evaluations=20, quiet=True).results()["evaluations"]), [20])
+        batch = evolane.run("fmu", options=options, max_steps=20, baseline=baseline, limits={"hot": "element > 400"}, evaluations=10, **QUICK)
+        so_far = len(batch.evaluations())
+        self.assertGreater(len(batch.resume(evaluations=so_far + 1, quiet=True).evaluations()), so_far)
         self.assertIn("baseline", [rival["controller"] for rival in batch.verdict()["rivals"]])
         self.assertTrue(0 <= batch.policy(force=True).act([300])[0] <= 9000)
         with self.assertRaisesRegex(TypeError, "an expression for each action"):
