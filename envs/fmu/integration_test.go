@@ -165,7 +165,7 @@ func TestIntegrationALongStepIsShortened(t *testing.T) {
 }
 
 // The faults of testdata/basin.c.
-const onlyOnce, keepsState, crashesLate, crashesWhenFreed, leaks, fixedStep, noisy, broken = 1, 2, 3, 4, 5, 6, 7, 8
+const onlyOnce, keepsState, crashesLate, crashesWhenFreed, leaks, fixedStep, noisy, broken, onceAndShort = 1, 2, 3, 4, 5, 6, 7, 8, 9
 
 func faulty(model string, fault int, keys string) Options {
 	return basin(model, fmt.Sprintf("{parameters: {fault: '%d', level: 'uniform(0, 1)'}, %s}", fault, keys))
@@ -194,6 +194,16 @@ func TestIntegrationFaultsCostNoResult(t *testing.T) {
 		if !reflect.DeepEqual(got, want[:episodes]) || (retried > 0) != (fault == crashesLate) {
 			t.Errorf("fault %d, after %d retries, gives\n%v, want\n%v", fault, retried, got, want[:episodes])
 		}
+	}
+}
+
+func TestIntegrationOneFaultHidesNoOther(t *testing.T) {
+	t.Parallel()
+	// So slow a basin needs no shorter step than the FMU insists on.
+	o := faulty(buildBasins(t)[2], onceAndShort, "max_steps: 2")
+	o.Parameters["pipe.lag"] = "1000"
+	if o, _, err := settle(t, o); err != nil || o.InternalStep != 0.5 || o.EpisodesPerProcess != 1 {
+		t.Errorf("the internal step is %g, with %d episodes for each process: %v", o.InternalStep, o.EpisodesPerProcess, err)
 	}
 }
 

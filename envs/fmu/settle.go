@@ -31,11 +31,17 @@ func (t *Task) Settle(ctx context.Context, limit time.Duration) (options any, no
 	b := &bench{environment: e, limit: limit}
 	if o.EpisodesPerProcess == 0 {
 		err = b.tryProcess(ctx)
-		o.EpisodesPerProcess = e.lifetime
 	}
 	if o.InternalStep == 0 && err == nil {
 		o.InternalStep, err = b.halve(ctx)
 	}
+	// An FMU that failed with the longer step has not shown yet what an episode leaves behind.
+	if err == nil && o.EpisodesPerProcess == 0 && e.lifetime > 1 && b.failed {
+		e.stop()
+		e.substeps = o.internalSteps()
+		err = b.tryProcess(ctx)
+	}
+	o.EpisodesPerProcess = e.lifetime
 	return o, b.notes, err
 }
 
@@ -44,6 +50,8 @@ type bench struct {
 	*environment
 	limit time.Duration
 	notes []string
+	// failed says that some probe has.
+	failed bool
 }
 
 func (b *bench) note(format string, args ...any) {
@@ -61,7 +69,7 @@ func (b *bench) run(ctx context.Context, seeds ...uint64) (traces []trace, err e
 		if cancel(); err != nil {
 			return nil, err
 		}
-		traces = append(traces, t)
+		traces, b.failed = append(traces, t), b.failed || t.failure != nil
 	}
 	return traces, nil
 }

@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 enum { LEVEL, SLOPE, PUMP, RAIN1, RAIN2, LAG, BRIM, BOOST, SPILLS, FAULT, ROOM, VARIABLES };
-enum { NONE, ONLY_ONCE, KEEPS_STATE, CRASHES_LATE, CRASHES_WHEN_FREED, LEAKS, FIXED_STEP, NOISY, BROKEN };
+enum { NONE, ONLY_ONCE, KEEPS_STATE, CRASHES_LATE, CRASHES_WHEN_FREED, LEAKS, FIXED_STEP, NOISY, BROKEN, ONCE_AND_SHORT };
 enum { OK, DISCARD = 2, ERROR };
 
 typedef void Logger(void *, const char *, int, const char *, const char *, ...);
@@ -47,6 +47,7 @@ static int initialise(Basin *b) {
     enum { LEAK = 100 << 20 };
     static char *volatile lost;
     switch ((int)b->v[FAULT]) {
+    case ONCE_AND_SHORT:
     case ONLY_ONCE: return instances > 1 ? ERROR : OK;
     case KEEPS_STATE: b->v[LEVEL] += residue; break;
     case NOISY: b->v[LEVEL] += getpid() % 7 + instances * instances; break;
@@ -59,7 +60,7 @@ static int initialise(Basin *b) {
 
 static int advance(Basin *b, double time, double step) {
     if (b->v[FAULT] == CRASHES_LATE && instances == 5 && time > 1) _exit(11);
-    if (b->v[FAULT] == FIXED_STEP && step != 1) return ERROR;
+    if (b->v[FAULT] == FIXED_STEP && step != 1 || b->v[FAULT] == ONCE_AND_SHORT && step > 0.5) return ERROR;
     if (b->v[FAULT] == BROKEN) {
         b->log(NULL, "basin", ERROR, "logStatusError", "no licence for %s", "the basin");
         return ERROR;
