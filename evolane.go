@@ -104,6 +104,7 @@ func Evolve(ctx context.Context, task envs.Task, options Options) (Result, error
 	result.HeldOutViolations = score.Violations
 	_, links := t.Controller.Shape.Size()
 	result.Controller.Genome, result.Warning = t.Controller, t.Test.Standing(heldout.Risk(1, 0)).Warning(links)
+	result.Controller.Trained = t.Test.Trained(t.Controller)
 	return result, nil
 }
 

@@ -3,6 +3,7 @@ package evolane_test
 import (
 	"context"
 	"errors"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -27,6 +28,8 @@ func TestEveryAlgorithmRunsAGoTaskOnAnyWorkers(t *testing.T) {
 		three, also := evolane.Evolve(t.Context(), docking.Task(), options)
 		if err != nil || also != nil || one.Evaluations < options.Evaluations || one.Digest != three.Digest || one.HeldOut != three.HeldOut {
 			t.Errorf("%s: got %+v and %+v (%v, %v)", algorithm.Name, one, three, err, also)
+		} else if ranges := one.Controller.Trained; ranges == nil || !reflect.DeepEqual(ranges, three.Controller.Trained) {
+			t.Errorf("%s: the inputs have the ranges %v and %v", algorithm.Name, ranges, three.Controller.Trained)
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package artifacts
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/evolane/evolane/algorithms/evolve"
@@ -17,7 +16,7 @@ type Recording struct {
 	// Trace is the episode with the index Traced. It is nil for a built-in task, which any reader can simulate.
 	Trace  *evolve.Trace `cbor:",omitempty"`
 	Traced int           `cbor:",omitempty"`
-	// Seen is the controller's [SeenIn] all of its held-out episodes.
+	// Seen is [heldout.Test.Seen], in the controller's own.
 	Seen *envs.Ranges `cbor:",omitempty"`
 }
 
@@ -37,26 +36,7 @@ func (b *Batch) TestRequests(policy evolve.FixedPolicy, heldOut []evolve.Request
 			requests[i].Trace = true
 		}
 	}
-	for i := range requests {
-		requests[i].Watch = policy == "" && b.Experiment.Problem.StepRewards
-	}
 	return requests
-}
-
-// SeenIn returns the ranges of all that a controller observed in the episodes that did not fail. It is nil
-// if there are none, or if one has no ranges, since it was stored before they were taken.
-func SeenIn(results []evolve.Result) (seen *envs.Ranges) {
-	for _, result := range results {
-		if result.Failed {
-			continue
-		} else if result.Seen == nil {
-			return nil
-		}
-		seen = cmp.Or(seen, &envs.Ranges{})
-		seen.Include(result.Seen.Low)
-		seen.Include(result.Seen.High)
-	}
-	return seen
 }
 
 // RecordingOf takes the results of [Batch.TestRequests], and keeps the trace of one if it has any.
@@ -79,7 +59,7 @@ func (b *Batch) PutTest(ctx context.Context, test heldout.Test) (h HeldOut, err 
 	}
 	traced := test.Typical()
 	recordings := []Recording{RecordingOf("", test.Own[:traced+1], traced)}
-	recordings[0].Seen = SeenIn(test.Own)
+	recordings[0].Seen = test.Seen()
 	for _, rival := range heldout.Rivals {
 		if results := test.Rivals[rival]; len(results) > 0 {
 			recordings = append(recordings, RecordingOf(rival, results, traced))

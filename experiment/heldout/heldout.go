@@ -53,7 +53,7 @@ func Play(e experiment.Experiment, episodes, evaluations int, play Player) (t Te
 }
 
 // Requests returns held-out episodes for a rival, which are the same beside any controller.
-// For the empty policy they stay the controller's.
+// For the empty policy they stay the controller's, and ask for what it sees.
 func Requests(p evolve.Problem, policy evolve.FixedPolicy, own []evolve.Request) []evolve.Request {
 	requests := slices.Clone(own)
 	if policy != "" {
@@ -62,6 +62,9 @@ func Requests(p evolve.Problem, policy evolve.FixedPolicy, own []evolve.Request)
 		for i := range requests {
 			requests[i].Policy, requests[i].Genome = policy, blank
 		}
+	}
+	for i := range requests {
+		requests[i].Watch = policy == "" && p.StepRewards
 	}
 	return requests
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/evolane/evolane/algorithms/trial"
 	"github.com/evolane/evolane/artifacts"
 	"github.com/evolane/evolane/envs"
+	"github.com/evolane/evolane/experiment/heldout"
 	"github.com/evolane/evolane/replay"
 )
 
@@ -191,7 +192,7 @@ func (p *replayer) heldOut(ctx context.Context, head artifacts.Head) error {
 		return err
 	}
 	episodes := b.HeldOutRequests(p.trial.id, controller, head.Progress.Stage, len(stored))
-	fresh, err := p.Simulate(ctx, b.TestRequests("", episodes))
+	fresh, err := p.Simulate(ctx, heldout.Requests(b.Experiment.Problem, "", episodes))
 	if err != nil {
 		return err
 	}
@@ -199,7 +200,7 @@ func (p *replayer) heldOut(ctx context.Context, head artifacts.Head) error {
 	if i := p.firstDifference(fresh, stored); i >= 0 {
 		return p.differs(head.HeldOut.Results.Key(b), "held-out episode %d is stored as %v, and gives %v", i+1, stored[i].Fitness, fresh[i].Fitness)
 	}
-	return p.recordings(ctx, head.HeldOut.Recordings, episodes, artifacts.SeenIn(fresh))
+	return p.recordings(ctx, head.HeldOut.Recordings, episodes, heldout.Test{Own: fresh}.Seen())
 }
 
 // recordings leaves a trace's info out, since that may hold the time of day, and its names, which a later release may add.

@@ -172,15 +172,21 @@ func (b tester) rangesPart(c export.Controller) Part {
 
 // fromPlain returns a terminal's table for a page.
 func fromPlain(name, title string, plain table.Table) Table {
-	t := Table{Name: name, Title: title}
+	t, texts := Table{Name: name, Title: title}, map[int]bool{}
+	for _, row := range plain.Rows {
+		for i, value := range row {
+			if _, isText := value.(string); isText {
+				texts[i] = true
+			}
+		}
+	}
 	for _, row := range plain.Rows {
 		cells := make([]Cell, len(row))
 		for i, value := range row {
-			cells[i] = Cell{Column: plain.Columns[i], Text: absent, fields: []field{{plain.Columns[i], value}}}
+			cells[i] = Cell{Column: plain.Columns[i], Text: absent, Numeric: !texts[i], fields: []field{{plain.Columns[i], value}}}
 			if value != nil {
 				cells[i].Text = table.ForPeople(value)
 			}
-			cells[i].Numeric = !slices.ContainsFunc(plain.Rows, func(other []any) bool { _, text := other[i].(string); return text })
 		}
 		t.Rows = append(t.Rows, cells)
 	}

@@ -55,6 +55,8 @@ func (b *builder) tracePart(ctx context.Context) Part {
 	for _, loop := range firstOf(best.Batch.Experiment.SetPoints.Loops(), mostTraces) {
 		if b.drawLoop(&p, loop, e) {
 			paired[loop.Measurement], paired[loop.SetPoint] = true, true
+		} else {
+			p.Remarks = append(p.Remarks, Remark{fmt.Sprintf("The episode lacks %q or %q.", loop.Measurement, loop.SetPoint), "set_points"})
 		}
 	}
 	for _, column := range recordings[0].Trace.Columns() {

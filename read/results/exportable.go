@@ -3,9 +3,7 @@ package results
 import (
 	"context"
 
-	"github.com/evolane/evolane/algorithms/control"
 	"github.com/evolane/evolane/algorithms/genome"
-	"github.com/evolane/evolane/artifacts"
 	"github.com/evolane/evolane/export"
 )
 
@@ -16,10 +14,6 @@ func (b *Batch) Exportable(ctx context.Context, t Trial, g *genome.Genome) (expo
 	if h := t.Head.HeldOut; h != nil && b.Stored.Experiment.HeldOutShare > 0 {
 		origin.HeldOut = h.Episodes
 	}
-	c := export.Controller{Genome: g, Spec: b.Experiment.Spec, Origin: origin}
 	test, err := b.Test(ctx, t)
-	if seen := artifacts.SeenIn(test.Own); seen != nil && g != nil && err == nil {
-		c.Trained = control.TrainedOn(*seen, g.Scaling)
-	}
-	return c, err
+	return export.Controller{Genome: g, Spec: b.Experiment.Spec, Origin: origin, Trained: test.Trained(g)}, err
 }
