@@ -120,7 +120,9 @@ func (o Options) resolve(task envs.Task) (experiment.Experiment, error) {
 	if err != nil {
 		return e, err
 	}
-	variant := experiment.Variant{Algorithm: cmp.Or(o.Algorithm, preset.Algorithm)}
+	given := experiment.Stop{Evaluations: o.Evaluations, Steps: o.Steps, Episodes: o.Episodes, Target: o.Target, Strict: true}
+	plain := func(string) bool { return o.Population == 0 && o.Start == nil && o.Configure == nil }
+	variant := experiment.Variant{Algorithm: cmp.Or(o.Algorithm, preset.Default(given, plain))}
 	if variant.Settings, err = preset.Settings(variant.Algorithm, o.Population); err != nil {
 		return e, err
 	}
@@ -130,7 +132,7 @@ func (o Options) resolve(task envs.Task) (experiment.Experiment, error) {
 	if e.Variants, e.HeldOut = []experiment.Variant{variant}, o.HeldOut; o.HeldOut == 0 {
 		e.HeldOut, e.HeldOutShare = preset.HeldOutWithin(o.Episodes)
 	}
-	e.Stop = preset.Budget(experiment.Stop{Evaluations: o.Evaluations, Steps: o.Steps, Episodes: o.Episodes, Target: o.Target, Strict: true}, variant.Algorithm)
+	e.Stop = preset.Budget(given, variant.Algorithm)
 	e.Simulator = *cmp.Or(o.Simulator, new(rollout.DefaultOptions()))
 	if err := e.Validate(); err != nil {
 		return e, err

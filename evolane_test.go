@@ -10,6 +10,7 @@ import (
 	"github.com/evolane/evolane"
 	"github.com/evolane/evolane/algorithms/logbook"
 	"github.com/evolane/evolane/algorithms/registry"
+	"github.com/evolane/evolane/algorithms/strategies/ppo"
 	"github.com/evolane/evolane/algorithms/strategies/sadneat"
 	"github.com/evolane/evolane/algorithms/trial"
 	"github.com/evolane/evolane/envs"
@@ -21,7 +22,9 @@ func TestEveryAlgorithmRunsAGoTaskOnAnyWorkers(t *testing.T) {
 		options := evolane.Options{Algorithm: algorithm.Name, Evaluations: 200, Workers: 1}
 		if algorithm.Budget != nil {
 			options.Evaluations = 25 // It is made for few episodes, and spends more on each.
-			options.Configure = func(s *trial.Settings) { registry.Section[sadneat.Settings](*s, "learner").Effort = 0.01 }
+			options.Configure = func(s *trial.Settings) {
+				registry.Section[sadneat.Settings](*s, "learner").Effort, registry.Section[ppo.Settings](*s, "ppo").Round = 0.01, 256
+			}
 		}
 		one, err := evolane.Evolve(t.Context(), docking.Task(), options)
 		options.Workers = 3

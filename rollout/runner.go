@@ -17,9 +17,13 @@ import (
 // Problem returns what an algorithm needs to know of a task.
 func Problem(task envs.Task) evolve.Problem {
 	_, stepped := task.(envs.Stepper)
-	_, pausable := task.(envs.Pausable)
 	problem := evolve.ProblemOf(task.Spec(), stepped)
-	if problem.Unpausable = !pausable; problem.Modelled != "" {
+	if pausable, ok := task.(envs.Pausable); ok {
+		problem.StepSeconds = pausable.StepSeconds()
+	} else {
+		problem.Unpausable = true
+	}
+	if problem.Modelled != "" {
 		problem.Model = task
 	}
 	return problem

@@ -214,17 +214,14 @@ func (u *unroller) record(j, lane int) bool {
 			safety.Violations, episode.Violated = safety.Violations+1, true
 		}
 	}
-	switch ended := u.frame.Terminated[lane]; {
-	case ended:
-		steps.Next[j] = onpolicy.Ended
+	switch {
+	case u.frame.Terminated[lane]:
+		steps.Next[j], u.Scores = onpolicy.Ended, append(u.Scores, episode.Reward)
 	case episode.Steps < episode.Limit:
 		return true
 	default:
-		steps.Next[j] = int32(steps.AddState())
+		steps.Next[j], u.Scores = int32(steps.AddState()), append(u.Scores, episode.Reward*(float64(u.maxSteps())/float64(episode.Limit)))
 		u.see(int(steps.Next[j]), lane, 1)
-	}
-	if steps.Next[j] == onpolicy.Ended || episode.Limit == u.maxSteps() {
-		u.Scores = append(u.Scores, episode.Reward)
 	}
 	return false
 }

@@ -86,7 +86,9 @@ func TestInvariantsOfEveryAlgorithm(t *testing.T) {
 	}
 	for _, a := range registry.Algorithms() {
 		c := []string{"cartpole-swingup", "algorithm=" + a.Name}
-		if a.Budget != nil {
+		if a.Name == "ppo" {
+			c = append(c, "evaluations=40", "ppo.lanes=64", "ppo.round=256", "ppo.width=16")
+		} else if a.Budget != nil {
 			c = append(c, "evaluations=8", "learner.effort=0.01")
 		}
 		cases = append(cases, c)

@@ -20,8 +20,9 @@ type Problem struct {
 	Privileged int       `json:"-"`
 	// Baseline says that the task has its user's own controller, for a [Request.Policy].
 	Baseline bool `json:"-"`
-	// Unpausable says that the task is known to refuse an [Unroll]. A batch does not store that.
-	Unpausable bool `json:"-"`
+	// Unpausable says that the task is known to refuse an [Unroll], and StepSeconds is 0 unless it is known. A batch stores neither.
+	Unpausable  bool    `json:"-"`
+	StepSeconds float64 `json:"-"`
 	// Modelled is [envs.Spec.Modelled]. If that is set, Model is the task itself, wherever it has been opened.
 	Modelled string    `json:"-"`
 	Model    envs.Task `json:"-"`

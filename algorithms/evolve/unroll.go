@@ -44,7 +44,8 @@ type Unrolled struct {
 	Steps onpolicy.Steps
 	// Observed covers a sample of the states, with their privileged values.
 	Observed Observed
-	// Begun counts the episodes that began, and Scores holds the rewards of the whole ones that ended without a failure.
+	// Begun counts the episodes that began, and Scores holds the rewards of those that ended without a failure.
+	// That of a lane's first one, if it was cut short, is scaled to the usual length.
 	Begun  int
 	Scores []float64
 	Paused Paused

@@ -14,6 +14,8 @@ type Forecast struct {
 	// LeastEvaluations and LeastSteps are the smallest budget that it learns anything from, whatever
 	// the budget asked about. A run with less is refused. Without them that is its first step.
 	LeastEvaluations, LeastSteps int
+	// Unrolls says that its evaluations are unrolls, which no budget of episodes can count beforehand.
+	Unrolls bool
 	// Work is what its own computing for that budget takes, in any unit. If it is 0, each evaluation or step takes about the same.
 	Work float64
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/evolane/evolane/algorithms/neat"
 	"github.com/evolane/evolane/algorithms/registry"
 	"github.com/evolane/evolane/algorithms/strategies/cmaes"
+	"github.com/evolane/evolane/algorithms/strategies/ppo"
 	"github.com/evolane/evolane/algorithms/strategies/relay"
 	"github.com/evolane/evolane/algorithms/strategies/sadneat"
 	"github.com/evolane/evolane/algorithms/strategies/samodel"
@@ -46,4 +47,5 @@ func init() {
 	Register(generational.Algorithm("dneat-prune", "dneat with removal of all small links", 1, neat.LearningPruned))
 	Register(generational.Algorithm("dneat-c", "dneat-prune that adds links to found new species", 1, neat.LearningRecombined))
 	Register(cmaes.Algorithm)
+	Register(ppo.Algorithm)
 }

@@ -25,6 +25,7 @@ var pinned = map[string]string{
 	"dneat-c 1":         "b9d2e4475b6df754",
 	"sa-dneat 1":        "c1fb09d46d78a026",
 	"cma-es 1":          "df4f83d86c61a670",
+	"ppo 1":             "91b2a78787623bee",
 	"sa-model 1":        "00b6a7a3ada7705b",
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/evolane/evolane/algorithms/mbeann"
 	"github.com/evolane/evolane/algorithms/network"
 	"github.com/evolane/evolane/algorithms/registry"
+	"github.com/evolane/evolane/algorithms/strategies/ppo"
 	"github.com/evolane/evolane/algorithms/strategies/sadneat"
 	"github.com/evolane/evolane/algorithms/strategy"
 	"github.com/evolane/evolane/algorithms/surrogate"
@@ -50,8 +51,9 @@ func noisyBowl(r evolve.Request) evolve.Result {
 }
 
 func small(algorithm string) trial.Config {
-	p := evolve.Problem{Inputs: 3, Outputs: 2, StepRewards: true}
+	p := evolve.Problem{Inputs: 3, Outputs: 2, StepRewards: true, Unpausable: true}
 	s := trial.Defaults(algorithm, p)
+	registry.Section[ppo.Settings](s, "ppo").Round, registry.Section[ppo.Settings](s, "ppo").Width = 256, 16
 	s.Population, registry.Section[mbeann.Settings](s, "mbeann").Tournament, mutationOf(s).AddNode = 12, 3, 0.2
 	loopOf(s).WarmUp, loopOf(s).Infill, loopOf(s).Stagnation, loopOf(s).TrainingSet = 1, 4, 12, 30
 	loopOf(s).RefitEvery, registry.Section[sadneat.Settings](s, "learner").Effort = 3, 0.01
@@ -268,7 +270,12 @@ func TestStartFromAChampion(t *testing.T) {
 		for range 20 {
 			step(tr, noisyBowl)
 		}
-		c.Start = tr.Champion().Genome
+		if c.Start = tr.Champion().Genome; c.Algorithm == "ppo" {
+			if err := c.Validate(); err == nil {
+				t.Error("a start network is accepted, and would not be used")
+			}
+			return
+		}
 		output := func(g *genome.Genome) []float64 { return network.New(g).Step([]float64{0.01, -0.02, 0.03}) }
 		if !slices.ContainsFunc(start(t, c, nil).Plan(), func(r evolve.Request) bool { return slices.Equal(output(r.Genome), output(c.Start)) }) {
 			t.Error("the first generation does not hold the start")

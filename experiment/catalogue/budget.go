@@ -35,6 +35,8 @@ func CheckBudget(e experiment.Experiment, episodeSteps int) error {
 				plural.Count(budget, unit), cmp.Or(v.Label, v.Algorithm), unit, least)
 		}
 		switch stop := e.Stop; {
+		case stop.Episodes > 0 && f.Unrolls:
+			return fmt.Errorf("%q plays many episodes at once and pauses them, so it cannot keep to a number of episodes: give it --steps", cmp.Or(v.Label, v.Algorithm))
 		case e.Quota().Search < episodes:
 			return refuse(stop.Episodes, "episode", 1+sort.Search(math.MaxInt32, func(n int) bool {
 				e.Stop.Episodes = n + 1

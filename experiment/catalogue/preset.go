@@ -22,7 +22,9 @@ var presets embed.FS
 // Preset holds a task's defaults.
 type Preset struct {
 	Algorithm string `json:"algorithm"`
-	Trials    int    `json:"trials"`
+	// Quickest, if set, needs less CPU time than Algorithm for a good controller, but many more steps: see [Preset.Default].
+	Quickest string `json:"quickest"`
+	Trials   int    `json:"trials"`
 	experiment.Stop
 	HeldOut      int     `json:"held_out"`
 	HeldOutShare float64 `json:"held_out_share"`
@@ -62,6 +64,18 @@ func PresetFor(task string, problem evolve.Problem) (Preset, error) {
 	return preset, nil
 }
 
+// manySteps is the least budget that the quickest algorithm makes good use of.
+const manySteps = 1_000_000
+
+// Default returns the algorithm for a user who names none. That is the quickest, unless the budget that
+// was given leaves it too few steps, or the user has said other things that it would not take.
+func (p Preset) Default(given experiment.Stop, takes func(algorithm string) bool) string {
+	if p.Quickest != "" && given.Evaluations == 0 && given.Episodes == 0 && (given.Steps == 0 || given.Steps >= manySteps) && takes(p.Quickest) {
+		return p.Quickest
+	}
+	return p.Algorithm
+}
+
 // Where episodes are dear, fewHeldOut test a controller, or a heldOutShare of a longer trial's.
 const fewHeldOut, heldOutShare = 10, 0.1
 
@@ -82,10 +96,13 @@ func preferred(problem evolve.Problem) []string {
 	return names
 }
 
-// outsidePreset assumes a slow simulator, and so one trial.
+// outsidePreset assumes a slow simulator, and so one trial. Only our own physics can pause its episodes, and that is fast.
 func outsidePreset(problem evolve.Problem) Preset {
 	problem.Costly = true
 	preset := Preset{Trials: 1, Stop: experiment.Stop{Evaluations: 100 * min(max(problem.Weights(), 20), 200)}, HeldOut: fewHeldOut, HeldOutShare: heldOutShare, problem: problem}
+	if !problem.Unpausable {
+		preset.Quickest = "ppo"
+	}
 	for _, preset.Algorithm = range preferred(problem) {
 		if (trial.Config{Algorithm: preset.Algorithm, Settings: trial.Defaults(preset.Algorithm, problem), Problem: problem}).Validate() == nil {
 			break

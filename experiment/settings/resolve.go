@@ -34,6 +34,7 @@ func (r *request) resolve(ctx context.Context, in Input) (e experiment.Experimen
 		return e, err
 	}
 	e.Outside = !catalogue.BuiltIn(e.Task.Name)
+	preset.Algorithm = r.defaultAlgorithm(preset, given, e.Problem)
 	s := sharedDefaults(preset, e.Outside)
 	if given.get("held_out") != nil {
 		s.HeldOutShare = 0
@@ -76,6 +77,22 @@ func (r *request) resolve(ctx context.Context, in Input) (e experiment.Experimen
 	}
 	r.warnOfIgnored(e, entries, preset)
 	return e, setVaried(e.Variants, e.Problem, entries, given.get("columns"))
+}
+
+func (r *request) defaultAlgorithm(preset catalogue.Preset, given layer, problem evolve.Problem) string {
+	var asked shared
+	given.applyTo(&asked)
+	all := slices.Clone(given)
+	for _, entry := range r.entries {
+		all = append(all, entry.own...)
+	}
+	for _, axis := range r.axes {
+		all = append(all, axis...)
+	}
+	return preset.Default(asked.Stop, func(algorithm string) bool {
+		unread := func(a *assignment) bool { return a.field.owner == settingsType && !a.field.readBy(algorithm, problem) }
+		return asked.Start == nil && asked.Experience == nil && !slices.ContainsFunc(all, unread)
+	})
 }
 
 func sharedDefaults(preset catalogue.Preset, outside bool) shared {

@@ -4,6 +4,7 @@ package settings
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"reflect"
@@ -28,7 +29,7 @@ func Template(ctx context.Context, task string, access catalogue.Access) ([]byte
 		return nil, err
 	}
 	// Without a task, any that has steps will do to name the algorithm and its settings.
-	problem := evolve.Problem{Inputs: 1, Outputs: 1, StepRewards: true, MaxSteps: 1, Actions: envs.ActionSpace{Low: []float64{0}, High: []float64{1}}}
+	problem := evolve.Problem{Inputs: 1, Outputs: 1, StepRewards: true, Unpausable: true, MaxSteps: 1, Actions: envs.ActionSpace{Low: []float64{0}, High: []float64{1}}}
 	opened, unopened := catalogue.OpenTask(ctx, experiment.TaskDefinition{Name: task}, access)
 	if unopened == nil {
 		problem = rollout.Problem(opened)
@@ -37,6 +38,7 @@ func Template(ctx context.Context, task string, access catalogue.Access) ([]byte
 	if err != nil {
 		return nil, err
 	}
+	preset.Algorithm = cmp.Or(preset.Quickest, preset.Algorithm)
 	settings, err := preset.Settings(preset.Algorithm, 0)
 	if err != nil {
 		return nil, err

@@ -13,6 +13,7 @@ import (
 	"github.com/evolane/evolane"
 	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/algorithms/registry"
+	"github.com/evolane/evolane/algorithms/strategies/ppo"
 	"github.com/evolane/evolane/algorithms/strategies/sadneat"
 	"github.com/evolane/evolane/algorithms/surrogate"
 	"github.com/evolane/evolane/algorithms/trial"
@@ -31,6 +32,18 @@ func (b brief) Spec() envs.Spec {
 	spec := b.Stepper.Spec()
 	spec.MaxSteps = min(spec.MaxSteps, max(min(20, 2000/spec.Observations), 40_000/(spec.MaxSteps*spec.Observations)))
 	return spec
+}
+
+// pausable is a brief task that keeps its way to pause.
+type pausable struct{ envs.Pausable }
+
+func (p pausable) Spec() envs.Spec { return brief{p.Pausable}.Spec() }
+
+func shorten(task envs.Task) envs.Task {
+	if p, ok := task.(envs.Pausable); ok {
+		return pausable{p}
+	}
+	return brief{task.(envs.Stepper)}
 }
 
 func must[T any](value T, err error) T {
@@ -57,7 +70,7 @@ func main() {
 			if robot && algorithm.Name != "mbeann" && kind.Name != "halfcheetah-v4" || algorithm.Budget != nil && (robot || kind.Name == "robot-light") {
 				continue
 			}
-			short, evaluations, effort := brief{task.(envs.Stepper)}, 60, 1.0
+			short, evaluations, effort := shorten(task), 60, 1.0
 			problem := rollout.Problem(short)
 			config := trial.Config{Algorithm: algorithm.Name, Settings: trial.Defaults(algorithm.Name, problem), Problem: problem}
 			// A learner gets the least that it learns from. One that forecasts its own work has much of that.
@@ -68,6 +81,7 @@ func main() {
 				Algorithm: algorithm.Name, Population: 12, Evaluations: evaluations, HeldOut: 2, Seed: 1, Workers: 1,
 				Configure: func(s *trial.Settings) {
 					registry.Section[sadneat.Settings](*s, "learner").Effort = effort
+					registry.Section[ppo.Settings](*s, "ppo").Round, registry.Section[ppo.Settings](*s, "ppo").Width = 256, 16
 					registry.Section[surrogate.Settings](*s, "surrogate").WarmUp, registry.Section[surrogate.Settings](*s, "surrogate").TrainingSet = 1, 30
 					registry.Section[evolve.Mutation](*s, "mutation").AddNode, registry.Section[evolve.Mutation](*s, "mutation").AddLink = 0.5, 0.5
 				},

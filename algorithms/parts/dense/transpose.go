@@ -1,5 +1,12 @@
 package dense
 
+// Transposed returns a new matrix.
+func (m Matrix) Transposed() Matrix {
+	transposed := NewMatrix(m.Columns, m.Rows)
+	transpose(transposed, m)
+	return transposed
+}
+
 // transpose sets to = fromᵀ.
 func transpose(to, from Matrix) {
 	i := transposeStrips(to, from)

@@ -49,18 +49,24 @@ type Rewards struct {
 
 // Rewards returns how to read the rewards as they are now.
 func (r *Buffer) Rewards() Rewards {
-	read := Rewards{Floor: -math.MaxFloat32, EndFloor: -math.MaxFloat32}
-	if r.Length < 0 && r.RewardUnit.Size > 0 {
-		read.Offset = r.RewardUnit.Origin / r.RewardUnit.Size
-	}
 	var first []float64
 	for i := r.Dropped; r.Layout.Robust && i < min(r.Rows, r.Dropped+usualRows); i++ {
 		if row := r.row(i); row[r.Layout.mark()] == step {
 			first = append(first, float64(row[r.Layout.reward()]))
 		}
 	}
-	if len(first) > 0 {
-		if low, high := usualRange(first); low < high {
+	read := FloorsOf(first)
+	if r.Length < 0 && r.RewardUnit.Size > 0 {
+		read.Offset = r.RewardUnit.Origin / r.RewardUnit.Size
+	}
+	return read
+}
+
+// FloorsOf returns the floors that follow from a sample of rewards, which it sorts.
+func FloorsOf(sample []float64) Rewards {
+	read := Rewards{Floor: -math.MaxFloat32, EndFloor: -math.MaxFloat32}
+	if len(sample) > 0 {
+		if low, high := usualRange(sample); low < high {
 			read.Floor, read.EndFloor = math.FMA(-penaltyRanges, high-low, low), math.FMA(-endRanges, high-low, low)
 		}
 	}

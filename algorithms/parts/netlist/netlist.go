@@ -31,6 +31,23 @@ type node struct {
 	linear bool
 	bias   float64
 	terms  Terms
+	// A node of a dense layer has no terms, but a weight for each of some sources, which are in order.
+	sources []int
+	weights []float32
+}
+
+// links yields the sources and weights of the node's links, in order.
+func (n node) links(yield func(from int, weight float64) bool) {
+	for i, from := range n.sources {
+		if n.weights[i] != 0 && !yield(from, float64(n.weights[i])) {
+			return
+		}
+	}
+	for _, from := range slices.Sorted(maps.Keys(n.terms)) {
+		if n.terms[from] != 0 && !yield(from, n.terms[from]) {
+			return
+		}
+	}
 }
 
 // New returns a network without links, whose outputs stay in the middle of their range.
@@ -45,10 +62,14 @@ func (n *Netlist) Output(i int) int { return n.inputs + i }
 func (n *Netlist) Next() int { return n.inputs + len(n.nodes) }
 
 // Rectified adds a node that stays above 0, and returns its ID.
-func (n *Netlist) Rectified(bias float64, terms Terms) int { return n.add(node{false, bias, terms}) }
+func (n *Netlist) Rectified(bias float64, terms Terms) int {
+	return n.add(node{bias: bias, terms: terms})
+}
 
 // Linear adds a node that may go below 0, and returns its ID.
-func (n *Netlist) Linear(bias float64, terms Terms) int { return n.add(node{true, bias, terms}) }
+func (n *Netlist) Linear(bias float64, terms Terms) int {
+	return n.add(node{linear: true, bias: bias, terms: terms})
+}
 
 func (n *Netlist) add(added node) int {
 	n.nodes = append(n.nodes, added)
@@ -56,23 +77,20 @@ func (n *Netlist) add(added node) int {
 }
 
 // SetOutput gives an output its sum.
-func (n *Netlist) SetOutput(i int, bias float64, terms Terms) { n.nodes[i] = node{false, bias, terms} }
+func (n *Netlist) SetOutput(i int, bias float64, terms Terms) {
+	n.nodes[i] = node{bias: bias, terms: terms}
+}
 
-// Layers adds a dense network that reads some nodes, and sets as many outputs as both have.
+// Layers adds a dense network that reads some nodes, which are in order, and sets as many outputs as both have.
 func (n *Netlist) Layers(shape dense.Shape, weights dense.Vector, sources []int) {
 	for l := range shape.Layers() {
-		w, units := shape.Layer(weights, l), []int{}
-		for j := range w.Columns {
-			bias, terms := float64(w.Row(len(sources))[j]), Terms{}
-			for i, from := range sources {
-				if weight := w.Row(i)[j]; weight != 0 {
-					terms[from] = float64(weight)
-				}
-			}
+		byUnit, units := shape.Layer(weights, l).Transposed(), []int{}
+		for j := range byUnit.Rows {
+			unit := node{bias: float64(byUnit.Row(j)[len(sources)]), sources: sources, weights: byUnit.Row(j)}
 			if l < shape.Layers()-1 {
-				units = append(units, n.Rectified(bias, terms))
+				units = append(units, n.add(unit))
 			} else if j < n.outputs {
-				n.setWithinSpan(j, bias, terms)
+				n.setWithinSpan(j, unit)
 			}
 		}
 		sources = units
@@ -86,8 +104,8 @@ func (n *Netlist) needed() []int {
 		found[i], pending = true, append(pending, i)
 	}
 	for next := 0; next < len(pending); next++ {
-		for from, weight := range n.nodes[pending[next]].terms {
-			if i := from - n.inputs; i >= 0 && weight != 0 && !found[i] {
+		for from := range n.nodes[pending[next]].links {
+			if i := from - n.inputs; i >= 0 && !found[i] {
 				found[i], pending = true, append(pending, i)
 			}
 		}
@@ -102,19 +120,18 @@ func (n *Netlist) Genome(scaling *genome.Scaling) *genome.Genome {
 	for i := range n.inputs {
 		ids[i] = int32(i)
 	}
+	links := 0
 	for place, i := range needed {
-		ids[n.inputs+i] = int32(n.inputs + place)
+		ids[n.inputs+i], links = int32(n.inputs+place), links+len(n.nodes[i].sources)+len(n.nodes[i].terms)
 	}
-	shape := &genome.Shape{Wiring: genome.Rectified, Inputs: n.inputs, Outputs: n.outputs}
-	var biases, weights []float64
-	for _, i := range needed {
+	shape := &genome.Shape{Wiring: genome.Rectified, Inputs: n.inputs, Outputs: n.outputs, Links: slices.Grow([]genome.Link(nil), links)}
+	values := make([]float64, len(needed), len(needed)+links)
+	for place, i := range needed {
 		node, id := n.nodes[i], ids[n.inputs+i]
-		shape.Nodes, biases = append(shape.Nodes, genome.Node{ID: id, Linear: node.linear}), append(biases, node.bias)
-		for _, from := range slices.Sorted(maps.Keys(node.terms)) {
-			if weight := node.terms[from]; weight != 0 {
-				shape.Links, weights = append(shape.Links, genome.Link{From: ids[from], To: id}), append(weights, weight)
-			}
+		shape.Nodes, values[place] = append(shape.Nodes, genome.Node{ID: id, Linear: node.linear}), node.bias
+		for from, weight := range node.links {
+			shape.Links, values = append(shape.Links, genome.Link{From: ids[from], To: id}), append(values, weight)
 		}
 	}
-	return &genome.Genome{Shape: shape, Values: append(biases, weights...), Scaling: scaling}
+	return &genome.Genome{Shape: shape, Values: values, Scaling: scaling}
 }

@@ -25,10 +25,10 @@ func (n *Netlist) Span(output int) Span {
 }
 
 // setWithinSpan gives an output the sum at which it is as far through its span as this sum would put it through the whole.
-func (n *Netlist) setWithinSpan(output int, bias float64, terms Terms) {
+func (n *Netlist) setWithinSpan(output int, unit node) {
 	span := n.Span(output)
 	if span == Whole {
-		n.SetOutput(output, bias, terms)
+		n.nodes[output] = unit
 		return
 	}
 	const spacing = 2 * reach / (knots - 1)
@@ -36,7 +36,8 @@ func (n *Netlist) setWithinSpan(output int, bias float64, terms Terms) {
 		y := math.FMA(span.High-span.Low, exact.Sigmoid(network.RectifiedGain*math.FMA(spacing, float64(min(knot, knots-1)), -reach)), span.Low)
 		return exact.Log(y/(1-y)) / network.RectifiedGain
 	}
-	sum, pieces, before := n.Linear(bias, terms), Terms{}, 0.0
+	unit.linear = true
+	sum, pieces, before := n.add(unit), Terms{}, 0.0
 	for knot := range knots {
 		slope := (wanted(knot+1) - wanted(knot)) / spacing
 		pieces[n.Rectified(math.FMA(-spacing, float64(knot), reach), Terms{sum: 1})], before = slope-before, slope

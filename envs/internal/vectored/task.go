@@ -71,6 +71,9 @@ func (t *Task) Open(context.Context) (envs.Simulator, error) {
 	return t.NewSimulator(), nil
 }
 
+// StepSeconds implements [envs.Pausable].
+func (t *Task) StepSeconds() float64 { return t.Seconds }
+
 // State implements [envs.Pausable].
 func (t *Task) State(s envs.Simulator) []float64 { return s.(*Simulator).state }
 

@@ -1,5 +1,6 @@
 # The settings of halfcheetah-v4, with our reading of the surrogate's model.
 algorithm: sa-dneat # It has a budget and settings of its own. Those below are for the others.
+quickest: ppo
 trials: 15
 evaluations: 20000
 held_out: 100
