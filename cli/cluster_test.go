@@ -31,6 +31,7 @@ func TestIntegrationCluster(t *testing.T) {
 		"failure":           l.failuresReachTheUser,
 		"interruption":      l.interruptingRunStopsTheWorkers,
 		"archive":           l.archivesGoInAndOut,
+		"logs":              l.workersReadTheLogs,
 		"drain":             l.drainLosesNothing,
 		"frozen":            l.frozenWorkerChangesNothing,
 		"killed":            l.killedWorkersAreReplaced,

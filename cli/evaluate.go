@@ -98,6 +98,7 @@ overshoot, settling time and actuator travel.`,
 		if err != nil {
 			return err
 		}
+		a.warnOfModel(s.Spec)
 		if o.bands, err = parseBands(*bands, s.SetPoints); err != nil {
 			return wrongInput(err)
 		} else if o.isTest() {

@@ -209,6 +209,7 @@ func (a *app) announce(c chosen, wanted selection) {
 		about += ", unfinished"
 	}
 	fmt.Fprintf(a.stderr, "Exported the %s of %s\n", what, about)
+	a.warnOfModel(c.batch.Experiment.Spec)
 	if h := c.heldOut; h != nil && h.Failures > 0 {
 		a.warn(fmt.Sprintf("this controller failed in %d of %d held-out episodes", h.Failures, h.Episodes))
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/algorithms/strategies/samodel"
 	"github.com/evolane/evolane/algorithms/trial"
+	"github.com/evolane/evolane/envs"
 	"github.com/evolane/evolane/experiment"
 )
 
@@ -100,8 +101,12 @@ func preferred(problem evolve.Problem) []string {
 func outsidePreset(problem evolve.Problem) Preset {
 	problem.Costly = true
 	preset := Preset{Trials: 1, Stop: experiment.Stop{Evaluations: 100 * min(max(problem.Weights(), 20), 200)}, HeldOut: fewHeldOut, HeldOutShare: heldOutShare, problem: problem}
-	if !problem.Unpausable {
+	if !problem.Unpausable && problem.Modelled == "" {
 		preset.Quickest = "ppo"
+	}
+	// A model's episodes are cheap, but more than its logs hold would only repeat those.
+	if logs, ok := envs.As[interface{ Stretches() int }](problem.Model); ok {
+		preset.HeldOut = min(logs.Stretches(), 100)
 	}
 	for _, preset.Algorithm = range preferred(problem) {
 		if (trial.Config{Algorithm: preset.Algorithm, Settings: trial.Defaults(preset.Algorithm, problem), Problem: problem}).Validate() == nil {

@@ -35,6 +35,14 @@ func episodeLength(games []segment, wanted int) int {
 	return min(wanted, len(longestFirst[0])-1)
 }
 
+// Stretches returns the number of episodes that the games hold without overlap, and at least two.
+func (t *Task) Stretches() (n int) {
+	for _, g := range t.games {
+		n += (len(g) - 1) / t.spec.MaxSteps
+	}
+	return max(n, 2)
+}
+
 // Reset takes a game that has room for an episode, the longer ones more often, and a start in that.
 func (e *episode) Reset(_ context.Context, seed uint64) ([]float64, error) {
 	t, n, random := e.task, e.task.spec.Observations, rng.Key(seed).For("start").Stream()

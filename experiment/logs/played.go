@@ -30,8 +30,8 @@ func (g segment) played(spec envs.Spec) *evolve.Transitions {
 func compile(plan sheet.Plan, reward string) (*sheet.Sheet, error) {
 	plan.Step = []sheet.Formula{{Key: "reward", Text: reward}}
 	s, err := plan.Compile()
-	if fault, ok := errors.AsType[*expression.Error](err); ok {
-		fault.Problem = fmt.Errorf("%w (of the logs, an expression knows the observation and the action: %.200s)", fault.Problem, strings.Join(plan.Variables, ", "))
+	if fault, ok := errors.AsType[*expression.Error](err); ok && strings.Contains(fault.Problem.Error(), "unknown name") {
+		fault.Problem = fmt.Errorf("%w (a column counts only if it is in the observation or the action)", fault.Problem)
 	}
 	return s, err
 }

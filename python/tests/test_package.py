@@ -124,6 +124,14 @@ class Package(unittest.TestCase):
         with self.assertRaisesRegex(TypeError, "an expression for each action"):
             evolane.run("fmu", options=options, baseline=abs)
 
+    def test_logs(self) -> None:
+        logs = Path(__file__).parents[2] / "examples" / "logs" / "heater.csv"
+        options = {"files": [logs], "action": {"power": [0, 300]}, "observation": ["temperature", "set_point"], "reward": "-abs(temperature - set_point)"}
+        batch = evolane.run("logs", options=options, evaluations=1, learner={"effort": 0.05}, quiet=True)
+        self.assertIn("has not run on the plant", batch.verdict()["modelled"])
+        cold, hot = (batch.policy(force=True).act([temperature, 55])[0] for temperature in (50, 60))
+        self.assertGreater(cold, hot)
+
     def test_wrong_input_raises_the_message(self) -> None:
         with self.assertRaisesRegex(evolane.Error, "populaton") as caught:
             evolane.run("cartpole-swingup", populaton=10)

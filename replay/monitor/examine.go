@@ -50,6 +50,9 @@ func (e *ChangedError) Error() string {
 	if slices.ContainsFunc(e.batch.Note().Files, func(f artifacts.File) bool { return f.Copy != "" && slices.Contains(e.edited, f.Path) }) {
 		undo += ` ("archive" packs it under simulator/)`
 	}
+	if e.batch.Experiment.Spec.Modelled != "" {
+		return fmt.Sprintf("the logs have changed: %s.\n%s, or start a new batch", e.evidence, undo)
+	}
 	return fmt.Sprintf("the simulator has changed: %s.\n%s, or start a new batch from this one's champion by adding --set %s to the run command",
 		e.evidence, undo, shellescape.Quote("start=batch:"+e.batch.Manifest.Name))
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"strings"
 
 	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/envs"
@@ -27,4 +28,11 @@ func (a *app) storedEpisodes(ctx context.Context, name string) (spec envs.Spec, 
 		}
 	}
 	return b.Experiment.Spec, episodes, nil
+}
+
+// warnOfModel is for commands that print a score without the verdict.
+func (a *app) warnOfModel(task envs.Spec) {
+	if first, _, _ := strings.Cut(task.Modelled, ". "); first != "" {
+		a.warn(first)
+	}
 }
