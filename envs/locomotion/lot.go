@@ -1,6 +1,8 @@
 package locomotion
 
 import (
+	"slices"
+
 	"github.com/evolane/evolane/envs/expression"
 	"github.com/evolane/evolane/exact/rng"
 	"github.com/evolane/evolane/internal/numeric/lanes"
@@ -15,7 +17,7 @@ func (r *referee) lotSize() (size int) {
 		size += n
 	}
 	for _, s := range r.settings {
-		size += s.size
+		size += len(s.drawn())
 	}
 	return size + min(1, len(r.stepDice))
 }
@@ -29,9 +31,26 @@ func (r *referee) unpack(values []lanes.Value) (l lot) {
 		l.draws, values = append(l.draws, values[:size]), values[size:]
 	}
 	for _, s := range r.settings {
-		l.settings, values = append(l.settings, values[:s.size]), values[s.size:]
+		own := slices.Clone(s.values)
+		for _, i := range s.drawn() {
+			own[i], values = values[0], values[1:]
+		}
+		l.settings = append(l.settings, own)
 	}
 	return l
+}
+
+// pack is the reverse of [referee.unpack].
+func (r *referee) pack(l lot) (values []lanes.Value) {
+	for i, size := range r.keptSizes {
+		values = append(values, l.draws[i][:size]...)
+	}
+	for n, s := range r.settings {
+		for _, i := range s.drawn() {
+			values = append(values, l.settings[n][i])
+		}
+	}
+	return values
 }
 
 // firstLuck leaves room for a float64 to count on from it.

@@ -107,8 +107,11 @@ func drawnRules(drawn bool) Rules {
 	if drawn {
 		rules.Parameters = map[string]string{
 			"bodies.mass": "uniform(1.5, 1.5)", "body.trunk.mass": "body.trunk.mass + 1", "body.trunk.inertia": "2*body.trunk.inertia", "body.trunk.ipos[2]": "0.03",
-			"geom.belly.friction": "0.9", "geom.floor.friction": "0.7", "actuator.hip.gain": "9", "actuators.kv": "0.2",
+			"geom.belly.friction": "0.9", "geom.floor.friction": "0.7", "actuator.hip.kp": "9", "actuators.kv": "0.2",
 			"joints.damping": "0.4", "joint.hip.armature": "0.2", "joints.frictionloss": "0.3", "joints.ref": "0.05",
+		}
+		for key := range rules.Parameters {
+			rules.Parameters[key] += " + uniform(0, 1e-20)" // A constant would be folded in.
 		}
 	}
 	return rules
@@ -123,6 +126,15 @@ func TestParametersActAsIfTheFileHadThem(t *testing.T) {
 	}
 }
 
+func TestAStateHoldsOnlyTheParametersThatVary(t *testing.T) {
+	task := load(t, cart, cartRules(func(r *Rules) {
+		r.Parameters = map[string]string{"bodies.mass": "4", "joints.frictionloss": "joints.frictionloss*uniform(1, 2)", "bodies.ipos": "concat(0, normal(0, 1), 0)"}
+	}))
+	if got, err := task.(envs.Probe).StepFrom([]float64{0, 0, 7}, []float64{4}); err != nil || !(envtest.Gap(got.NextState, []float64{0.01, 0.1, 7}) < 1e-15) {
+		t.Errorf("got %+v and %v", got, err)
+	}
+}
+
 func TestRareNegativeParametersAreZero(t *testing.T) {
 	probe := load(t, cart, cartRules(func(r *Rules) { r.Parameters = map[string]string{"joints.damping": "normal(1, 0.1)"} })).(envs.Probe)
 	if got, err := probe.StepFrom([]float64{0, 1, -5}, []float64{0}); err != nil || math.Abs(got.NextState[1]-1) > 1e-15 {
@@ -134,7 +146,7 @@ func TestDrawnBitsArePinned(t *testing.T) {
 	rules := drawnRules(true)
 	rules.Parameters["bodies.mass"], rules.Control = "uniform(1, 2, 2)", "delay(action, uniform(0, 2), 2)"
 	rules.Push, rules.Reward.Expression = map[string]string{"trunk": "normal(0, 3, 6)"}, "before(qpos[0], 1)"
-	envtest.Pins{{Task: "robot", Version: 2}: "1813ece6c1065976"}.Check(t, load(t, written(false), rules), 5)
+	envtest.Pins{{Task: "robot", Version: 2}: "4054f487eacb4304"}.Check(t, load(t, written(false), rules), 5)
 }
 
 func TestAPictureHasTheEpisodesZerosAndArrows(t *testing.T) {

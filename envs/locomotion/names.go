@@ -78,6 +78,7 @@ func (a *anatomy) parameterNames(values physics.Parameters) expression.Names {
 	for name, p := range parameters {
 		kinds[p.of].add(string(name), func() []lanes.Value { return values[name] })
 	}
+	kinds["actuator"].add("kp", func() []lanes.Value { return values[physics.Gain] })
 	return names
 }
 

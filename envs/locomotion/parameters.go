@@ -30,9 +30,10 @@ type setting struct {
 	key           string
 	target, value *expression.Expression
 
-	// A rehearsal finds which values it sets, and whether it has one for all or one for each.
+	// A rehearsal finds the places that it sets, and its values: one for all, or one for each.
+	// Those that are constants fold into the physics, and an episode keeps only the others.
 	places []place
-	size   int
+	values expression.List
 	// least holds the smallest value that [referee.trySettings] saw at each place.
 	least []float64
 }
@@ -79,6 +80,16 @@ func (s setting) evaluate(scope *expression.Scope) (expression.List, error) {
 	return values, err
 }
 
+// drawn returns where the values that are no constants are.
+func (s setting) drawn() (indices []int) {
+	for i, x := range s.values {
+		if _, fixed := x.Constant(); !fixed {
+			indices = append(indices, i)
+		}
+	}
+	return indices
+}
+
 // parametersOf returns all of the model's parameters, given each setting's values. Without any they are the model's own.
 func (r *referee) parametersOf(settings []expression.List) physics.Parameters {
 	all := physics.Parameters{}
@@ -97,11 +108,12 @@ func (r *referee) parametersOf(settings []expression.List) physics.Parameters {
 	return all
 }
 
-// varied returns the parameters that some setting changes, and the bodies whose centres of mass are among that.
+// varied returns the parameters that some setting names, and the bodies whose centres of mass can change.
 func (r *referee) varied() (names []physics.Parameter, shifted []int) {
 	for _, s := range r.settings {
-		for _, at := range s.places {
-			if names = append(names, at.Parameter); at.Parameter == physics.Center {
+		for i, at := range s.places {
+			changes := s.values[i%len(s.values)] != lanes.Const(r.Parameters[at.Parameter][at.index])
+			if names = append(names, at.Parameter); changes && at.Parameter == physics.Center {
 				shifted = append(shifted, at.index/3)
 			}
 		}

@@ -44,14 +44,13 @@ func (r *referee) rehearse(unknown func(n int) []lanes.Value) error {
 	if err != nil {
 		return err
 	}
-	var settings []expression.List
 	for i, values := range start.settings {
-		r.settings[i].size, settings = len(values), append(settings, unknown(len(values)))
+		r.settings[i].values = values
 	}
 	r.keptSizes = make([]int, len(r.drawn))
 	thrown := remembered(func(int) lanes.Value { return unknown(1)[0] })
 	m := moment{
-		action: unknown(r.actions()), parameters: r.parametersOf(settings),
+		action: unknown(r.actions()), parameters: r.parametersOf(start.settings),
 		recall: remembered(func(int) lanes.Value { return unknown(1)[0] }),
 		draw: remembered(func(i int) []lanes.Value {
 			r.keptSizes[i] = len(start.draws[i])

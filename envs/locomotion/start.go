@@ -77,11 +77,7 @@ func (r *referee) compileStart() vectored.Function {
 			next++
 			return in[next]
 		}))
-		public := slices.Concat(b.q, b.v)
-		for i, size := range r.keptSizes {
-			public = append(public, b.draws[i][:size]...)
-		}
-		return slices.Concat(public, slices.Concat(b.settings...))
+		return slices.Concat(b.q, b.v, r.pack(b.lot))
 	})
 }
 
