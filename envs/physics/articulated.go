@@ -60,7 +60,28 @@ func (a articulated) giveWay(joints []lanes.Value) []lanes.Value {
 
 // respond returns the accelerations that further forces on the joints add.
 func (a articulated) respond(efforts []lanes.Value) []lanes.Value {
-	joints, biases := make([]lanes.Value, len(efforts)), make([]spatial.Six, len(efforts))
+	return a.respondWith(efforts, make([]spatial.Six, len(efforts)))
+}
+
+// respondTo returns what a force on one joint and a bias of its link add to the accelerations of those two.
+// It visits only the joints that carry the link.
+func (a articulated) respondTo(i int, effort lanes.Value, bias spatial.Six) (lanes.Value, spatial.Six) {
+	var path []int
+	for ; i != none; i = a.dofs[i].parent {
+		path = append(path, i)
+	}
+	chain, last := articulated{tree: &tree{}}, len(path)-1
+	for n, i := range slices.Backward(path) {
+		chain.dofs = append(chain.dofs, dof{parent: last - n - 1, axis: a.dofs[i].axis})
+		chain.inverse, chain.coupling = append(chain.inverse, a.inverse[i]), append(chain.coupling, a.coupling[i])
+	}
+	joints := chain.respondWith(append(make([]lanes.Value, last), effort), append(make([]spatial.Six, last), bias))
+	return joints[last], chain.carried(joints)[last]
+}
+
+// respondWith is [articulated.respond] with further biases of the links, which it changes.
+func (a articulated) respondWith(efforts []lanes.Value, biases []spatial.Six) []lanes.Value {
+	joints := make([]lanes.Value, len(efforts))
 	for i, d := range slices.Backward(a.dofs) {
 		effort := link{bias: biases[i], effort: efforts[i]}.unbalanced(d)
 		joints[i] = effort.Mul(a.inverse[i]).Rounded()

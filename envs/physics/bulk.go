@@ -22,6 +22,7 @@ func (b Body) bulk() bulk {
 }
 
 func (e *Engine) deriveBulks() {
+	e.homeInertias = make([]spatial.Inertia, e.velocities)
 	for i, model := range e.model.Bodies {
 		b := &e.bulks[i]
 		b.moments = spatial.Diagonal(spatial.Vec{b.meanMoment, b.meanMoment, b.meanMoment})
@@ -32,7 +33,15 @@ func (e *Engine) deriveBulks() {
 			}
 		}
 		b.drag = e.model.Fluid.drag(*b)
+		if dof := e.atHome.bodies[i].dof; dof != none {
+			e.homeInertias[dof] = e.addBody(e.homeInertias[dof], e.atHome, i)
+		}
 	}
+}
+
+func (e *Engine) addBody(sum spatial.Inertia, t *tree, body int) spatial.Inertia {
+	center := e.centre(t, body)
+	return sum.AddBody(e.bulks[body].mass, center.position, center.rotation, e.bulks[body].moments)
 }
 
 // centre returns where a body's centre of mass is in its tree's frame, with the axes of its moments.

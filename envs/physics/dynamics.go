@@ -20,9 +20,13 @@ type link struct {
 func (e *Engine) inertias(t *tree) []link {
 	links := make([]link, len(t.dofs))
 	for i, b := range t.bodies {
-		if b.dof != none {
-			center := e.centre(t, i)
-			links[b.dof].inertia = links[b.dof].inertia.AddBody(e.bulks[i].mass, center.position, center.rotation, e.bulks[i].moments)
+		switch {
+		case b.dof == none:
+		case b.pose == e.atHome.bodies[i].pose:
+			// A root never leaves its pose in its frame, so its inertia need not be found in each pass.
+			links[b.dof].inertia = e.homeInertias[b.dof]
+		default:
+			links[b.dof].inertia = e.addBody(links[b.dof].inertia, t, i)
 		}
 	}
 	e.eachDof(func(i int, j joint) { links[i].armature = j.armature })

@@ -17,6 +17,8 @@ type Engine struct {
 	velocities int
 	// atHome is the robot in the model's pose, in constants.
 	atHome *tree
+	// homeInertias holds that of each link there.
+	homeInertias []spatial.Inertia
 
 	// bulks has an entry for each body, and joints for each of their joints.
 	bulks         []bulk

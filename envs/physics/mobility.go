@@ -2,7 +2,6 @@ package physics
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/evolane/evolane/envs/internal/spatial"
 	"github.com/evolane/evolane/internal/numeric/lanes"
@@ -73,13 +72,10 @@ func (e *Engine) mobilities() (places []*lanes.Value) {
 
 func (e *Engine) measureMobility() {
 	t := e.atHome
-	links := e.inertias(t)
-	e.bodyMobility, e.dofMobility = make([]lanes.Value, len(t.bodies)), make([]lanes.Value, len(links))
-	for i := range links {
-		pushed := slices.Clone(links)
-		pushed[i].effort = lanes.Const(1)
-		joints, _ := t.accelerate(pushed)
-		e.dofMobility[i] = joints[i]
+	_, inertias := t.accelerate(e.inertias(t))
+	e.bodyMobility, e.dofMobility = make([]lanes.Value, len(t.bodies)), make([]lanes.Value, len(t.dofs))
+	for i := range t.dofs {
+		e.dofMobility[i], _ = inertias.respondTo(i, lanes.Const(1), spatial.Six{})
 	}
 	for i, b := range t.bodies {
 		if b.dof == none {
@@ -95,14 +91,11 @@ func (e *Engine) measureMobility() {
 		center := e.centre(t, i).position
 		var sum lanes.Value
 		for _, direction := range spatial.Identity() {
-			pushed := slices.Clone(links)
-			pushed[b.dof].bias = spatial.Six{}.AddForce(direction, center)
-			joints, _ := t.accelerate(pushed)
-			sum = sum.Sub(t.carried(joints)[b.dof].At(center).Dot(direction))
+			_, acceleration := inertias.respondTo(b.dof, lanes.Value{}, spatial.Six{}.AddForce(direction, center))
+			sum = sum.Sub(acceleration.At(center).Dot(direction))
 		}
 		e.bodyMobility[i] = sum.Div(lanes.Const(3))
 	}
-	_, inertias := t.accelerate(links)
 	for i, l := range e.stretch(t, spatial.Constants(e.home)) {
 		e.tendons[i].mobility = spatial.Dot(lanes.Value{}, l.jacobian, inertias.respond(l.jacobian))
 	}

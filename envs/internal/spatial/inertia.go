@@ -98,7 +98,11 @@ func (m Inertia) AddBody(mass lanes.Value, center Vec, axes, moments Mat) Inerti
 	// A multiple of the identity is the same on all axes. Without it, a capsule has one moment left.
 	common := moments[0][0]
 	for i := range moments {
-		moments[i][i] = moments[i][i].Sub(common)
+		if moments[i][i] == common {
+			moments[i][i] = lanes.Value{}
+		} else {
+			moments[i][i] = moments[i][i].Sub(common)
+		}
 	}
 	turned := axes.Mul(moments)
 	for i := range 3 {
