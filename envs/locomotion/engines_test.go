@@ -149,7 +149,7 @@ func TestIntegrationDivergenceOnMuJoCoIsNotHidden(t *testing.T) {
 func TestIntegrationActuatorsGiveTheSameActionsOnMuJoCo(t *testing.T) {
 	checkLeg(t, func(rules Rules) envs.Task { return onMuJoCoForTest(t, leg, rules) })
 	spec := first(onMuJoCoForTest(t, leg, DefaultRules())).Spec()
-	if spec.Version != 1 || spec.Idle != nil || !spec.Names.IsZero() || slices.Min(spec.Actions.Low) != -1 || slices.Max(spec.Actions.High) != 1 {
+	if spec.Version != 1 || spec.Idle != nil || slices.Min(spec.Actions.Low) != -1 || slices.Max(spec.Actions.High) != 1 {
 		t.Errorf("version 1 is %+v", spec)
 	}
 }

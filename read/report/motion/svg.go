@@ -122,7 +122,8 @@ func (a *animation) part(i int, first envs.Capsule) {
 	if first.Role == envs.Limb {
 		// Limbs that cross stay apart to the eye.
 		attributes += ` stroke-opacity=".8"`
-	} else if first.Role == envs.Arrow {
+	}
+	if first.Role == envs.Arrow {
 		attributes = a.stroke(colours[envs.Arrow], 8/a.scale)
 	}
 	a.path(attributes, func(frame int) string { return line(ends(frame)) })
