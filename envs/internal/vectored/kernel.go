@@ -49,6 +49,7 @@ type Step struct {
 
 // Outcome is what a step leads to.
 type Outcome struct {
+	// Observation goes on with the frame's privileged values and its excess, if it has any.
 	State, Observation []lanes.Value
 	Reward             lanes.Value
 	Ended              lanes.Mask
