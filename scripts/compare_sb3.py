@@ -1,6 +1,7 @@
-"""Trains Stable-Baselines3's SAC with its defaults on one thread, and prints its cost and score.
+"""Trains Stable-Baselines3's SAC or PPO with its defaults on one thread, and prints its cost and score.
 
     python scripts/compare_sb3.py Pendulum-v1 --steps 6000 --seed 1
+    python scripts/compare_sb3.py Ant-v5 --algorithm PPO --steps 100000 --normalize --normalize-rewards
     PYTHONPATH=examples/process python scripts/compare_sb3.py plants:Tanks-v0 --training-episodes 16 --normalize
 
 Needs stable-baselines3. The CPU time is that of training, simulator included. The score is
@@ -31,7 +32,7 @@ def make(name: str, normalize: bool) -> gymnasium.Env[Any, Any]:
     return gymnasium.wrappers.RescaleAction(env, np.float64(-1), np.float64(1)) if normalize else env
 
 
-def score(model: stable_baselines3.SAC, env: gymnasium.Env[Any, Any], seed: int) -> float:
+def score(model: stable_baselines3.SAC | stable_baselines3.PPO, env: gymnasium.Env[Any, Any], seed: int) -> float:
     normalizer = model.get_vec_normalize_env()
     observation, _ = env.reset(seed=seed)
     total, ended = 0.0, False
@@ -46,7 +47,7 @@ def measure(arguments: argparse.Namespace) -> dict[str, Any]:
     training: Any = vec_env.DummyVecEnv([lambda: make(arguments.id, arguments.normalize)])
     if arguments.normalize or arguments.normalize_rewards:
         training = vec_env.VecNormalize(training, norm_obs=arguments.normalize, norm_reward=arguments.normalize_rewards)
-    model = stable_baselines3.SAC("MlpPolicy", training, seed=arguments.seed, device="cpu")
+    model = getattr(stable_baselines3, arguments.algorithm)("MlpPolicy", training, seed=arguments.seed, device="cpu")
     stop = callbacks.StopTrainingOnMaxEpisodes(arguments.training_episodes) if arguments.training_episodes else None
     began = time.process_time()
     model.learn(arguments.steps or sys.maxsize, stop)
@@ -56,6 +57,7 @@ def measure(arguments: argparse.Namespace) -> dict[str, Any]:
         scores = [score(model, env, FIRST_SCORING_SEED + i) for i in range(arguments.episodes)]
     return {
         "task": arguments.id,
+        "algorithm": arguments.algorithm,
         "stable_baselines3": stable_baselines3.__version__,
         "seed": arguments.seed,
         "steps": model.num_timesteps,
@@ -69,6 +71,7 @@ def measure(arguments: argparse.Namespace) -> dict[str, Any]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("id", help="a Gymnasium ID with continuous actions")
+    parser.add_argument("--algorithm", choices=["SAC", "PPO"], default="SAC")
     budget = parser.add_mutually_exclusive_group(required=True)
     budget.add_argument("--steps", type=int, help="steps of training")
     budget.add_argument("--training-episodes", type=int, help="episodes of training")

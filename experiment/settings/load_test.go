@@ -297,6 +297,19 @@ func TestASimulatorsFolderFollowsTheFile(t *testing.T) {
 	}
 }
 
+func TestTheQuickestAlgorithmIsTheDefaultOnlyWhereItFits(t *testing.T) {
+	for set, want := range map[string]string{
+		"seed=2": "ppo", "steps=1e6": "ppo", "learner.links=500": "ppo", "ppo.width=32": "ppo",
+		"steps=1e5": "sa-dneat", "evaluations=500": "sa-dneat", "episode_budget=100": "sa-dneat", "population=20": "sa-dneat",
+	} {
+		same(t, set, mustLoad(t, Input{TaskOrFile: "hopper-v5", Set: []string{set}}).Variants[0].Algorithm, want)
+	}
+	same(t, "a paper's task", mustLoad(t, Input{TaskOrFile: "ant-v4"}).Variants[0].Algorithm, "sa-mbeann")
+	if _, _, err := Load(t.Context(), Input{TaskOrFile: "hopper-v5", Set: []string{"algorithm=ppo", "episode_budget=1000"}}); err == nil || !strings.Contains(err.Error(), "--steps") {
+		t.Errorf("a budget of episodes gives ppo %v", err)
+	}
+}
+
 func TestEveryPresetTakesAnyPopulation(t *testing.T) {
 	for _, kind := range catalogue.Tasks() {
 		if !kind.BuiltIn && kind.Name != "toy:ID" {
