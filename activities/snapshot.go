@@ -14,8 +14,8 @@ import (
 const (
 	// snapshotBytes is the most that snapshots may add to the store for each evaluation, chunks aside.
 	snapshotBytes = 3000
-	// keptBytes is the most that they may add for each second of replay instead. A larger snapshot is a spare.
-	keptBytes = 100_000
+	// One that is not small is kept only if it adds at most keptBytes for each second of replay. Any other is a spare.
+	smallSnapshot, keptBytes = 500_000, 100_000
 	// longestReplay calls for a snapshot of any size.
 	longestReplay = 7 * time.Second
 	// longestBacklog is the number of heads after which reading them is the cost of a replay.
@@ -39,7 +39,7 @@ func (s *Session) addSnapshot(p *position, g *segment) error {
 	}
 	if affordable(len(snapshot)) {
 		g.snapshot, g.chunks, g.head.Backlog = snapshot, chunks, artifacts.Backlog{Base: number}
-		if replay := backlog.Spared + backlog.Seconds; len(snapshot) > max(backlog.Evaluations*snapshotBytes, int(replay*keptBytes)) {
+		if replay := backlog.Spared + backlog.Seconds; len(snapshot) > max(min(backlog.Evaluations*snapshotBytes, smallSnapshot), int(replay*keptBytes)) {
 			g.head.Backlog.Spared = replay
 		}
 	}

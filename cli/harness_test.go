@@ -188,6 +188,13 @@ func (u *user) awaitWork(p *process, name string) {
 	})
 }
 
+func (u *user) onlyTrial(name string) resultRow {
+	u.t.Helper()
+	var rows []resultRow
+	u.decode(&rows, "results", name)
+	return rows[0]
+}
+
 // short returns the arguments of a quick sa-mbeann batch that visits all five phases.
 // Flags in more override its own.
 func short(name string, more ...string) []string {

@@ -19,13 +19,6 @@ import (
 	"github.com/evolane/evolane/read/results"
 )
 
-func (u *user) onlyTrial(name string) resultRow {
-	u.t.Helper()
-	var rows []resultRow
-	u.decode(&rows, "results", name)
-	return rows[0]
-}
-
 func (u *user) copyIn(folder string) {
 	u.t.Helper()
 	if err := os.CopyFS(filepath.Join(u.dir, filepath.Base(folder)), os.DirFS(folder)); err != nil {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 )
@@ -31,6 +32,32 @@ func TestOwnRobotIsStoredWithItsBatch(t *testing.T) {
 		t.Error("the resumed batch differs")
 	}
 	u.ok("audit", "part", "--replay", "4")
+}
+
+func TestPPOIsARobotsDefaultAndOutlastsAKill(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	if err := os.CopyFS(u.dir, os.DirFS("../examples/tripod")); err != nil {
+		t.Fatal(err)
+	}
+	u.writeAll(map[string]string{"walk.yaml": "{task: mujoco, options: {model: tripod.xml, max_steps: 50}, ppo: {lanes: 64, round: 1024, width: 16}}"})
+	p := u.start("run", "walk.yaml", "--name", "killed", "--steps", "1e9")
+	u.awaitWork(p, "killed")
+	p.kill()
+	steps := strconv.Itoa(u.onlyTrial("killed").Steps + 20_000)
+	u.ok("resume", "killed", "--steps", steps)
+	u.ok("run", "walk.yaml", "--name", "whole", "--steps", steps, "--algorithm", "ppo", "--workers", "1")
+	if killed, whole := u.onlyTrial("killed"), u.onlyTrial("whole"); killed.Digest != whole.Digest {
+		t.Errorf("the resumed trial is %+v, and the unbroken one %+v", killed, whole)
+	}
+	// Only a batch that took its robot for an outside simulator would store steps, or notes on that.
+	for key := range u.stored() {
+		if strings.Contains(filepath.ToSlash(key), "/simulator/") {
+			t.Errorf("the store holds %s", key)
+		}
+	}
+	u.ok("audit", "killed", "--replay", "2")
+	u.ok("export", "killed", "--out", "walk.c", "--force")
 }
 
 func TestAPuckThatRoundingWouldSteerIsRefusedByFileAndLine(t *testing.T) {

@@ -32,11 +32,11 @@ func (u *user) stored() map[string]string {
 }
 
 type resultRow struct {
-	Algorithm, Digest, Phase string
-	Trial, Evaluations       int
-	Done                     bool
-	Best                     float64
-	HeldOut                  *float64 `json:"held_out"`
+	Algorithm, Digest, Phase  string
+	Trial, Evaluations, Steps int
+	Done                      bool
+	Best                      float64
+	HeldOut                   *float64 `json:"held_out"`
 }
 
 func TestRunThenRead(t *testing.T) {

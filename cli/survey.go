@@ -10,7 +10,7 @@ import (
 	"github.com/evolane/evolane/replay/monitor"
 )
 
-// survey tries a user's own simulator before a batch relies on it, and is nil for a built-in task.
+// survey tries a user's own simulator before a batch relies on it, and is nil for a built-in task or a robot on our physics.
 // It refuses a budget of steps that episodes of the length that it sees would use up too soon.
 func (a *app) survey(ctx context.Context, e experiment.Experiment, task envs.Task) (survey *artifacts.Survey, err error) {
 	var probe artifacts.Outcome

@@ -1,6 +1,7 @@
 package envs
 
 // Pausable is a task whose episodes can be put aside, and taken up again in any of its simulators.
+// It runs in this process and repeats itself, so a batch neither checks it nor stores its steps.
 type Pausable interface {
 	Stepper
 	// StepSeconds returns the length of a step.

@@ -33,9 +33,10 @@ func (r *request) resolve(ctx context.Context, in Input) (e experiment.Experimen
 	if err != nil {
 		return e, err
 	}
-	e.Outside = !catalogue.BuiltIn(e.Task.Name)
+	own := !catalogue.BuiltIn(e.Task.Name)
+	e.Outside = own && e.Problem.Unpausable
 	preset.Algorithm = r.defaultAlgorithm(preset, given, e.Problem)
-	s := sharedDefaults(preset, e.Outside)
+	s := sharedDefaults(preset, own)
 	if given.get("held_out") != nil {
 		s.HeldOutShare = 0
 	} else if budget := given.get("episode_budget"); budget != nil {

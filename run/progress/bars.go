@@ -58,7 +58,7 @@ func (d *bars) Show(b *results.Batch) {
 		if shown[t.ID] = d.trials[t.ID]; shown[t.ID] == nil {
 			shown[t.ID] = d.add(name(t))
 		}
-		shown[t.ID].set(b.Completion(t), describe(t))
+		shown[t.ID].set(b.Completion(t), describe(b, t))
 	}
 	for id, old := range d.trials {
 		if shown[id] == nil {

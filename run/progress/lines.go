@@ -24,7 +24,7 @@ func (l *lines) Show(b *results.Batch) {
 	}
 	for _, t := range b.Trials {
 		if earlier, _ := l.last.Find(t.ID); t.Done && !earlier.Done {
-			fmt.Fprintf(l, "%s: %s\n", name(t), describe(t))
+			fmt.Fprintf(l, "%s: %s\n", name(t), describe(b, t))
 		}
 	}
 	l.last = b
@@ -34,7 +34,7 @@ func (l *lines) Show(b *results.Batch) {
 	}
 	l.wrote = now
 	if trials := underWay(b); len(trials) > 0 {
-		state += fmt.Sprintf(" (%s: %s)", name(trials[0]), describe(trials[0]))
+		state += fmt.Sprintf(" (%s: %s)", name(trials[0]), describe(b, trials[0]))
 	}
 	fmt.Fprintf(l, "%3.0f%% %s\n", 100*b.MeanCompletion(), state)
 }

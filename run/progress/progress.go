@@ -41,8 +41,16 @@ type meter struct {
 }
 
 type sample struct {
-	at          time.Time
-	evaluations int
+	at   time.Time
+	work int
+}
+
+// work counts what a trial has done, in the unit of the batch's budget.
+func work(b *results.Batch, p logbook.Progress) (count int, unit string) {
+	if b.Experiment.Stop.StepsBindFirst() {
+		return p.Steps, "step"
+	}
+	return p.Evaluations, "evaluation"
 }
 
 // measure returns a line on the whole batch.
@@ -54,12 +62,13 @@ func (m *meter) measure(b *results.Batch, now time.Time) string {
 	var best logbook.Progress
 	for _, t := range b.Trials {
 		p := t.Head.Progress
-		latest.evaluations += p.Evaluations
+		count, _ := work(b, p)
+		latest.work += count
 		if p.Champion != 0 && (best.Champion == 0 || p.Stage > best.Stage || p.Stage == best.Stage && p.Best > best.Best) {
 			best = p
 		}
 	}
-	if n := len(m.samples); n == 0 || m.samples[n-1].evaluations != latest.evaluations {
+	if n := len(m.samples); n == 0 || m.samples[n-1].work != latest.work {
 		m.samples = append(m.samples, latest)
 	}
 	for len(m.samples) > 2 && now.Sub(m.samples[1].at) > speedWindow {
@@ -74,12 +83,13 @@ func (m *meter) measure(b *results.Batch, now time.Time) string {
 }
 
 func (m *meter) forecast(b *results.Batch, now time.Time) (text string) {
-	if first, last := m.samples[0], m.samples[len(m.samples)-1]; last.evaluations > first.evaluations {
-		speed, digits := float64(last.evaluations-first.evaluations)/last.at.Sub(first.at).Seconds(), 0
+	if first, last := m.samples[0], m.samples[len(m.samples)-1]; last.work > first.work {
+		speed, digits := float64(last.work-first.work)/last.at.Sub(first.at).Seconds(), 0
 		if speed < 10 {
 			digits = 2
 		}
-		text = fmt.Sprintf(", %.*f evaluations/s", digits, speed)
+		_, unit := work(b, logbook.Progress{})
+		text = fmt.Sprintf(", %.*f %ss/s", digits, speed, unit)
 	}
 	if left, known := b.Left(m.first, now); known && left >= time.Second {
 		text += fmt.Sprintf(", %v left", left.Truncate(time.Second))
@@ -91,9 +101,9 @@ func name(t results.Trial) string {
 	return fmt.Sprintf("%s trial %d", table.ForPeople(t.Variant.Label), t.ID.Number)
 }
 
-func describe(t results.Trial) string {
+func describe(b *results.Batch, t results.Trial) string {
 	p := t.Head.Progress
-	text := fmt.Sprintf("%s, %s", t.Phase(), plural.Count(p.Evaluations, "evaluation"))
+	text := fmt.Sprintf("%s, %s", t.Phase(), plural.Count(work(b, p)))
 	if p.Champion != 0 {
 		text += ", best " + table.ForPeople(p.Best)
 	}
