@@ -22,13 +22,15 @@ type Trained struct {
 
 // TrainedOn returns the ranges of a network that saw these in some episodes of its task. A few episodes
 // may miss what training drew, so each range also covers an even spread with its scaling's mean and deviation.
+// An input that was always 0, as the force of a contact that was never made is, keeps a range without a width.
 func TrainedOn(seen envs.Ranges, scaling *genome.Scaling) *Trained {
 	t := &Trained{envs.Ranges{Low: slices.Clone(seen.Low), High: slices.Clone(seen.High)}, DefaultMargin}
 	if scaling == nil {
 		return t
 	}
 	for i, mean := range scaling.Shift {
-		if reach := math.Sqrt(3) / math.Abs(scaling.Scale[i]); network.InRange(math.Abs(mean) + reach) {
+		occurred := t.Low[i] != 0 || t.High[i] != 0
+		if reach := math.Sqrt(3) / math.Abs(scaling.Scale[i]); occurred && network.InRange(math.Abs(mean) + reach) {
 			t.Low[i], t.High[i] = min(t.Low[i], mean-reach), max(t.High[i], mean+reach)
 		}
 	}

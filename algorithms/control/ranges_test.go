@@ -12,10 +12,10 @@ import (
 )
 
 func TestRangesCoverWhatTrainingDrew(t *testing.T) {
-	// An even draw from 305 to 330, of which one episode showed 320; a wider episode; and an input that is not read.
-	scaling := &genome.Scaling{Shift: []float64{317.5, 0, 0}, Scale: []float64{math.Sqrt(12) / 25, 1, 0}}
-	got := TrainedOn(envs.Ranges{Low: []float64{320, -5, 1}, High: []float64{320, 9, 2}}, scaling)
-	for i, want := range [][2]float64{{305, 330}, {-5, 9}, {1, 2}} {
+	// An even draw from 305 to 330, of which one episode showed 320; a wider episode; an input that is not read; and one that was always 0.
+	scaling := &genome.Scaling{Shift: []float64{317.5, 0, 0, 0}, Scale: []float64{math.Sqrt(12) / 25, 1, 0, 1}}
+	got := TrainedOn(envs.Ranges{Low: []float64{320, -5, 1, 0}, High: []float64{320, 9, 2, 0}}, scaling)
+	for i, want := range [][2]float64{{305, 330}, {-5, 9}, {1, 2}, {0, 0}} {
 		if math.Abs(got.Low[i]-want[0]) > 1e-9 || math.Abs(got.High[i]-want[1]) > 1e-9 {
 			t.Errorf("input %d has the range %v to %v, want %v", i, got.Low[i], got.High[i], want)
 		}

@@ -19,7 +19,7 @@ const (
 type Response struct {
 	// Offset is the size of the mean error in the steady part of a hold.
 	Offset float64
-	// Overshoot is how far the measurement went past the set point, from the side that it started on.
+	// Overshoot is how far the measurement went past the set point, from the side that it started on, or to either side if it started there.
 	Overshoot float64
 	// Settling counts the steps until the error stays within the band. It is the hold's length if it never does.
 	Settling int
@@ -48,7 +48,6 @@ func Respond(measured, wanted []float64, band float64) (r Response, ok bool) {
 
 func (r *Response) add(measured []float64, wanted, band float64) {
 	steady, sum := len(measured)-len(measured)/steadyPart, 0.0
-	direction := math.Copysign(1, wanted-measured[0])
 	for step, y := range measured {
 		if step >= steady {
 			sum += y - wanted
@@ -56,7 +55,9 @@ func (r *Response) add(measured []float64, wanted, band float64) {
 		if math.Abs(y-wanted) > band {
 			r.Settling, r.Unsettled = max(r.Settling, step+1), r.Unsettled || step >= steady
 		}
-		r.Overshoot = max(r.Overshoot, direction*(y-wanted))
+		if (y-wanted)*(measured[0]-wanted) <= 0 {
+			r.Overshoot = max(r.Overshoot, math.Abs(y-wanted))
+		}
 	}
 	r.Offset = max(r.Offset, math.Abs(sum)/float64(len(measured)-steady))
 }

@@ -103,9 +103,9 @@ func TestAResponseIsTheSameUpsideDownAndInOtherUnits(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		var measured, wanted, flipped, flippedWanted []float64
 		for _, level := range rapid.SliceOfN(rapid.IntRange(-9, 9), 1, 4).Draw(t, "set points") {
-			for _, y := range rapid.SliceOfN(rapid.IntRange(-99, 99), shortestHold, 20).Draw(t, "readings") {
-				measured, wanted = append(measured, float64(y)+0.5), append(wanted, float64(level))
-				flipped, flippedWanted = append(flipped, 273-4*(float64(y)+0.5)), append(flippedWanted, 273-4*float64(level))
+			for _, y := range rapid.SliceOfN(rapid.IntRange(-20, 20), shortestHold, 20).Draw(t, "readings") {
+				measured, wanted = append(measured, float64(y)), append(wanted, float64(level))
+				flipped, flippedWanted = append(flipped, 273-4*float64(y)), append(flippedWanted, 273-4*float64(level))
 			}
 		}
 		r, _ := Respond(measured, wanted, 0)
