@@ -101,7 +101,7 @@ func preferred(problem evolve.Problem) []string {
 func outsidePreset(problem evolve.Problem) Preset {
 	problem.Costly = true
 	preset := Preset{Trials: 1, Stop: experiment.Stop{Evaluations: 100 * min(max(problem.Weights(), 20), 200)}, HeldOut: fewHeldOut, HeldOutShare: heldOutShare, problem: problem}
-	if !problem.Unpausable && problem.Modelled == "" {
+	if !problem.Unpausable {
 		preset.Quickest = "ppo"
 	}
 	// A model's episodes are cheap, but more than its logs hold would only repeat those.

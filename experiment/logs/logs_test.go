@@ -14,9 +14,12 @@ import (
 	"github.com/evolane/evolane/algorithms/genome"
 	"github.com/evolane/evolane/algorithms/registry"
 	"github.com/evolane/evolane/algorithms/strategies/sadneat"
+	"github.com/evolane/evolane/algorithms/strategies/samodel"
 	"github.com/evolane/evolane/algorithms/trial"
 	"github.com/evolane/evolane/envs"
 	"github.com/evolane/evolane/exact/rng"
+	"github.com/evolane/evolane/experiment"
+	"github.com/evolane/evolane/experiment/catalogue"
 	"github.com/evolane/evolane/experiment/logs"
 	"github.com/evolane/evolane/rollout"
 )
@@ -169,6 +172,21 @@ func TestAControllerFromLogsBeatsTheirsAsTheModelSays(t *testing.T) {
 	_, err = fmt.Sscanf(text, "y by %g a step ahead and by %g at %d steps (expecting no change: %g", &near, &far, new(int), &unchanged)
 	if err != nil || near < 0.008 || near > 0.016 || far < near || unchanged < 1.5*near {
 		t.Error(task.Spec().Modelled, err)
+	}
+}
+
+func TestLogsOfAnyWidthGetSAModelWithAMemory(t *testing.T) {
+	t.Parallel()
+	folder, _ := record(t, &plant{}, 8, nil)
+	task, err := open(t, folder, distance)
+	check(t, err)
+	p := rollout.Problem(task)
+	for _, p.Inputs = range []int{2, 40} {
+		preset, err := catalogue.PresetFor(logs.Name, p)
+		check(t, err)
+		if name := preset.Default(experiment.Stop{}, func(string) bool { return true }); name != "sa-model" || !samodel.Defaults(p).Memory {
+			t.Errorf("%d columns get %s, and %+v", p.Inputs, name, samodel.Defaults(p))
+		}
 	}
 }
 

@@ -36,7 +36,7 @@ func Defaults(p evolve.Problem) Settings {
 	d := max(size(p), 1)
 	s := Settings{Links: 200, Memory: true, Horizon: min(max(160/d, 5), 24), Wear: 0.2, Caution: 0.5, Patience: min(max(500*d, 5000), 15_000)}
 	switch {
-	case sadneat.IsRobot(p):
+	case sadneat.IsRobot(p) && p.Modelled == "": // Logs are of a plant, however many their columns.
 		s.Links, s.Memory, s.Wear = 20_000, false, 0
 	case d > 12:
 		s.Links = 1000
