@@ -1,6 +1,9 @@
 package experiment
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Grid holds a task with each combination of some values of its options.
 type Grid struct {
@@ -27,6 +30,15 @@ func (g Grid) Labels() (labels []string) {
 		labels, taken[label] = append(labels, label), true
 	}
 	return labels
+}
+
+// Run counts the points in a row that differ only in the last key.
+func (g Grid) Run() (n int) {
+	others := max(len(g.Keys)-1, 0)
+	for n < len(g.Points) && slices.Equal(g.Points[n].Values[:others], g.Points[0].Values[:others]) {
+		n++
+	}
+	return n
 }
 
 // Describe returns a point as "mass=48, wanted=340".

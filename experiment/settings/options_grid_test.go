@@ -22,6 +22,7 @@ func TestAGridReplacesOneEntryOfAnOption(t *testing.T) {
 		t.Fatal(err)
 	}
 	same(t, "points", len(grid.Points), 4)
+	same(t, "a run", grid.Run(), 2)
 	same(t, "the third", grid.Describe(2), "tank.mass=uniform(40, 48), step=1")
 	same(t, "its options", string(grid.Points[2].Task.Options), `{"step":1,"parameters":{"loss":"3","tank.mass":"uniform(40, 48)"}}`)
 }

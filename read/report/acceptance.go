@@ -109,7 +109,7 @@ func (b tester) drawOverGrid(p *Part, name, title, axis, caption string, worse f
 	if own := all[0].Y; len(own) > 0 {
 		ringed := slices.Index(own, slices.MaxFunc(own, func(x, y float64) int { return cmp.Compare(worse*x, worse*y) }))
 		axes := chart.Axes{X: strings.Join(b.test.Grid.Labels(), ", "), Y: axis}
-		b.draw(p, name, title, caption, chart.Sweep(axes, values, chart.Mark{Point: ringed}, all), data)
+		b.draw(p, name, title, caption, chart.Sweep(axes, values, b.test.Grid.Run(), chart.Mark{Point: ringed}, all), data)
 	}
 }
 

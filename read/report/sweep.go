@@ -128,7 +128,7 @@ func (b *builder) drawSweep(p *Part, key string, c study.Comparison) {
 			}
 			all = append(all, s)
 		}
-		b.draw(p, "sweep-"+key+"-"+c.Key, capital(c.Name)+" against "+key, caption, chart.Sweep(axes, ticks, ringed, all), data)
+		b.draw(p, "sweep-"+key+"-"+c.Key, capital(c.Name)+" against "+key, caption, chart.Sweep(axes, ticks, len(ticks), ringed, all), data)
 	}
 }
 

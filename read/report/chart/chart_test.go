@@ -40,6 +40,18 @@ func TestAnyFiniteScoresCanBeDrawn(t *testing.T) {
 	})
 }
 
+func TestASweepJoinsOnlyThePointsOfARun(t *testing.T) {
+	const inLegend = 1
+	y := []float64{1, 5, 2, 6}
+	series := []Series{{Style: Nth(1), Line: Line{X: []float64{0, 1, 2, 3}, Y: y, Low: y, High: y}}}
+	for run, lines := range map[int]int{4: 1, 2: 2} {
+		svg, err := Sweep(Axes{}, make([]string, 4), run, Mark{}, series).SVG()
+		if dashed := bytes.Count(svg, []byte("stroke-dasharray")) - inLegend; err != nil || dashed != lines {
+			t.Errorf("runs of %d have %d lines: %v", run, dashed, err)
+		}
+	}
+}
+
 func TestTicksAreFewAndInRange(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		var e extent

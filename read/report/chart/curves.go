@@ -117,9 +117,9 @@ const mostUpright = 24
 // Mark indexes a point of some series.
 type Mark struct{ Series, Point int }
 
-// Sweep draws estimates with their intervals. A point's x indexes the values.
+// Sweep draws estimates with their intervals. A point's x indexes the values, which lines join in runs of so many.
 // The best point gets a ring, and its value is named even where not all can be.
-func Sweep(axes Axes, values []string, best Mark, all []Series) Figure {
+func Sweep(axes Axes, values []string, run int, best Mark, all []Series) Figure {
 	_, y := extents(all)
 	p := axes.plot(extent{low: -0.5, high: float64(len(values)) - 0.5}, y.padded(0.06))
 	var ticks plot.ConstantTicks
@@ -136,7 +136,11 @@ func Sweep(axes Axes, values []string, best Mark, all []Series) Figure {
 			// Series stand side by side, so that their intervals do not hide each other.
 			aside := 0.3 * (float64(n) - float64(len(all)-1)/2) / float64(len(all))
 			shifted := place(func(x, y float64) vg.Point { return at(x+aside, y) })
-			c.StrokeLines(s.Style.line(0.9), shifted.all(s.X, s.Y))
+			runs := make([][]vg.Point, len(values))
+			for i, x := range s.X {
+				runs[int(x)/run] = append(runs[int(x)/run], shifted(x, s.Y[i]))
+			}
+			c.StrokeLines(s.Style.line(0.9), runs...)
 			for i, x := range s.X {
 				c.StrokeLines(solid(s.Style.Colour, 0.7), []vg.Point{shifted(x, s.Low[i]), shifted(x, s.High[i])})
 				s.Style.mark(c, shifted(x, s.Y[i]), 2, 1, false)
