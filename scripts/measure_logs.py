@@ -17,7 +17,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-SEEDS, EPISODES = range(201, 206), 100
+SEEDS, EPISODES = range(301, 306), 100
 # Each plant's own cost, on what its sensors read.
 REWARDS = {
     "thermostat": "-abs(temperature - set_point)",
