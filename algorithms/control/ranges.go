@@ -30,7 +30,7 @@ func TrainedOn(seen envs.Ranges, scaling *genome.Scaling) *Trained {
 	}
 	for i, mean := range scaling.Shift {
 		occurred := t.Low[i] != 0 || t.High[i] != 0
-		if reach := math.Sqrt(3) / math.Abs(scaling.Scale[i]); occurred && network.InRange(math.Abs(mean) + reach) {
+		if reach := math.Sqrt(3) / math.Abs(scaling.Scale[i]); occurred && network.InRange(math.Abs(mean)+reach) {
 			t.Low[i], t.High[i] = min(t.Low[i], mean-reach), max(t.High[i], mean+reach)
 		}
 	}
