@@ -78,10 +78,10 @@ func spellMean(m heldout.Mean) string {
 	return fmt.Sprintf("%s (95%% interval %s to %s)", chart.Number(*m.Value, 4), chart.Number(*m.Low, 4), chart.Number(*m.High, 4))
 }
 
-// fresh returns the comparison that ranks groups on fresh episodes. As among controllers, the stage and
-// failures come before the score. If none could be tested, it is the score's, or zero without held-out episodes.
+// fresh returns the comparison that ranks groups on fresh episodes. As among controllers, the stage, failures
+// and violations come before the score. If none could be tested, it is the score's, or zero without held-out episodes.
 func (b *builder) fresh() (c study.Comparison) {
-	for _, key := range []string{study.Progress, study.HeldOutFailures, study.HeldOut} {
+	for _, key := range []string{study.Progress, study.HeldOutFailures, study.Violations, study.HeldOut} {
 		if i := slices.IndexFunc(b.comparisons, func(c study.Comparison) bool { return c.Key == key }); i >= 0 {
 			if c = b.comparisons[i]; len(c.Pairs) > 0 {
 				break

@@ -30,6 +30,17 @@ func TestTheAnswerNamesTheBatchThatIsBetterOnFreshEpisodes(t *testing.T) {
 	}
 }
 
+func TestTheAnswerPutsViolationsBeforeTheScore(t *testing.T) {
+	bold, safe := start(t, "bold", "algorithm=mbeann trials=5").Finish(), start(t, "safe", "algorithm=neat trials=5 evaluations=40").Finish()
+	for i := range 5 {
+		bold.Trials[i].Head.HeldOut.Mean, safe.Trials[i].Head.HeldOut.Mean = float64(11+i), float64(1+i)
+		bold.Trials[i].Head.HeldOut.Violations = 1
+	}
+	if got := build(t, bold, safe).Sections[0].Answer; !strings.Contains(got, "neat (safe) is better than mbeann (bold) (held-out violations") {
+		t.Error(got)
+	}
+}
+
 func TestTheAnswerHoldsAControllerAgainstTheBaseline(t *testing.T) {
 	s, err := study.Load(t.Context(), []*results.Batch{finish(t, "noise", "algorithm=mbeann trials=1")}, nil)
 	reporttest.Check(t, err)

@@ -30,6 +30,7 @@ const (
 	Stage           = "stage"
 	Progress        = "progress"
 	HeldOutFailures = "held_out_failures"
+	Violations      = "violations"
 	// Arrival is what a trial spent to reach the target. It is infinite for one that did not.
 	Arrival = "to_target"
 )
@@ -60,6 +61,10 @@ func (t *Task) Measures() []Measure {
 	if slices.ContainsFunc(trials, func(t *Trial) bool { return t.heldOutFailures() != nil && *t.heldOutFailures() > 0 }) {
 		flattering = "some controllers failed in held-out episodes, which their means leave out"
 		scores = append(scores, Measure{Key: HeldOutFailures, Name: "failed held-out episodes", Lower: true, Caveat: cmp.Or(uneven, t.unevenTests()), Of: (*Trial).heldOutFailures})
+	}
+	if slices.ContainsFunc(trials, func(t *Trial) bool { return t.violations() != nil && *t.violations() > 0 }) {
+		flattering = cmp.Or(flattering, "some controllers passed a limit in held-out episodes, which ranks before the score")
+		scores = append(scores, Measure{Key: Violations, Name: "held-out violations", Lower: true, Caveat: cmp.Or(uneven, t.unevenTests()), Of: (*Trial).violations})
 	}
 	scores = append(scores, BestMeasure(stopped))
 	if heldOut {
@@ -152,6 +157,13 @@ func (t *Trial) progress() *float64 {
 func (t *Trial) heldOutFailures() *float64 {
 	if h := t.AtCut.Head.HeldOut; h != nil && h.Episodes > 0 {
 		return new(float64(h.Failures))
+	}
+	return nil
+}
+
+func (t *Trial) violations() *float64 {
+	if h := t.AtCut.Head.HeldOut; h != nil && h.Episodes > 0 {
+		return new(float64(h.Violations))
 	}
 	return nil
 }
