@@ -217,6 +217,9 @@ func (u *unroller) record(j, lane int) bool {
 	switch {
 	case u.frame.Terminated[lane]:
 		steps.Next[j], u.Scores = onpolicy.Ended, append(u.Scores, episode.Reward)
+		if u.result.Safety != nil && episode.Steps < u.maxSteps() {
+			u.result.Safety.EarlyEnds++
+		}
 	case episode.Steps < episode.Limit:
 		return true
 	default:

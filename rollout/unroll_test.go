@@ -106,6 +106,22 @@ func TestAnUnrollTellsHowEachEpisodeEnded(t *testing.T) {
 	}
 }
 
+func TestAnUnrollWithLimitsCountsEarlyEnds(t *testing.T) {
+	task, err := slider(t, func(r *locomotion.Rules) { r.MaxSteps, r.End = 6, "mass > 1.8" }).(envs.Limiter).WithLimits([]envs.Limit{{Name: "wall", Condition: "qpos > 9"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	result, ended := playOne(t, task, unrollRequest(40, 0.3, nil)), 0
+	for _, next := range result.Unrolled.Steps.Next {
+		if next == onpolicy.Ended {
+			ended++
+		}
+	}
+	if ended == 0 || result.Safety.EarlyEnds != ended {
+		t.Errorf("%d episodes ended in their first step, and it counts %+v", ended, result.Safety)
+	}
+}
+
 func TestOnlyAPausableTaskUnrolls(t *testing.T) {
 	task := slider(t, func(*locomotion.Rules) {})
 	for want, run := range map[string]struct {
