@@ -11,9 +11,6 @@ import (
 	"github.com/evolane/evolane/envs"
 )
 
-// lookahead is the number of steps for which the rise of an excess is taken to go on. A controller needs some to act.
-const lookahead = 2
-
 // wariness is what an episode has done to the limits.
 type wariness struct {
 	// passed says that it has passed one, quiet that its next step has no noise, and rescued that the baseline has taken over.
@@ -29,12 +26,9 @@ func (s *stepper) noteExcess(lane int) {
 		seat.sums.Safety = s.newSafety()
 	}
 	seat.passed = s.raisePeaks(seat.sums.Safety, lane) || seat.passed
-	if seat.Quiet == nil && seat.Margins == nil {
-		return
-	}
 	near := false
 	seat.quiet = false
-	for k := range s.spec.Limits {
+	for k, lookahead := range seat.Lookahead {
 		excess := s.excess(k, lane)
 		if len(seat.excess) == k {
 			seat.excess = append(seat.excess, excess)
@@ -51,9 +45,12 @@ func (s *stepper) noteExcess(lane int) {
 
 // checkMargins says why a task cannot keep a request from its limits, if it cannot.
 func checkMargins(spec envs.Spec, request *evolve.Request) error {
-	switch limits := len(spec.Limits); {
-	case request.Quiet != nil && len(request.Quiet) != limits || request.Margins != nil && len(request.Margins) != limits:
-		return fmt.Errorf("task %q has %d limits, and the request another number of margins", spec.Name, limits)
+	fits := func(values []float64) bool {
+		return values == nil || len(values) == len(spec.Limits) && len(values) == len(request.Lookahead)
+	}
+	switch {
+	case !fits(request.Quiet) || !fits(request.Margins) || !fits(request.Lookahead):
+		return fmt.Errorf("task %q has %d limits, and each needs a margin and a lookahead", spec.Name, len(spec.Limits))
 	case request.Margins != nil && (spec.Baseline == "" || request.Learning != nil):
 		return errors.New("only a baseline can take over near a limit, and not from a network that learns as it plays")
 	}

@@ -46,6 +46,8 @@ type Request struct {
 	// Quiet and Margins are nil, or have a distance for each of the task's limits. Explore adds no noise while the
 	// episode is about to come within Quiet of one. Within Margins the baseline takes over, for the rest of the episode.
 	Quiet, Margins []float64 `cbor:",omitempty"`
+	// Lookahead goes with either. It has the steps for which each excess is taken to go on rising.
+	Lookahead []float64 `cbor:",omitempty"`
 }
 
 // FixedPolicy is a controller that is no network.

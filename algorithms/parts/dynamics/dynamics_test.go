@@ -175,8 +175,7 @@ func TestAsATaskItScoresControllersAsThePlantDoes(t *testing.T) {
 	for _, gain := range []float64{0, 0.1, 0.2} {
 		g := &genome.Genome{Shape: genome.Dense(genome.Rectified, 2, 1), Values: []float64{0, -gain, gain}}
 		request, rated := evolve.Request{Genome: g, Episodes: 200}, 0.0
-		scores, _ := w.Rate(g, 0)
-		for _, score := range scores {
+		for _, score := range w.Rate(g, 0) {
 			rated += score / lanes
 		}
 		truth, imagined := tasktest.Play(t, task, request)[0].Fitness, tasktest.Play(t, w.Task(0), request)[0].Fitness

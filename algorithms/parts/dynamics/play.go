@@ -21,27 +21,22 @@ type Episode struct {
 }
 
 // Rate returns a controller's scores in some episodes of one member, which are the same for every controller.
-// For each of the task's limits, it also returns the largest excess in each episode.
-func (w *World) Rate(g *genome.Genome, member int) (scores []float64, peaks [][]float64) {
-	peaks = make([][]float64, len(w.spec.Limits))
-	for _, e := range w.play(slices.Repeat([]*genome.Genome{g}, lanes), member, func(lane int) uint64 { return uint64(member*lanes + lane) }) {
+func (w *World) Rate(g *genome.Genome, member int) (scores []float64) {
+	for _, e := range w.play(slices.Repeat([]*genome.Genome{g}, lanes), member, func(s *simulator, lane int) { s.reset(lane, uint64(member*lanes+lane)) }) {
 		scores = append(scores, e.Score)
-		for k, peak := range e.Peaks {
-			peaks[k] = append(peaks[k], peak)
-		}
 	}
-	return scores, peaks
+	return scores
 }
 
 // Compare has each of some controllers play one member's episode, with the same start and the same misses.
 func (w *World) Compare(controllers []*genome.Genome, member int, seed uint64) []Episode {
-	return w.play(controllers, member, func(int) uint64 { return seed })
+	return w.play(controllers, member, func(s *simulator, lane int) { s.reset(lane, seed) })
 }
 
-func (w *World) play(controllers []*genome.Genome, member int, seed func(lane int) uint64) []Episode {
+func (w *World) play(controllers []*genome.Genome, member int, begin func(s *simulator, lane int)) []Episode {
 	s, bank := task{w, member}.open(), network.NewBank(lanes, w.Observations, w.Actions)
 	for lane := range lanes {
-		s.reset(lane, seed(lane))
+		begin(s, lane)
 	}
 	episodes, playing := make([]Episode, len(controllers)), s.frame.Active[:len(controllers)]
 	for lane, g := range controllers {

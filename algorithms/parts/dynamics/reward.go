@@ -132,6 +132,17 @@ func (w *World) rewardUnit() formula.Value {
 	return formula.Value{Shift: math.FMA(-w.buffer.Rewards().Offset, unit.Size, unit.Origin), Scale: unit.Size}
 }
 
+// RewardRange returns the width of the middle four fifths of the stored rewards, in the model's unit.
+func (w *World) RewardRange() float64 {
+	var rewards []float64
+	for _, s := range sample(w.steps, linearSteps) {
+		rewards = append(rewards, s.Reward)
+	}
+	slices.Sort(rewards)
+	tenth := len(rewards) / 10
+	return rewards[len(rewards)-1-tenth] - rewards[tenth]
+}
+
 // Name returns that of an observation.
 func (w *World) Name(i int) string { return w.values()[i].Name }
 

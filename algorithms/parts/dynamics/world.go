@@ -81,9 +81,14 @@ func (w *World) scale(values []float32) {
 }
 
 // predictable returns the steps whose next observation follows from their state and action.
-// In a game's first steps the memory lacks what the plant did before it began.
+// In a game's first steps the memory lacks what the plant did before it began. With limits those count all the
+// same. Their large misses, which an imagined episode may turn round, would pass for a danger in every start.
 func (w *World) predictable() (steps []*step) {
-	for _, settling := range []int{w.Delay(), 0} {
+	unsettled := w.Delay()
+	if w.TaskLimits() > 0 {
+		unsettled = 0
+	}
+	for _, settling := range []int{unsettled, 0} {
 		for i := range w.steps {
 			if s := &w.steps[i]; !s.Failed && !s.jumps && s.Age >= settling {
 				steps = append(steps, s)

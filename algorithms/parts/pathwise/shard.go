@@ -6,7 +6,6 @@ import (
 	"github.com/evolane/evolane/algorithms/parts/action"
 	"github.com/evolane/evolane/algorithms/parts/dense"
 	"github.com/evolane/evolane/algorithms/parts/dynamics"
-	"github.com/evolane/evolane/algorithms/parts/margin"
 	"github.com/evolane/evolane/algorithms/parts/scaling"
 	"github.com/evolane/evolane/exact/rng"
 )
@@ -33,6 +32,8 @@ type shard struct {
 	// weight is the discounted chance of reaching each step, and returns holds G.
 	weight, returns [][]float32
 	factors         []float32
+	limits          []limit
+	leastUnit       float64
 
 	byPolicy, byValue           dense.Vector
 	entropy, unit, shift, scale float64
@@ -52,6 +53,9 @@ func newShard(l *Learner, r Round) *shard {
 		Learner: l, Round: r, episodes: w.NewEpisodes(columns), value: dense.NewPass(l.Value.Shape, columns), gradient: w.NewGradient(columns),
 		byInputs: dense.NewMatrix(l.Policy.Shape.Sizes[0], columns), factors: make([]float32, columns), byPolicy: l.Policy.Shape.Zeros(), byValue: l.Value.Shape.Zeros(),
 	}
+	if r.Margins != nil {
+		s.heedLimits()
+	}
 	state, policy := s.episodes.State, dense.NewPass(l.Policy.Shape, columns)
 	for _, transition := range w.NewTransitions(r.Horizon, columns) {
 		step := imagined{Transition: transition, policy: policy.Sibling(), sample: action.Space{Continuous: w.Actions}.NewSample(columns), state: state}
@@ -69,13 +73,17 @@ func (s *shard) inputs(state dense.Matrix) dense.Matrix { return state.Slice(0, 
 func (s *shard) differentiate(key rng.Key) {
 	random, last := key.Stream(), s.steps[s.Horizon-1].Next
 	copy(s.episodes.State.Data, last.Data)
+	begin := s.episodes.Begin
+	if s.Margins != nil {
+		begin = s.episodes.BeginStrained
+	}
 	for j := range columns {
 		survived := 1 - restart
 		for _, step := range s.steps {
 			survived *= float64(step.GoesOn[j])
 		}
 		if s.episodes.Over(j) || !random.Chance(survived) {
-			s.episodes.Begin(j, key.At(j), s.Horizon)
+			begin(j, key.At(j), s.Horizon)
 		}
 	}
 	s.imagine(&random)
@@ -119,9 +127,9 @@ func (s *shard) sumUp() {
 		for j, later := range s.returns[t+1] {
 			returns[j] = step.Reward[j] - float32(caution*step.Doubt[j]) + float32(γ*step.GoesOn[j]*later)
 		}
-		for k, width := range s.Margins {
-			for j, excess := range step.Excess.Row(k) {
-				cost, _ := margin.Cost(excess, float32(width))
+		for k := range s.limits {
+			for j := range returns {
+				cost, _, _ := s.nearLimit(t, k, j)
 				returns[j] -= float32(fear * cost)
 			}
 		}
@@ -134,6 +142,7 @@ func (s *shard) sumUp() {
 	}
 	s.shift, s.scale = spread(s.returns[0])
 	_, s.unit = spread(s.steps[0].Reward)
+	s.unit = max(s.unit, s.leastUnit)
 }
 
 // spread returns the mean of some values, and their mean distance from it.
@@ -165,12 +174,7 @@ func (s *shard) goBack() {
 			g.GoesOn[j] = g.Reward[j] * γ * s.returns[t+1][j]
 			α += float64(weight) / columns
 		}
-		for k, width := range s.Margins {
-			for j, excess := range step.Excess.Row(k) {
-				_, slope := margin.Cost(excess, float32(width))
-				g.Excess.Row(k)[j] = -s.weight[t][j] * float32(s.Fear) * slope
-			}
-		}
+		s.limitsBack(t)
 		step.Back(g)
 		for i := 0; i < s.World.Actions && s.Wear > 0; i++ {
 			last, byLast, byAction := s.lastAction(step.state, i), s.lastAction(g.State, i), g.Action.Row(i)

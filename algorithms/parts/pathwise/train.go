@@ -7,6 +7,7 @@ import (
 	"github.com/evolane/evolane/algorithms/parts/action"
 	"github.com/evolane/evolane/algorithms/parts/dense"
 	"github.com/evolane/evolane/algorithms/parts/dynamics"
+	"github.com/evolane/evolane/algorithms/parts/margin"
 	"github.com/evolane/evolane/cores"
 	"github.com/evolane/evolane/exact/rng"
 )
@@ -22,8 +23,8 @@ type Round struct {
 	// Entropy is the target for each action.
 	Entropy       float64
 	Caution, Wear float64
-	// Margins has the width of that of each of the task's limits, and Fear is the cost of a step at a limit.
-	Margins []float64
+	// Margins is nil unless the task has limits, and Fear is the cost of a step at a limit.
+	Margins *margin.Margins
 	Fear    float64
 	Key     rng.Key
 	Pool    *cores.Pool

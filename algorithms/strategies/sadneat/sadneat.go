@@ -196,11 +196,12 @@ func (s *Search) Store(results []evolve.Result) (steps int) {
 	return steps
 }
 
-// SetMargins takes them from some episodes, unless earlier ones have given them.
+// SetMargins takes them from some episodes, unless earlier ones have given them, and notes how the excess moves.
 func (s *Search) SetMargins(episodes []*evolve.Transitions) {
 	if s.Margins() == nil {
 		s.state.Incumbent.Margins = margin.New(episodes, s.setup.Problem.Baseline)
 	}
+	s.Margins().Note(episodes)
 }
 
 // Margins returns those from the task's limits. They are nil without limits, and until some steps are stored.

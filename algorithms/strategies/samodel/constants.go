@@ -45,8 +45,10 @@ type constants struct {
 	// A step at a limit costs fear, in the unit of the other penalties. The model's last so many surprises count against it.
 	fear      float64
 	surprises int
-	// A round multiplies a margin by a factor from narrowest to widest. It aims to leave twice the share slack of it unused.
-	narrowest, widest, slack float64
+	// A round multiplies a margin by a factor from narrowest to widest.
+	narrowest, widest float64
+	// The incumbent may seem to pass a limit by this share of its margin, since each fit moves that a little.
+	doubt float64
 }
 
 func constantsFor(p evolve.Problem, effort float64) constants {
@@ -65,7 +67,7 @@ func constantsFor(p evolve.Problem, effort float64) constants {
 
 		modelChooses: true, linearMargin: 0.005, newerMargin: 0.02, rareLuck: 4, usualLuck: 1.5, resolution: 10, leastIdle: 4,
 
-		fear: 20, surprises: 8, narrowest: 0.8, widest: 1.3, slack: 0.05,
+		fear: 8, surprises: 8, narrowest: 0.8, widest: 1.3, doubt: 0.15,
 	}
 	if sadneat.IsRobot(p) {
 		c.leastInfill, c.aroundChallenger, c.fallbackWork = 2, evolve.Explore{Scale: 0.3}, 0.1*effort

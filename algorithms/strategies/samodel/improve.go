@@ -54,7 +54,7 @@ func (s *search) train(ctx context.Context, l *pathwise.Learner, hidden []int, r
 	l.Train(ctx, pathwise.Round{
 		World: w, Updates: updates, Horizon: min(s.settings.Horizon+w.Delay(), max(s.state.Length, 2)), Shards: s.shards, Discount: s.learner.Discount,
 		Rate: rate, ValueRate: s.valueRate, Entropy: s.entropy, Caution: s.settings.Caution, Wear: s.settings.Wear,
-		Margins: s.fallback.Margins().Widths(), Fear: s.fear, Key: key.For("updates"), Pool: s.setup.Pool,
+		Margins: s.fallback.Margins(), Fear: s.fear, Key: key.For("updates"), Pool: s.setup.Pool,
 	})
 	if !l.Sound() {
 		return nil

@@ -36,7 +36,9 @@ func (s *search) rate(c *candidate) {
 	}
 	var scores [dynamics.Members][]float64
 	var highest [dynamics.Members][][]float64
-	s.setup.Pool.Each(len(scores), func(member int) { scores[member], highest[member] = s.fitted.Rate(c.Genome, member) })
+	s.setup.Pool.Each(len(scores), func(member int) {
+		scores[member], highest[member] = s.fitted.Rate(c.Genome, member), s.fitted.Peaks(c.Genome, member)
+	})
 	c.Imagined, c.Peaks = scaling.Moments{}, nil
 	for k := range highest[0] {
 		var all []float64

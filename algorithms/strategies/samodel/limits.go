@@ -2,29 +2,25 @@ package samodel
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/evolane/evolane/algorithms/evolve"
 )
 
-// peaks says how near one limit a candidate comes in its imagined episodes.
+// peaks says how near one limit a candidate comes in its strained episodes.
 type peaks struct {
-	// High is the mean of the highest sixteenth of their largest excesses. Rare is how far the
+	// High is the largest excess that an eighth of them pass. Rare is how far the
 	// tail goes on beyond that, which is to about four deviations if they are normal.
 	High, Rare float64
 }
 
-// peaksOf reads only the upper tail, since episodes with a low set point say nothing of those with a high one.
+// peaksOf reads only the upper third, since episodes with a low set point say nothing of those with
+// a high one. It reads ranks, since a few that run away do so more often in a model than in the plant.
 func peaksOf(all []float64) peaks {
 	slices.SortFunc(all, func(a, b float64) int { return cmp.Compare(b, a) })
-	mean := func(some []float64) (sum float64) {
-		for _, x := range some {
-			sum += x
-		}
-		return sum / float64(len(some))
-	}
-	high := mean(all[:len(all)/16])
-	return peaks{high, float64(2.5 * (high - mean(all[len(all)/16:len(all)/4])))}
+	high := all[len(all)/8]
+	return peaks{high, float64(4 * (high - all[len(all)/3]))}
 }
 
 // bound returns the excess that a candidate should pass only very rarely. It allows
@@ -32,7 +28,7 @@ func peaksOf(all []float64) peaks {
 func (s *search) bound(c *candidate, limit int) float64 {
 	bound := s.fallback.Margins().Least[limit]
 	if c.Safety != nil {
-		bound = max(bound, bound+c.Safety.Excess[limit]-c.Peaks[limit].High)
+		bound = max(bound, c.Safety.Excess[limit]-c.Peaks[limit].High)
 	}
 	for _, surprises := range s.state.Surprises {
 		bound = max(bound, surprises[limit])
@@ -45,7 +41,12 @@ func (s *search) bound(c *candidate, limit int) float64 {
 func (s *search) safety(c *candidate) evolve.Score {
 	score := evolve.Member{Safety: s.fallback.Margins().Strict(c.Safety)}.Score()
 	for k := range c.Peaks {
-		score.Beyond += max(s.bound(c, k), 0)
+		// A bound is rough, so only whole margins count. A controller in place has the benefit of the doubt.
+		beyond := s.bound(c, k) / s.fallback.Margins().Width[k]
+		if c == s.state.Incumbent {
+			beyond -= s.doubt
+		}
+		score.Beyond += math.Ceil(max(beyond, 0))
 	}
 	return score
 }
@@ -76,11 +77,11 @@ func (s *search) followMargins(c *candidate) {
 	if c.Peaks == nil {
 		m.Follow(c.Safety)
 	}
-	for k := range c.Peaks {
-		if c.Safety != nil && c.Safety.Rescues > 0 && c.Safety.Excess[k] > -m.Width[k] {
-			m.Resize(k, s.widest)
-			continue
+	for k, p := range c.Peaks {
+		least := s.narrowest
+		if p.High < -m.Width[k] {
+			least = 1 // The margin is not what holds it back. A narrower one has a steeper cost, and would drive it further off.
 		}
-		m.Resize(k, min(max(1+s.slack+s.bound(c, k)/m.Width[k]/2, s.narrowest), s.widest))
+		m.Resize(k, min(max(1+s.bound(c, k)/m.Width[k]/2, least), s.widest))
 	}
 }
