@@ -213,6 +213,9 @@ func (a *app) announce(c chosen, wanted selection) {
 	if h := c.heldOut; h != nil && h.Failures > 0 {
 		a.warn(fmt.Sprintf("this controller failed in %d of %d held-out episodes", h.Failures, h.Episodes))
 	}
+	if h := c.heldOut; h != nil && h.Violations > 0 {
+		a.warn(fmt.Sprintf("this controller passed a limit in %d of %d held-out episodes", h.Violations, h.Episodes))
+	}
 }
 
 // controllerOf returns the controller of a trial that has one.
