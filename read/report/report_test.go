@@ -23,7 +23,7 @@ import (
 	"github.com/evolane/evolane/read/results"
 )
 
-const small = "scale_inputs=false algorithm=mbeann,neat population=10 evaluations=40 trials=3 held_out=5 "
+const small = "scale_inputs=false surrogate.warm_up=0 algorithm=mbeann,neat population=10 evaluations=40 trials=3 held_out=5 "
 
 func finish(t testing.TB, task, set string) *results.Batch {
 	return reporttest.Start(t, reporttest.NewMemory(), "a", task, small+set).Finish()

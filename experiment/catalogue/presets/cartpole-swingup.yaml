@@ -21,7 +21,7 @@ overrides:
       mbeann:
         tournament: 20
       surrogate:
-        warm_up: 0
+        warm_up: 20
         infill: 10
         stagnation: 200
         training_set: 500
