@@ -47,8 +47,9 @@ type constants struct {
 	surprises int
 	// A round multiplies a margin by a factor from narrowest to widest.
 	narrowest, widest float64
-	// The incumbent may seem to pass a limit by this share of its margin, since each fit moves that a little.
-	doubt float64
+	// A bound has the share slack of the margin added, which is steadier than a longer tail would be.
+	// The incumbent's may pass a limit by the share doubt, since each fit moves it.
+	slack, doubt float64
 }
 
 func constantsFor(p evolve.Problem, effort float64) constants {
@@ -67,7 +68,7 @@ func constantsFor(p evolve.Problem, effort float64) constants {
 
 		modelChooses: true, linearMargin: 0.005, newerMargin: 0.02, rareLuck: 4, usualLuck: 1.5, resolution: 10, leastIdle: 4,
 
-		fear: 8, surprises: 8, narrowest: 0.8, widest: 1.3, doubt: 0.15,
+		fear: 8, surprises: 8, narrowest: 0.8, widest: 1.3, slack: 0.17, doubt: 0.4,
 	}
 	if sadneat.IsRobot(p) {
 		c.leastInfill, c.aroundChallenger, c.fallbackWork = 2, evolve.Explore{Scale: 0.3}, 0.1*effort

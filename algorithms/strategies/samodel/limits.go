@@ -11,7 +11,7 @@ import (
 // peaks says how near one limit a candidate comes in its strained episodes.
 type peaks struct {
 	// High is the largest excess that an eighth of them pass. Rare is how far the
-	// tail goes on beyond that, which is to about four deviations if they are normal.
+	// tail goes on beyond that, which is to about three deviations if they are normal.
 	High, Rare float64
 }
 
@@ -20,11 +20,11 @@ type peaks struct {
 func peaksOf(all []float64) peaks {
 	slices.SortFunc(all, func(a, b float64) int { return cmp.Compare(b, a) })
 	high := all[len(all)/8]
-	return peaks{high, float64(4 * (high - all[len(all)/3]))}
+	return peaks{high, float64(2.5 * (high - all[len(all)/3]))}
 }
 
 // bound returns the excess that a candidate should pass only very rarely. It allows
-// for the most by which true episodes have lately come nearer than the model expected.
+// for the most by which true episodes have lately come nearer than the model expected, and some slack.
 func (s *search) bound(c *candidate, limit int) float64 {
 	bound := s.fallback.Margins().Least[limit]
 	if c.Safety != nil {
@@ -33,7 +33,7 @@ func (s *search) bound(c *candidate, limit int) float64 {
 	for _, surprises := range s.state.Surprises {
 		bound = max(bound, surprises[limit])
 	}
-	return bound + c.Peaks[limit].High + c.Peaks[limit].Rare
+	return bound + float64(s.slack*s.fallback.Margins().Width[limit]) + c.Peaks[limit].High + c.Peaks[limit].Rare
 }
 
 // safety returns what ranks before a candidate's rating: whether its true episode
