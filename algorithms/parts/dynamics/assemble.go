@@ -81,6 +81,10 @@ func (w *World) findRanges() {
 			inner = 0
 		}
 		w.low[i], w.high[i] = values[0]-float32(3*(values[inner]-values[0])), values[last]+float32(3*(values[last]-values[last-inner]))
+		if held && w.TaskLimits() > 0 {
+			beyond := float32(heldReach * (w.high[i] - w.low[i]))
+			w.low[i], w.high[i] = w.low[i]-beyond, w.high[i]+beyond
+		}
 	}
 }
 

@@ -66,6 +66,20 @@ func TestASetPointMovesNothingEvenUnderAGoodController(t *testing.T) {
 	}
 }
 
+func TestWithLimitsItImaginesSetPointsBeyondThoseSeen(t *testing.T) {
+	task := tasktest.Plant{Unit: 1, Steady: true}.Task()
+	episodes, plain := tasktest.Explored(t, task, "", 1, 4)
+	for _, episode := range episodes {
+		episode.Excess = make([]float64, episode.Steps())
+	}
+	limited := &experience.Buffer{Layout: plain.Layout}
+	limited.Layout.Limits = 1
+	limited.Add(episodes)
+	if got, seen := fitted(t, task, limited), fitted(t, task, plain); !(got.low[1] < seen.low[1] && got.high[1] > seen.high[1]) {
+		t.Errorf("they go from %v to %v, and the games' from %v to %v", got.low[1], got.high[1], seen.low[1], seen.high[1])
+	}
+}
+
 func TestACoarseSensorIsNotHeld(t *testing.T) {
 	var steps []experience.Step
 	for i := range 400 {

@@ -13,6 +13,8 @@ const (
 	strain = 1.5
 	// It may start beyond one of the newest strainedGames, by up to the share reach of the way from another.
 	strainedGames, reach = 64, 0.3
+	// A held value, such as a set point, may go this share of its range beyond any that a game had.
+	heldReach = 0.15
 	// This share of those that a learner imagines begin at a start, since a plant has least room before it has settled.
 	startShare = 0.4
 	// strainedRounds is the number of times that a member's lanes are filled to find a controller's peaks.
