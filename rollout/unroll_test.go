@@ -85,7 +85,9 @@ func TestAnUnrollTellsHowEachEpisodeEnded(t *testing.T) {
 	})
 	result := playOne(t, task, unrollRequest(40, 0.3, nil))
 	u, counts := result.Unrolled, map[string]int{}
-	value := func(state, input int) float32 { return u.Steps.State(state / onpolicy.Lanes).Row(input)[state%onpolicy.Lanes] }
+	value := func(state, input int) float32 {
+		return u.Steps.State(state / onpolicy.Lanes).Row(input)[state%onpolicy.Lanes]
+	}
 	for j, next := range u.Steps.Next {
 		switch mass := value(j, 3); {
 		case mass < 1.2 != (next == onpolicy.Failed) || mass > 1.8 != (next == onpolicy.Ended):
