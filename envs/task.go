@@ -71,6 +71,8 @@ type Spec struct {
 	Baseline string `json:"baseline,omitempty"`
 	// Modelled is set if the task is only a model of recorded data. It says so, and how good the model is, to a reader of the scores.
 	Modelled string `json:"modelled,omitempty"`
+	// Rewarded lists the observations that the reward may read, if that is known. A batch does not store it.
+	Rewarded []int `json:"-"`
 	// Idle is the action that does nothing. If it is nil, each value is the allowed one nearest to 0.
 	Idle []float64 `json:"idle,omitempty"`
 	// Threshold, if set, is the mean score from which the task counts as solved.

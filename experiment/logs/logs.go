@@ -205,6 +205,7 @@ func (t *Task) Logged() samodel.Logged {
 // learned returns the task's description as the model has it, with only the span of each action.
 func (t *Task) learned() envs.Spec {
 	spec, all := t.spec, t.spec.Actions
+	spec.Rewarded = slices.DeleteFunc(slices.Clone(t.sheet.Reads()), func(i int) bool { return i >= spec.Observations })
 	spec.Actions = envs.ActionSpace{Low: slices.Clone(all.Low), High: slices.Clone(all.High)}
 	for i, span := range t.spans {
 		if width := all.High[i] - all.Low[i]; span != netlist.Whole {

@@ -190,6 +190,29 @@ func TestLogsOfAnyWidthGetSAModelWithAMemory(t *testing.T) {
 	}
 }
 
+func TestTheSetPointIsFoundAmongManyColumns(t *testing.T) {
+	t.Parallel()
+	folder, _ := record(t, &plant{}, 6, nil)
+	file, others, random := filepath.Join(folder, "week.csv"), strings.Split("abcdefghijk", ""), rng.Key(1).Stream()
+	narrow, err := os.ReadFile(file)
+	check(t, err)
+	rows := strings.Fields(string(narrow))
+	rows[0] += "," + strings.Join(others, ",")
+	for range others {
+		for i := range rows[1:] {
+			rows[1+i] += fmt.Sprint(",", random.Normal())
+		}
+	}
+	check(t, os.WriteFile(file, []byte(strings.Join(rows, "\n")), 0o600))
+	task, err := logs.Open(t.Context(), logs.Options{
+		Source: week, Directory: folder, MaxSteps: length, Action: []byte(`["u"]`), Observation: append(others, "y", "wanted"), Reward: distance,
+	})
+	check(t, err)
+	if w := task.Logged().World; !strings.Contains(w.RewardFormula(), "|next y − next wanted|") || w.Formula.Unexplained > 1e-4 {
+		t.Errorf("the reward is taken for %s", w.RewardFormula())
+	}
+}
+
 func TestAControllerStaysWhereTheLogsHaveBeen(t *testing.T) {
 	t.Parallel()
 	highest := 0.0

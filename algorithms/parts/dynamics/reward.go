@@ -11,7 +11,7 @@ import (
 const (
 	// The formula is fitted to an even sample of so many steps.
 	formulaSteps = 1024
-	// It tries the difference of any two observations if there are at most so many.
+	// It tries the difference of any two observations if there are at most so many, or else of those that the reward is known to read.
 	mostPaired = 12
 	// It needs no g if it leaves less than the first share of the variance, or than the second in a model that only rates.
 	exactFormula, closeFormula = 1e-6, 0.02
@@ -48,8 +48,14 @@ func (w *World) pairs() (pairs [][2]int) {
 		pairs = append(pairs, [2]int{w.States + i, w.States - w.Actions + i})
 	}
 	next := w.driving()
+	paired := func(i int) bool {
+		return w.Observations <= mostPaired || len(w.spec.Rewarded) <= mostPaired && slices.Contains(w.spec.Rewarded, i)
+	}
 	for i, held := range w.Held {
-		for j := 0; j < w.Observations && w.Observations <= mostPaired && !held; j++ {
+		for j := 0; j < w.Observations && paired(i) && !held; j++ {
+			if !paired(j) {
+				continue
+			}
 			if pairs = append(pairs, [2]int{next + i, j}); j > i || w.Held[j] {
 				pairs = append(pairs, [2]int{next + i, next + j}, [2]int{i, j})
 			}
