@@ -6,4 +6,4 @@ sweep:
   mutation.step: [0.002, 0.015, 0.05]
 trials: 2
 evaluations: 45000
-seed: 27
+seed: 28

@@ -4,4 +4,4 @@
 task: ant-v4
 algorithm: [neat, sa-neat, mbeann, mbeann-adaptive, sa-mbeann]
 trials: 15
-seed: 27
+seed: 28

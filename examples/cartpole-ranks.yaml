@@ -7,7 +7,7 @@ variants:
   - {label: paper 4 seeds, shared_seeds: 4}
   - {label: paper 1 seed, shared_seeds: 1}
   - {label: dynamics, surrogate.model: dynamics}
-surrogate: {warm_up: 2, infill: 200, refit_every: 1, stagnation: 2000}
+surrogate: {warm_up: 2, infill: 200, generations: 1, refit_every: 1, stagnation: 2000, fixed_rounds: false}
 trials: 15
 evaluations: 2000
 held_out: 0

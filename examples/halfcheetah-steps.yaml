@@ -7,5 +7,5 @@ variants:
   - {label: mbeann 0.05, algorithm: mbeann, mutation.step: 0.05}
   - {label: neat 0.02, algorithm: neat, mutation.step: 0.02}
   - {label: neat 0.05, algorithm: neat, mutation.step: 0.05}
-trials: 15
+trials: 8
 seed: 28

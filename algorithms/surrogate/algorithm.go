@@ -36,7 +36,11 @@ func (parts Loop) Algorithm(name, summary string, version int) strategy.Algorith
 func (parts Loop) defaults(p evolve.Problem, s *strategy.Settings) {
 	// The model takes the scale of the weights from there.
 	s.Sections["mutation"] = evolve.DefaultMutation(p)
-	s.Sections["surrogate"] = defaultSettings(p, s.Population)
+	model := GaussianProcess
+	if p.Costly && unimaginable(p) == nil && parts.Kernel.New == nil {
+		model = Dynamics
+	}
+	s.Sections["surrogate"] = defaultSettings(model, p, s.Population)
 	for _, defaults := range []func(evolve.Problem, *strategy.Settings){parts.Evolver.Defaults, parts.Acquisition.Defaults, parts.Kernel.Defaults} {
 		if defaults != nil {
 			defaults(p, s)

@@ -26,6 +26,8 @@ const (
 	largestTask             = 128
 )
 
+func isSmall(p evolve.Problem) bool { return p.Inputs+p.Outputs <= smallTask }
+
 // imagination rates a genome by an episode in each member of a learned simulator. Their mean is μ, and their spread σ.
 type imagination struct {
 	setup strategy.Setup
@@ -114,13 +116,12 @@ func (m *imagination) update(ctx context.Context, at strategy.Position, refit bo
 
 func (m *imagination) fitting(key rng.Key) dynamics.Fitting {
 	p, width := m.setup.Problem, wide
-	small := p.Inputs+p.Outputs <= smallTask
-	if small {
+	if isSmall(p) {
 		width = narrow
 	}
 	f := dynamics.Fitting{
 		Spec: m.spec, Hidden: []int{width, width}, Updates: updatesPerUnit * width, Rate: 0.2 / float64(width),
-		Remember: small && len(p.Actions.Choices) == 0, OnlyRates: true, Key: key, Pool: m.setup.Pool,
+		Remember: isSmall(p) && len(p.Actions.Choices) == 0, OnlyRates: true, Key: key, Pool: m.setup.Pool,
 	}
 	if m.learned.Model.Searched == 0 {
 		f.Updates *= firstFit

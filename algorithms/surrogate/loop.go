@@ -66,7 +66,8 @@ func (l *loop) Ask(at strategy.Position) []evolve.Request {
 }
 
 func (l *loop) breed(scored []evolve.Member) []evolve.Member {
-	if fixed, ok := l.Evolver.(evolve.FixedStepper); ok && l.state.Phase == Fallback && l.settings.FixedFallback {
+	wanted := l.state.Phase == Fallback && l.settings.FixedFallback || l.state.Phase == SurrogateEvolution && l.settings.FixedRounds
+	if fixed, ok := l.Evolver.(evolve.FixedStepper); ok && wanted {
 		return l.Breed(scored, fixed.NextFixed)
 	}
 	return l.Breed(scored, l.Evolver.Next)

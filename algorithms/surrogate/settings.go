@@ -20,6 +20,7 @@ type Settings struct {
 	FitSet        int     `json:"fit_set" help:"a fit uses at most this many of the newest members of the training set"`
 	ResetBred     bool    `json:"reset_bred" help:"a stagnation reset evaluates the last generation bred on the model, not the current population"`
 	FixedFallback bool    `json:"fixed_fallback" help:"the fallback mutates with mutation.step, not with self-adaptive steps"`
+	FixedRounds   bool    `json:"fixed_rounds,omitempty" help:"so do the generations that are bred on the model"`
 	Horizon       int     `json:"horizon,omitempty" help:"dynamics learns and imagines only so many first steps of an episode; 0 for all"`
 	Reading
 }
@@ -31,15 +32,34 @@ type Reading struct {
 	GeneRatio  float64 `json:"gene_ratio,omitempty" help:"c1/c2 in the distance c1·G + c2·W; 0 fits it to the data"`
 }
 
-func defaultSettings(p evolve.Problem, population int) Settings {
+// ProcessKeys are the settings that only the Gaussian process reads, so that giving one chooses it.
+var ProcessKeys = []string{"surrogate.fit_set", "surrogate.raw_fitness", "surrogate.links_only", "surrogate.gene_ratio"}
+
+func defaultSettings(model Kind, p evolve.Problem, population int) Settings {
 	s := Settings{
-		WarmUp: min(20, p.Weights()/10), Infill: 20, Stagnation: 200, TrainingSet: 600,
+		Model: model, WarmUp: min(20, p.Weights()/10), Infill: 20, Stagnation: 200, TrainingSet: 600,
 		Generations: 1, Kappa: 1, RefitEvery: 10, FitSet: 300, ResetBred: true,
 	}
 	if p.Costly {
 		s.WarmUp, s.Infill, s.TrainingSet = population/25, 10, 6*population
 	}
+	if model == Dynamics {
+		// Its rounds go on helping while a lucky y_max stands, and so many selections would shrink a self-adaptive step to nothing.
+		s.WarmUp, s.Stagnation, s.Kappa, s.RefitEvery, s.FixedRounds = 2, 10*population, 0, 5, true
+		if s.Generations = 4; !isSmall(p) {
+			// Further generations, or longer episodes, would find the errors of so large a model.
+			s.Generations, s.Horizon = 1, 150
+		}
+	}
 	return s
+}
+
+// Choose changes the model, if it is another, and gives the loop the defaults that suit it.
+func (s *Settings) Choose(model Kind, p evolve.Problem, population int) {
+	if model != s.Model {
+		*s = defaultSettings(model, p, population)
+		s.Resize(population)
+	}
 }
 
 // Resize keeps an infill to half of the population, since at its full size it screens nothing out.

@@ -1,6 +1,7 @@
 # A robot with servos that learns to follow a joystick: evolane run examples/quadruped/quadruped.yaml
 # Each episode has another robot and another floor. docs/robots.md describes the keys.
 task: mujoco
+steps: 40000000
 options:
   model: quadruped.xml
   frame_skip: 4

@@ -18,6 +18,7 @@ import (
 	"github.com/evolane/evolane/algorithms/mbeann"
 	"github.com/evolane/evolane/algorithms/registry"
 	"github.com/evolane/evolane/algorithms/surrogate"
+	"github.com/evolane/evolane/algorithms/surrogate"
 	"github.com/evolane/evolane/algorithms/trial"
 	"github.com/evolane/evolane/envs"
 	"github.com/evolane/evolane/experiment"
@@ -308,6 +309,24 @@ func TestTheQuickestAlgorithmIsTheDefaultOnlyWhereItFits(t *testing.T) {
 	if _, _, err := Load(t.Context(), Input{TaskOrFile: "hopper-v5", Set: []string{"algorithm=ppo", "episode_budget=1000"}}); err == nil || !strings.Contains(err.Error(), "--steps") {
 		t.Errorf("a budget of episodes gives ppo %v", err)
 	}
+}
+
+func TestASurrogatesModelBringsItsOwnLoop(t *testing.T) {
+	loop := func(task string, set ...string) surrogate.Settings {
+		e := mustLoad(t, Input{TaskOrFile: task, Set: append(set, "algorithm=sa-mbeann")})
+		return *registry.Section[surrogate.Settings](e.Variants[0].Settings, "surrogate")
+	}
+	paper, chosen := loop("cartpole-swingup"), loop("cartpole-swingup", "surrogate.model=dynamics", "surrogate.infill=7")
+	if paper.Model != surrogate.GaussianProcess || paper.FixedRounds || chosen.WarmUp >= paper.WarmUp || !chosen.FixedRounds || chosen.Infill != 7 {
+		t.Errorf("the preset has %+v, and with dynamics %+v", paper, chosen)
+	}
+	same(t, "the preset's own model", loop("cartpole-swingup", "surrogate.model=gaussian-process"), paper)
+
+	const own = "../../examples/tripod/tripod.yaml"
+	same(t, "a user's task", loop(own).Model, surrogate.Dynamics)
+	process := loop(own, "surrogate.model=gaussian-process")
+	same(t, "its fixed rounds", process.FixedRounds, false)
+	same(t, "a key of the process", loop(own, "surrogate.fit_set=300"), process)
 }
 
 func TestEveryPresetTakesAnyPopulation(t *testing.T) {

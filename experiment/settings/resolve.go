@@ -9,6 +9,8 @@ import (
 	"slices"
 
 	"github.com/evolane/evolane/algorithms/evolve"
+	"github.com/evolane/evolane/algorithms/registry"
+	"github.com/evolane/evolane/algorithms/surrogate"
 	"github.com/evolane/evolane/experiment"
 	"github.com/evolane/evolane/experiment/catalogue"
 	"github.com/evolane/evolane/rollout"
@@ -60,7 +62,7 @@ func (r *request) resolve(ctx context.Context, in Input) (e experiment.Experimen
 		return e, err
 	}
 	for _, entry := range entries {
-		variant, err := resolveVariant(entry, preset, r.inForce(entry))
+		variant, err := resolveVariant(entry, preset, e.Problem, r.inForce(entry))
 		if err != nil {
 			return e, err
 		}
@@ -131,12 +133,18 @@ func (r *request) inForce(e entry) layer {
 	return merge(r.file, e.own, r.variables, r.flags, e.swept)
 }
 
-func resolveVariant(e entry, preset catalogue.Preset, given layer) (experiment.Variant, error) {
+func resolveVariant(e entry, preset catalogue.Preset, problem evolve.Problem, given layer) (experiment.Variant, error) {
 	population := 0
 	if a := given.get("population"); a != nil {
 		population = int(a.value.Int())
 	}
 	settings, err := preset.Settings(e.algorithm, population)
+	loop := registry.Section[surrogate.Settings](settings, "surrogate")
+	if a := given.get("surrogate.model"); a != nil {
+		loop.Choose(surrogate.Kind(a.value.Int()), problem, settings.Population)
+	} else if slices.ContainsFunc(surrogate.ProcessKeys, func(key string) bool { return given.get(key) != nil }) {
+		loop.Choose(surrogate.GaussianProcess, problem, settings.Population)
+	}
 	given.applyTo(&settings)
 	return experiment.Variant{Label: e.label, Algorithm: e.algorithm, Settings: settings}, err
 }
