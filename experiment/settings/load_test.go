@@ -18,7 +18,6 @@ import (
 	"github.com/evolane/evolane/algorithms/mbeann"
 	"github.com/evolane/evolane/algorithms/registry"
 	"github.com/evolane/evolane/algorithms/surrogate"
-	"github.com/evolane/evolane/algorithms/surrogate"
 	"github.com/evolane/evolane/algorithms/trial"
 	"github.com/evolane/evolane/envs"
 	"github.com/evolane/evolane/experiment"

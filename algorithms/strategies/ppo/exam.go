@@ -15,16 +15,16 @@ type exams struct {
 	Next       int
 	// Report is that of the round which the exam ends.
 	Report *strategy.Report
-	// Champion is its score on the exams' seeds, and Fits says that it keeps to the limit on links.
-	Champion evolve.Score
-	Fits     bool
+	// Champion is its score on the exams' seeds. Fits says that it keeps to the limit on links, and Pruned that some challenger has.
+	Champion     evolve.Score
+	Fits, Pruned bool
 }
 
 func (s *search) fits(g *genome.Genome) bool { return len(g.Shape.Links) <= s.learner.Links }
 
 // challenge begins an exam if one is due, or if pruning has just made the first network that is small enough.
 func (s *search) challenge(newest *genome.Genome) {
-	if e := &s.state.Exams; s.state.Steps >= e.Next || s.fits(newest) && !e.Fits {
+	if e := &s.state.Exams; s.state.Steps >= e.Next || s.fits(newest) && !e.Pruned {
 		e.Challenger = newest
 	}
 }
@@ -41,7 +41,7 @@ func (s *search) askExam() []evolve.Request {
 	return requests
 }
 
-// markExam crowns a challenger that beats the champion. One that keeps to the limit on links beats any that does not.
+// markExam crowns a challenger that beats the champion. Of two that are as safe, one that keeps to the limit on links beats one that does not.
 func (s *search) markExam(told strategy.Told) strategy.Outcome {
 	e, score, steps := &s.state.Exams, evolve.ScoreOf(told.Results), 0
 	for _, result := range told.Results {
@@ -49,11 +49,17 @@ func (s *search) markExam(told strategy.Told) strategy.Outcome {
 	}
 	outcome := strategy.Outcome{Population: []evolve.Member{{Genome: e.Challenger, Fitness: s.state.Score}}, Report: e.Report}
 	fits := s.fits(e.Challenger)
-	better := told.Best == nil || fits && !e.Fits || fits == e.Fits && score.Compare(e.Champion) > 0
-	if better && score.Failures < score.Count {
+	if e.Pruned = fits; (told.Best == nil || e.beaten(score, fits)) && score.Failures < score.Count {
 		outcome.Champion, e.Champion, e.Fits = &strategy.Claim{Exam: score.Count}, score, fits
 	}
 	e.Challenger, e.Report = nil, nil
 	e.Next = s.state.Steps + max(int(float64(steps)*(1-s.learner.Exams)/s.learner.Exams), leastWait*s.Round)
 	return outcome
+}
+
+func (e *exams) beaten(score evolve.Score, fits bool) bool {
+	if fits != e.Fits && score.CompareSafety(e.Champion) == 0 {
+		return fits
+	}
+	return score.Compare(e.Champion) > 0
 }
