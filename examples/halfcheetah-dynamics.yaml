@@ -4,7 +4,6 @@ task: halfcheetah-v4
 algorithm: sa-mbeann
 variants:
   - {label: dynamics, surrogate.model: dynamics}
-  - {label: paper}
   - label: paper in that loop
     surrogate: {warm_up: 2, infill: 20, stagnation: 2000, generations: 1, kappa: 0, refit_every: 5, fixed_rounds: true}
 trials: 15

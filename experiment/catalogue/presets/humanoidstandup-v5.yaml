@@ -1,5 +1,6 @@
 # Neither paper has this task, so these settings are our choice.
 algorithm: mbeann-adaptive
+quickest: ppo
 trials: 15
 evaluations: 10000
 held_out: 100

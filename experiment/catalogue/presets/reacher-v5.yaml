@@ -1,5 +1,6 @@
 # Neither paper has this task, so these settings are our choice.
 algorithm: sa-dneat # It has a budget and settings of its own. Those below are for the others.
+quickest: ppo
 trials: 15
 evaluations: 20000
 held_out: 100
