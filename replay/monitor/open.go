@@ -94,6 +94,8 @@ func open(ctx context.Context, b *artifacts.Batch, access catalogue.Access, pool
 	if !artifacts.Same(e.Problem, rollout.Problem(task)) || e.Problem.MaxSteps != task.Spec().MaxSteps || e.Validate() != nil {
 		return nil, &artifacts.DamageError{Key: b.Key(), Problem: "holds settings that are not valid for its task"}
 	}
-	b.Experiment.Problem.Model = rollout.Problem(task).Model
+	if e.Problem.Modelled != "" {
+		b.Experiment.Problem.Model = task
+	}
 	return rollout.New(task, pool, e.Simulator), nil
 }
