@@ -34,8 +34,8 @@ func TestTheSlopeIsThatOfTheClippedObjective(t *testing.T) {
 					μ += nudge
 				}
 				acted := before + σ*float64(noise[i])
-				logRatio += (math.Pow(acted-before, 2) - math.Pow(acted-μ, 2)) / (2 * σ * σ)
-				loss, kl = loss+0.1*math.Pow(max(math.Abs(μ)-0.5, 0), 2)/2, kl+math.Pow(μ-before, 2)/(2*σ*σ)
+				logRatio += (square(acted-before) - square(acted-μ)) / (2 * σ * σ)
+				loss, kl = loss+0.1*square(max(math.Abs(μ)-0.5, 0))/2, kl+square(μ-before)/(2*σ*σ)
 			}
 			ρ, a := math.Exp(logRatio), float64(advantages[lane])
 			if min(max(ρ, 0.8), 1.2)*a < ρ*a {
@@ -53,3 +53,5 @@ func TestTheSlopeIsThatOfTheClippedObjective(t *testing.T) {
 		t.Errorf("the clip held in %d cases", cut)
 	}
 }
+
+func square(x float64) float64 { return x * x }
