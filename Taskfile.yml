@@ -37,11 +37,14 @@ tasks:
       - task: reproduce:akaike
 
   reproduce:komura:
-    desc: Komura et al. on CartPole, HalfCheetah and Ant, in about a CPU-hour
+    desc: Komura et al. on CartPole, HalfCheetah and Ant, in about two CPU-hours
     cmds:
       - for: [cartpole-swingup, halfcheetah-v4, ant-v4-short]
         task: example
         vars: {NAME: "{{.ITEM}}", BASELINE: mbeann}
+      - for: [cartpole-steps, cartpole-ranks, cartpole-dynamics, halfcheetah-steps, halfcheetah-ranks, halfcheetah-dynamics, ant-steps]
+        task: example
+        vars: {NAME: "{{.ITEM}}"}
 
   reproduce:ant:
     desc: Komura et al. on Ant with all five methods and the full budget, which takes many CPU-hours
@@ -68,7 +71,7 @@ tasks:
         else
           bin/evolane run examples/{{.NAME}}.yaml --name {{.NAME}} {{.CLI_ARGS}}
         fi
-      - bin/evolane report {{.NAME}} --baseline {{.BASELINE}} --out reproduction/{{.NAME}}
+      - bin/evolane report {{.NAME}} {{if .BASELINE}}--baseline {{.BASELINE}}{{end}} --out reproduction/{{.NAME}}
 
   release:
     desc: Build archives and wheels for Linux, macOS and Windows in dist/. TARGETS="linux/amd64" picks some, and PYTHON names one that has hatchling
