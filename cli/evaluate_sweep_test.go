@@ -32,7 +32,7 @@ func (u *user) trained(args ...string) *control.Trained {
 func TestASweepAgreesWithSingleEvaluations(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
-	u.ok("run", "robot-light", "--name", "light", "--algorithm", "neat", "--trials", "1", "--evaluations", "20", "--set", "population=10", "--set", "held_out=4",
+	u.ok("run", "robot-light", "--name", "light", "--algorithm", "neat", "--trials", "1", "--evaluations", "20", "--set", "population=10", "--set", "held_out=10",
 		"--set", "set_points={light.left: light.right}")
 	var rows []sweptRow
 	u.decode(&rows, "evaluate", "light", "--sweep", "options.obstacles=0,40", "--sweep", "options.collision=1,3", "--episodes", "5", "--report", "test")

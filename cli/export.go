@@ -121,7 +121,7 @@ func marginFlag(cmd *cobra.Command) func(*export.Controller) error {
 	}
 }
 
-const noRanges = "the ranges of this controller's inputs are not known. A trial takes them from the steps of its held-out episodes"
+const noRanges = "the ranges of this controller's inputs are not known. A trial takes them from the steps of its held-out episodes, if it has enough"
 
 // writeExport writes to the standard output if path is empty.
 func (a *app) writeExport(c export.Controller, format string, options export.Options, path string) error {

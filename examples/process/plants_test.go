@@ -19,8 +19,9 @@ for name, plant in tune.NAMES.items():
     check_env(env.unwrapped)
 
     # The first column is the tuned controller. The others halve or double a loop's gain or integral time.
-    size = len(tune.CONSTANTS) * len(tuned.loops)
-    changes = np.log(2) * np.eye(size)[:, [i for i in range(size) if i % len(tune.CONSTANTS) < 2]]
+    constants = [c for loop in tuned.loops for c in tune.constants(loop)]
+    size = len(constants)
+    changes = np.log(2) * np.eye(size)[:, np.isin(constants, ["gain", "integral_time"])]
     scores = tune.play(name, tune.scaled(tuned, np.hstack([np.zeros((size, 1)), changes, -changes])), range(40)).scores
     assert scores.mean(axis=0)[0] > 1.01 * scores.mean(axis=0).max(), (name, scores.mean(axis=0))
 

@@ -8,6 +8,10 @@ import (
 	"github.com/evolane/evolane/envs"
 )
 
+// rangeEpisodes is how many episodes show the ranges of a network that has no scaling to vouch for them.
+// Those of fewer are so narrow that an export would refuse ordinary readings.
+const rangeEpisodes = 10
+
 // Seen returns the ranges of all that the controller observed in the episodes that did not fail. It is nil
 // if there are none, or if one has no ranges, since it was stored before they were taken.
 func (t Test) Seen() (seen *envs.Ranges) {
@@ -27,7 +31,7 @@ func (t Test) Seen() (seen *envs.Ranges) {
 // Trained returns the inputs that a network of the tested trial knows, or nil if the test does not show them.
 func (t Test) Trained(g *genome.Genome) *control.Trained {
 	seen := t.Seen()
-	if seen == nil || g == nil {
+	if seen == nil || g == nil || g.Scaling == nil && len(t.Own) < rangeEpisodes {
 		return nil
 	}
 	return control.TrainedOn(*seen, g.Scaling)
