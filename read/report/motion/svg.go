@@ -189,7 +189,7 @@ func (a *animation) floor() {
 	for y := low[1]; y <= high[1] && a.projection != fromSide; y += spacing {
 		grid.WriteString(line(at(low[0], y), at(high[0], y)))
 	}
-	fmt.Fprintf(a, `<g fill="#555" font-family="Arial,Helvetica,sans-serif" font-size="48" text-anchor="middle"><path stroke="#bbb" stroke-width="4" d="%s"/>%s`, grid.String(), labels.String())
+	fmt.Fprintf(a, `<g><path stroke="#bbb" stroke-width="4" d="%s"/><g fill="#555" font-family="Arial,Helvetica,sans-serif" font-size="48" text-anchor="middle">%s</g>`, grid.String(), labels.String())
 	if a.projection != fromSide {
 		a.way(func(frame int) point { return a.place(0, a.spot(frame)) })
 	}

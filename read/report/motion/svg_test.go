@@ -2,6 +2,8 @@ package motion
 
 import (
 	"bytes"
+	"cmp"
+	"encoding/xml"
 	"math"
 	"testing"
 
@@ -46,4 +48,28 @@ func TestAFilmEndsWhereThePhysicsBlewUp(t *testing.T) {
 	if film.Shown() != 6 || bytes.Contains(film.SVG(), []byte("NaN")) {
 		t.Errorf("%d steps are shown", film.Shown())
 	}
+}
+
+type element struct {
+	Fill     string    `xml:"fill,attr"`
+	Stroke   string    `xml:"stroke,attr"`
+	Children []element `xml:",any"`
+}
+
+func TestABentWayIsALineAndNotAnArea(t *testing.T) {
+	var root element
+	if err := xml.Unmarshal(gliding(30, 0.05, [3]float64{1, 1, 1}).SVG(), &root); err != nil {
+		t.Fatal(err)
+	}
+	var visit func(e element, inherited string)
+	visit = func(e element, inherited string) {
+		fill := cmp.Or(e.Fill, inherited)
+		if e.Stroke != "" && fill != "none" {
+			t.Errorf("a line in %s is filled with %s", e.Stroke, fill)
+		}
+		for _, child := range e.Children {
+			visit(child, fill)
+		}
+	}
+	visit(root, "black")
 }
