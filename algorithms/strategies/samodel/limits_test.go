@@ -7,6 +7,7 @@ import (
 
 	"github.com/evolane/evolane/algorithms/evolve"
 	"github.com/evolane/evolane/algorithms/internal/tasktest"
+	"github.com/evolane/evolane/algorithms/trial"
 	"github.com/evolane/evolane/envs"
 	"github.com/evolane/evolane/exact/rng"
 )
@@ -65,5 +66,27 @@ func TestAMarginThatHoldsNothingBackStaysWide(t *testing.T) {
 	// Full power leaves over 100 K.
 	if len(widths) == 0 || widths[len(widths)-1] < 50 {
 		t.Errorf("the margins are %v", widths)
+	}
+}
+
+func TestWhatLearnersKnowOfALimitSurvivesAResumption(t *testing.T) {
+	t.Parallel()
+	task := heaterTask(350)
+	for algorithm, episodes := range map[string]int{"sa-model": 14, "sa-dneat": 60, "ppo": 200} {
+		c := configOf(algorithm, task, 0.02)
+		unbroken, resumed := run(t, task, c, episodes), run(t, task, c, 0)
+		for resumed.Progress().Evaluations < episodes {
+			snapshot, err := resumed.Snapshot()
+			if err == nil {
+				resumed.Trial, err = trial.Restore(c, nil, snapshot)
+			}
+			if err != nil {
+				t.Fatal(err)
+			}
+			resumed.Apply(tasktest.Play(t, task, resumed.Plan()...))
+		}
+		if got, want := resumed.Progress(), unbroken.Progress(); got != want || want.Violations == 0 {
+			t.Errorf("%s resumes to %+v, and unbroken gives %+v", algorithm, got, want)
+		}
 	}
 }
